@@ -1,0 +1,50 @@
+"""What stands beside charts on a page, in a report and in a script's output.
+
+Every string here is plain text, and is escaped by whatever writes it into markup.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from sandbox.charts.chart import Chart
+from sandbox.core.text import aligned
+
+
+@dataclass(frozen=True)
+class Text:
+    """A few sentences, after an optional bold `heading`."""
+
+    text: str
+    heading: str = ""
+    tone: Literal["plain", "good", "warning"] = "plain"
+    theory: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.heading} {self.text}".strip()
+
+
+@dataclass(frozen=True)
+class Equation:
+    """Mathematics, as LaTeX and as plain text."""
+
+    latex: str
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True)
+class Table:
+    """Cells that are already formatted. The first cell of a row names it."""
+
+    columns: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    title: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.title}\n{aligned([self.columns, *self.rows])}".strip("\n")
+
+
+Block = Chart | Text | Equation | Table

@@ -1,0 +1,145 @@
+"""Charts drawn by matplotlib, for scripts, reports and downloads."""
+
+import io
+import textwrap
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib import dates, ticker
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap, to_rgba
+from matplotlib.figure import Figure
+
+from sandbox.charts import marks
+from sandbox.charts.chart import Axis, Chart
+from sandbox.charts.palette import HEAT, LIGHT
+from sandbox.charts.thinning import thinned
+
+PANEL_INCHES = (5.2, 3.4)
+_MARKERS = {"dot": "o", "ring": "o", "cross": "x", "square": "s", "diamond": "D", "triangle": "^"}
+
+
+def image(charts: Sequence[Chart], file_format: str = "png") -> bytes:
+    """The charts as a PNG, SVG or PDF file's content, without touching pyplot."""
+    buffer = io.BytesIO()
+    draw_grid(Figure(), charts, 2).savefig(buffer, format=file_format, dpi=200)
+    return buffer.getvalue()
+
+
+def draw_grid(figure: Figure, charts: Sequence[Chart], columns: int) -> Figure:
+    """Fill a figure row by row. A wide chart takes a row of its own."""
+    rows: list[list[Chart]] = []
+    for chart in charts:
+        if rows and len(rows[-1]) < columns and not (chart.wide or rows[-1][0].wide):
+            rows[-1].append(chart)
+        else:
+            rows.append([chart])
+    across = max(map(len, rows))
+    width = max(across, 1.5 if any(chart.wide for chart in charts) else 1.15)
+    figure.set_size_inches(PANEL_INCHES[0] * width, PANEL_INCHES[1] * len(rows))
+    figure.set_layout_engine("constrained")
+    grid = figure.add_gridspec(len(rows), across)
+    for i, row in enumerate(rows):
+        for j, chart in enumerate(row):
+            draw(figure.add_subplot(grid[i, :] if chart.wide else grid[i, j]), chart)
+    return figure
+
+
+def draw(axes: Axes, chart: Chart) -> None:
+    """Draw one chart on existing axes."""
+    for mark in chart.marks:
+        _draw_mark(axes, thinned(mark))
+    axes.set_title(_plain(chart.title), loc="left", fontsize=11)
+    _set_axis(axes, "x", chart.x)
+    _set_axis(axes, "y", chart.y)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.set_axisbelow(True)
+    if not any(isinstance(mark, marks.Heatmap) for mark in chart.marks):
+        axes.grid(color="0.92")
+    if chart.square:
+        axes.set_aspect("equal")
+    if axes.get_legend_handles_labels()[0]:
+        axes.legend(fontsize=8, framealpha=0.85, edgecolor="none")
+    if chart.note:
+        note = _plain(textwrap.fill(chart.note, 75))
+        axes.annotate(
+            note, (0, 0), (0, -36), "axes fraction", "offset points", va="top", fontsize=8
+        )
+
+
+def _plain(text: str) -> str:
+    return text.replace("$", r"\$")  # matplotlib would read users' dollar signs as mathematics
+
+
+def _draw_mark(axes: Axes, mark: marks.Mark) -> None:
+    colour = LIGHT[mark.colour]
+    # matplotlib leaves a label that starts with an underscore out of the legend.
+    label = _plain(" " + mark.label if mark.label.startswith("_") else mark.label)
+    style: dict[str, Any] = {"color": colour, "alpha": mark.opacity, "label": label}
+    match mark:
+        case marks.Line():
+            style |= {"label": "", "linewidth": 0.8 * mark.width}
+            lines = axes.plot(mark.x, np.transpose(mark.y), "--" if mark.dashed else "-", **style)
+            for line in lines[:1]:
+                line.set_label(label)
+        case marks.Band():
+            style |= {"alpha": 0.16 * mark.opacity, "linewidth": 0}
+            axes.fill_between(mark.x, mark.low, mark.high, **style)
+        case marks.Bars():
+            axes.bar(mark.x, mark.y, mark.width, **style)
+        case marks.Stems():
+            axes.vlines(mark.x, 0, mark.y, linewidth=2.5, **style)
+            axes.axhline(0, color=LIGHT["muted"], linewidth=0.6)
+        case marks.Points():
+            if mark.low is not None and mark.high is not None:
+                axes.vlines(mark.x, mark.low, mark.high, color=colour, linewidth=1)
+            face = "none" if mark.shape == "ring" else colour
+            style |= {"markersize": 1.5 * mark.size, "markerfacecolor": face}
+            axes.plot(mark.x, mark.y, _MARKERS[mark.shape], **style)
+        case marks.Region():
+            face_colour = to_rgba(colour, 0.1 * mark.opacity)
+            axes.fill(mark.x, mark.y, facecolor=face_colour, edgecolor=colour, label=label)
+        case marks.Rule():
+            style |= {"linestyle": "--" if mark.dashed else "-", "linewidth": 1}
+            if mark.x is not None:
+                axes.axvline(mark.x, **style)
+            if mark.y is not None:
+                axes.axhline(mark.y, **style)
+        case marks.Label():
+            text = _plain(mark.text)
+            axes.text(mark.x, mark.y, text, color=colour, ha="center", va="center", fontsize=9)
+        case marks.Heatmap():
+            _draw_heatmap(axes, mark, label)
+
+
+def _draw_heatmap(axes: Axes, mark: marks.Heatmap, label: str) -> None:
+    values = np.asarray(mark.values, dtype=float)
+    low, high = mark.limits
+    colours = LinearSegmentedColormap.from_list("heat", HEAT)
+    shown = axes.imshow(values, colours, vmin=low, vmax=high, origin="lower", aspect="auto")
+    axes.figure.colorbar(shown, ax=axes, label=label)
+    for row, texts in enumerate(mark.texts or []):
+        for column, text in enumerate(texts):
+            ink = "white" if values[row, column] > low + 0.6 * (high - low) else LIGHT["ink"]
+            axes.text(column, row, _plain(text), color=ink, ha="center", va="center", fontsize=8)
+
+
+def _set_axis(axes: Axes, name: str, axis: Axis) -> None:
+    drawn = axes.xaxis if name == "x" else axes.yaxis
+    drawn.set_label_text(_plain(axis.label))
+    if axis.log:
+        axes.set(**{f"{name}scale": "log"})
+        drawn.set_major_formatter(ticker.StrMethodFormatter("{x:,g}"))
+    if isinstance(locator := drawn.get_major_locator(), dates.AutoDateLocator):
+        drawn.set_major_formatter(dates.ConciseDateFormatter(locator))
+    elif axis.integer and not axis.log:
+        drawn.set_major_locator(ticker.MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+    if axis.ticks is not None:
+        words = list(map(_plain, axis.ticks.values())) if isinstance(axis.ticks, Mapping) else None
+        drawn.set_ticks(list(axis.ticks), words)
+        drawn.set_minor_locator(ticker.NullLocator())
+    if axis.percent:
+        drawn.set_major_formatter(ticker.PercentFormatter(1))
+    if axis.limits != (None, None):
+        axes.set(**{f"{name}lim": axis.limits})

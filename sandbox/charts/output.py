@@ -1,0 +1,34 @@
+"""Charts and text for scripts and notebooks. matplotlib is imported only when asked to draw."""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from sandbox.charts.blocks import Block
+from sandbox.charts.chart import Chart
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+def figure(charts: Sequence[Chart], columns: int = 2) -> "Figure":
+    """Charts on a grid, in a pyplot figure: `plt.show()` shows it and `savefig` saves it."""
+    from matplotlib import pyplot
+
+    from sandbox.charts.drawing import draw_grid
+
+    return draw_grid(pyplot.figure(), charts, columns)
+
+
+def show(blocks: Iterable[Block]) -> None:
+    """Print the text, equations and tables among `blocks`, and show the charts."""
+    from matplotlib import pyplot
+
+    charts = []
+    for block in blocks:
+        if isinstance(block, Chart):
+            charts.append(block)
+        else:
+            print(block, end="\n\n")
+    if charts:
+        figure(charts)
+        pyplot.show()

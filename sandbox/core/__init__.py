@@ -1,0 +1,1 @@
+"""What every layer shares: errors, parameters, compiling, arrays and wording."""

@@ -1,0 +1,56 @@
+"""The one array type that compiled code takes, and the way into it."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from sandbox.core.errors import InputError
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Bools = NDArray[np.bool_]
+
+
+def as_floats(values: ArrayLike) -> Floats:
+    """Writable C-ordered doubles: numba would compile again for any other kind of array."""
+    return np.require(values, np.float64, ["C", "W", "A", "E"])
+
+
+def as_paths(y: Any, name: str = "y") -> tuple[Floats, bool]:
+    """A series or batch as a (paths, n) array, and whether it was a single series.
+
+    A single series must be finite. In a batch, a path that is not is left to fail alone.
+    """
+    if np.ma.isMaskedArray(y):
+        y = y.astype(float).filled(np.nan)
+    try:
+        given = np.asarray(y)
+        if given.dtype.kind in "cmM":
+            raise TypeError(f"it holds {given.dtype} values")
+        values = as_floats(given)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{name} must hold real numbers only: {error}.") from None
+    if values.ndim == 2 and (hasattr(y, "columns") or values.shape[1] == 1):
+        # A table keeps time in its rows; read as a batch it would give wrong answers silently.
+        if values.shape[1] != 1:
+            raise InputError(
+                f"{name} is a table of {values.shape[1]} columns. Pass one column, "
+                f"or {name}.to_numpy().T to treat each column as a path."
+            )
+        values = values.ravel()
+    if values.ndim not in (1, 2) or values.size == 0:
+        raise InputError(
+            f"{name} must be a series of shape (n,) or a batch of shape (paths, n), "
+            f"not shape {values.shape}."
+        )
+    if values.ndim == 2:
+        return values, False
+    if not np.isfinite(values).all():
+        position = int(np.argmin(np.isfinite(values)))
+        what = "a missing value (NaN)" if np.isnan(values[position]) else "an infinite value"
+        raise InputError(
+            f"{name} has {what} at position {position}, counting from 0. "
+            "Fill it, or use a stretch of the series without gaps."
+        )
+    return values[None, :], True

@@ -1,0 +1,83 @@
+"""How loops are compiled: without the GIL, and cached on disk under a hash of their source."""
+
+import hashlib
+import inspect
+import os
+import sys
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import platformdirs
+from numba.core import event
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_fingerprints: dict[str, str] = {}
+
+
+def cache_folder() -> Path:
+    """Where compiled code is kept: NUMBA_CACHE_DIR, or else the user's cache folder."""
+    chosen = os.environ.get("NUMBA_CACHE_DIR")
+    return Path(chosen) if chosen else platformdirs.user_cache_path("stochastic-sandbox")
+
+
+def compiled(function: Function) -> Function:
+    """Compile a loop whose sums may be reordered and fused. NaN checks still work."""
+    return _compile(function, fastmath={"reassoc", "contract"})
+
+
+def compiled_in_order(function: Function) -> Function:
+    """Compile a loop whose arithmetic must happen exactly as written."""
+    return _compile(function)
+
+
+def inlined(function: Function) -> Function:
+    """Compile a small helper into each of its callers."""
+    return _compile(function, inline="always")
+
+
+def _compile(function: Function, **options: Any) -> Function:
+    # numba reads the folder when it decorates; restoring it leaves other packages' caches alone.
+    previous = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = str(cache_folder() / _fingerprint(function))
+    try:
+        decorate = numba.njit(cache=True, nogil=True, error_model="numpy", **options)
+        return cast(Function, decorate(function))
+    finally:
+        numba.config.CACHE_DIR = previous
+
+
+def _fingerprint(function: Callable[..., Any]) -> str:
+    """A hash of the function's file and of the compiled files it imports names from.
+
+    numba alone would miss an edit to a callee in another file.
+    """
+    module = function.__module__
+    if module not in _fingerprints:
+        digest = hashlib.sha256(Path(__file__).read_bytes())
+        digest.update(Path(inspect.getfile(function)).read_bytes())
+        for value in function.__globals__.values():
+            if isinstance(value, numba.core.dispatcher.Dispatcher):
+                digest.update(_fingerprints.get(value.py_func.__module__, "").encode())
+        _fingerprints[module] = digest.hexdigest()[:16]
+    return _fingerprints[module]
+
+
+@cache
+def _announce() -> None:
+    print("Compiling for this machine. Later runs skip this step.", file=sys.stderr, flush=True)
+
+
+class _Announcer(event.Listener):
+    def on_start(self, happening: Any) -> None:
+        if happening.data["dispatcher"].py_func.__module__ in _fingerprints:
+            _announce()
+
+    def on_end(self, happening: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _Announcer())

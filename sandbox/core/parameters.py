@@ -1,0 +1,244 @@
+"""A parameter is declared once, and that gives its validation, its control and its link value.
+
+A declaration is a descriptor. As a dataclass field it checks what it is given; read from the
+class, as in `AR.sigma`, it is the declaration itself, ready to become a slider.
+"""
+
+import copy
+import math
+import numbers
+import reprlib
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Generic, Self, TypeVar, overload
+
+from sandbox.core.errors import InputError
+from sandbox.core.text import listing
+
+T = TypeVar("T")
+
+
+class Parameter(Generic[T]):
+    """A label for people, a default, and a rule for what values are valid."""
+
+    def __init__(self, label: str, default: T, *, symbol: str = "") -> None:
+        self.label = label
+        self.default = default
+        self.symbol = symbol
+        self.name = symbol or label
+
+    def expected(self) -> str:
+        """What would do, in words."""
+        raise NotImplementedError
+
+    def convert(self, value: Any) -> T:
+        """The value in its stored form. Raises TypeError or ValueError if it is not valid."""
+        raise NotImplementedError
+
+    def check(self, value: Any, name: str | None = None) -> T:
+        """The value in its stored form, or an InputError that says what would do."""
+        try:
+            return self.convert(value)
+        except (TypeError, ValueError, OverflowError):
+            raise InputError(
+                f"{name or self.name} must be {self.expected()}, not {reprlib.repr(value)}."
+            ) from None
+
+    def but(self, **changes: Any) -> Self:
+        """This declaration with, say, another default or slider range."""
+        changed = copy.copy(self)
+        for key, value in changes.items():
+            if key not in vars(self):
+                raise InputError(f"{type(self).__name__} has no setting called {key!r}.")
+            setattr(changed, key, value)
+        return changed
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    @overload
+    def __get__(self, instance: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, instance: object, owner: type) -> T: ...
+    def __get__(self, instance: object, owner: type) -> Self | T:
+        return self if instance is None else instance.__dict__.get(self.name, self.default)
+
+    def __set__(self, instance: object, value: Any) -> None:
+        # A dataclass passes the declaration itself when the argument is left out.
+        instance.__dict__[self.name] = self.default if value is self else self.check(value)
+
+    def __repr__(self) -> str:
+        return repr(self.default)  # so that help() shows a readable signature
+
+
+def _finite(value: Any) -> float:
+    if isinstance(value, bool) or not isinstance(value, numbers.Real) or not math.isfinite(value):
+        raise ValueError
+    return float(value)
+
+
+class _Ranged(Parameter[T]):
+    """`low` and `high` are valid, `above` and `below` are not. `slider` is (min, max, step)."""
+
+    noun = "a number"
+
+    def __init__(
+        self,
+        label: str,
+        default: T,
+        *,
+        symbol: str = "",
+        low: float = -math.inf,
+        high: float = math.inf,
+        above: float = -math.inf,
+        below: float = math.inf,
+        slider: tuple[float, float, float] | None = None,
+        log: bool = False,
+    ) -> None:
+        super().__init__(label, default, symbol=symbol)
+        self.low, self.high, self.above, self.below = low, high, above, below
+        self.slider = slider
+        self.log = log
+
+    def expected(self) -> str:
+        bounds = {
+            "at least": self.low,
+            "above": self.above,
+            "at most": self.high,
+            "below": self.below,
+        }
+        limits = [
+            f"{words} {bound:,.12g}" for words, bound in bounds.items() if math.isfinite(bound)
+        ]
+        return f"{self.noun} ({listing(limits)})" if limits else self.noun
+
+    def _in_range(self, value: Any) -> float:
+        found = _finite(value)
+        if not (self.low <= value <= self.high and self.above < value < self.below):
+            raise ValueError
+        return found
+
+
+class Number(_Ranged[float]):
+    """A finite real number."""
+
+    def convert(self, value: Any) -> float:
+        return self._in_range(value)
+
+
+class Integer(_Ranged[int]):
+    """A whole number; 1e4 counts as one."""
+
+    noun = "a whole number"
+
+    def convert(self, value: Any) -> int:
+        if not self._in_range(value).is_integer():
+            raise ValueError
+        return int(value)
+
+
+class Numbers(_Ranged[tuple[float, ...]]):
+    """One number or a sequence of them, stored as a tuple. The range holds for each."""
+
+    noun = "a number or a list of numbers"
+
+    def convert(self, value: Any) -> tuple[float, ...]:
+        if isinstance(value, str | bytes | Mapping | set):
+            raise TypeError
+        return tuple(map(self._in_range, value if isinstance(value, Iterable) else [value]))
+
+
+class Flag(Parameter[bool]):
+    """True or False."""
+
+    def expected(self) -> str:
+        return "True or False"
+
+    def convert(self, value: Any) -> bool:
+        if value not in (True, False):
+            raise ValueError
+        return bool(value)
+
+
+class _Listed(Parameter[T]):
+    """`options` are the valid values, or map each to the words that a control shows for it."""
+
+    def __init__(
+        self,
+        label: str,
+        default: T,
+        options: Mapping[Any, str] | Iterable[Any],
+        *,
+        symbol: str = "",
+    ) -> None:
+        super().__init__(label, default, symbol=symbol)
+        self.options = (
+            dict(options) if isinstance(options, Mapping) else {key: str(key) for key in options}
+        )
+
+    def _option(self, value: Any) -> Any:
+        keys = list(self.options)
+        return keys[keys.index(value)]
+
+
+class Choice(_Listed[T]):
+    """One of a few options."""
+
+    def expected(self) -> str:
+        return listing(map(repr, self.options), "or")
+
+    def convert(self, value: Any) -> T:
+        return self._option(value)
+
+
+class Choices(_Listed[tuple[T, ...]]):
+    """One or more of a few options, stored as a tuple in the options' order."""
+
+    def expected(self) -> str:
+        return f"a list of one or more of {listing(map(repr, self.options))}"
+
+    def convert(self, value: Any) -> tuple[T, ...]:
+        chosen = [self._option(item) for item in value]
+        if not chosen:
+            raise ValueError
+        return tuple(key for key in self.options if key in chosen)
+
+
+class Optional(Parameter[T | None]):
+    """Another declaration's value, or None, which is the default."""
+
+    def __init__(self, inner: Parameter[T]) -> None:
+        super().__init__(inner.label, None, symbol=inner.symbol)
+        self.inner = inner
+
+    def expected(self) -> str:
+        return f"{self.inner.expected()} or None"
+
+    def convert(self, value: Any) -> T | None:
+        return None if value is None else self.inner.convert(value)
+
+
+class Checked(Parameter[T]):
+    """Any value that `accepts` approves of, described by `words`."""
+
+    def __init__(self, label: str, default: T, words: str, accepts: Callable[[Any], bool]) -> None:
+        super().__init__(label, default)
+        self.words = words
+        self.accepts = accepts
+
+    def expected(self) -> str:
+        return self.words
+
+    def convert(self, value: Any) -> T:
+        if not self.accepts(value):
+            raise ValueError
+        return value
+
+
+MAX_LENGTH = 100_000_000
+
+LENGTH = Integer(
+    "sample size", 250, symbol="n", low=1, high=MAX_LENGTH, slider=(20, 2500, 1), log=True
+)
+SEED = Integer("seed", 1, low=0, high=2**64 - 1)
+ALPHA = Number("level", 0.05, symbol="α", above=0, below=1, slider=(0.01, 0.2, 0.01))
+ALPHA.name = "alpha"

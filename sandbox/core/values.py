@@ -1,0 +1,96 @@
+"""Immutable values made of declared parameters, which write themselves as code and as JSON."""
+
+import dataclasses
+from typing import Any, ClassVar, Self
+
+from sandbox.core.errors import InputError
+from sandbox.core.parameters import Parameter
+from sandbox.core.text import listing
+
+
+class Value:
+    """Base of processes, shocks, tests and estimators.
+
+    Subclasses are `@dataclass(frozen=True, repr=False)` with `Parameter` fields.
+    """
+
+    __dataclass_fields__: ClassVar[dict[str, Any]]
+    types: ClassVar[dict[str, type["Value"]]] = {}
+
+    def __init_subclass__(cls) -> None:
+        # Only our own classes can be named by a file, so reading one never runs foreign code.
+        if cls.__module__.startswith("sandbox."):
+            Value.types[cls.__name__] = cls
+
+    def __new__(cls, *args: Any, **options: Any) -> Self:
+        fields = dataclasses.fields(cls)
+        names = [field.name for field in fields]
+        if len(args) > sum(not field.kw_only for field in fields):
+            raise InputError(f"{cls.__name__} takes its arguments by name, as in {cls.example()}.")
+        for name in options:
+            if name not in names:
+                takes = listing(names) if names else "none"
+                raise InputError(f"{cls.__name__} has no argument {name!r}. It takes {takes}.")
+        return super().__new__(cls)
+
+    @classmethod
+    def example(cls) -> str:
+        """A valid call, for error messages."""
+        shown = [f"{field.name}={field.default!r}" for field in dataclasses.fields(cls)[:1]]
+        return f"{cls.__name__}({''.join(shown)})"
+
+    def options(self) -> dict[str, Any]:
+        """Every argument's value, defaults included."""
+        return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
+
+    def replace(self, **changes: Any) -> Self:
+        """A copy with some arguments changed."""
+        return type(self)(**{**self.options(), **changes})
+
+    def code(self, prefix: str = "sb.") -> str:
+        """The Python expression that makes this value; defaults are left out."""
+        arguments = []
+        for name, value in self.options().items():
+            declared = getattr(type(self), name, None)
+            if not (isinstance(declared, Parameter) and value == declared.default):
+                arguments.append(f"{name}={literal(value, prefix)}")
+        return f"{prefix}{type(self).__name__}({', '.join(arguments)})"
+
+    def __repr__(self) -> str:
+        return self.code(prefix="")
+
+
+def literal(value: Any, prefix: str = "sb.") -> str:
+    """A parameter's value as Python source."""
+    if isinstance(value, Value):
+        return value.code(prefix)
+    if isinstance(value, tuple) and len(value) == 1 and isinstance(value[0], float):
+        return literal(value[0])
+    if isinstance(value, tuple | list):
+        return f"[{', '.join(literal(item, prefix) for item in value)}]"
+    if isinstance(value, float):
+        return repr(float(value)).removesuffix(".0")
+    return repr(value)
+
+
+def to_plain(value: Any) -> Any:
+    """JSON-ready data: a Value becomes {"type": its class name, each argument: its value}."""
+    if isinstance(value, Value):
+        arguments = {name: to_plain(item) for name, item in value.options().items()}
+        return {"type": type(value).__name__, **arguments}
+    if isinstance(value, tuple | list):
+        return [to_plain(item) for item in value]
+    return value
+
+
+def from_plain(data: Any) -> Any:
+    """The inverse of `to_plain`. The module of each class named must have been imported."""
+    if isinstance(data, list):
+        return [from_plain(item) for item in data]
+    if not isinstance(data, dict):
+        return data
+    arguments = {name: from_plain(item) for name, item in data.items() if name != "type"}
+    name = data.get("type")
+    if not isinstance(name, str) or name not in Value.types:
+        raise InputError(f"type must name a process, shock law, test or estimator, not {name!r}.")
+    return Value.types[name](**arguments)

@@ -1,0 +1,1 @@
+"""The pages: live experiments, the widget that shows them, and the server."""
