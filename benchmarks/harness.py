@@ -1,0 +1,69 @@
+"""Timing, and the peers that every benchmark shares."""
+
+import math
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+
+@dataclass
+class Row:
+    """Our time for one piece of work, in seconds, and each peer's in the same run.
+
+    `targets` gives the ratio to a peer that we aim for. `limit` is a time not to exceed.
+    """
+
+    work: str
+    seconds: float
+    peers: dict[str, float] = field(default_factory=dict)
+    targets: dict[str, float] = field(default_factory=dict)
+    limit: float = math.inf
+    note: str = ""
+
+
+def best_time(work: Callable[[], object], repeats: int = 3, warm_up: bool = True) -> float:
+    """The shortest of a few runs: noise only ever adds time."""
+    if warm_up:
+        work()
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def command_time(*words: str, repeats: int = 2) -> float:
+    """The wall time of `sandbox WORDS` in a new process."""
+    command = [str(Path(sys.executable).with_name("sandbox")), *words]
+    return best_time(lambda: subprocess.run(command, check=True, capture_output=True), repeats)
+
+
+def gretl_time(body: str, n: int, replications: int, setup: str = "") -> float:
+    """Seconds per pass of `body` in a gretl loop, by gretl's own stopwatch: the best of three."""
+    script = f"""
+        nulldata {n}
+        setobs 1 1 --special-time-series
+        set verbose off
+        set seed 1
+        {setup}
+        loop 3
+            set stopwatch
+            loop {replications}
+                {body}
+            endloop
+            printf "seconds %.9f\\n", $stopwatch
+        endloop
+    """
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "peer.inp")
+        path.write_text(script)
+        done = subprocess.run(["gretlcli", "-b", str(path)], capture_output=True, text=True)
+    times = [line.split()[1] for line in done.stdout.splitlines() if line.startswith("seconds ")]
+    if done.returncode or not times:
+        raise RuntimeError(f"gretl failed:\n{done.stdout}{done.stderr}")
+    return min(map(float, times)) / replications
