@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from sandbox.core.errors import InputError
 
-Floats = NDArray[np.float64]
+Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
 

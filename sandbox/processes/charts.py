@@ -1,0 +1,110 @@
+"""Charts of a process's exact theory."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from sandbox.charts import Axis, Chart, Label, Line, Mark, Points, Region, Stems
+from sandbox.core.text import listing, number
+from sandbox.processes.process import Process
+from sandbox.processes.roots import Root
+from sandbox.processes.verdict import stationary_relative
+
+_LAG = Axis("lag", integer=True)
+
+
+def theory_charts(process: Process, lags: int = 20) -> list[Chart]:
+    """Whichever charts exist. A process without an ACF shows its stationary relative's."""
+    if not process.traits.random:
+        return []
+    charts = []
+    relative = (process, "", "") if process.is_stationary else stationary_relative(process)
+    if relative:
+        stationary, of = relative[0], relative[1] and f" of the {relative[1]}"
+        for chart in acf_chart(stationary, lags), pacf_chart(stationary, lags):
+            charts.append(chart.but(title=chart.title + of))
+        charts.append(spectrum_chart(stationary).but(title=f"Spectrum{of}"))
+    return [*charts, impulse_chart(process, lags), roots_chart(process)]
+
+
+def _by_lag(title: str, values: np.ndarray, first: int, y: Axis) -> Chart:
+    lags = np.arange(first, len(values))
+    start = listing(map(number, values[first : first + 3]))
+    marks = [Stems(lags, values[first:], colour="theory", theory=True)]
+    return Chart(title, marks, _LAG, y, f"{title} from lag {first}, beginning {start}.")
+
+
+def acf_chart(process: Process, lags: int = 20) -> Chart:
+    return _by_lag("Exact ACF", process.acf(lags), 1, Axis(limits=(-1, 1)))
+
+
+def pacf_chart(process: Process, lags: int = 20) -> Chart:
+    return _by_lag("Exact PACF", process.pacf(lags), 1, Axis(limits=(-1, 1)))
+
+
+def impulse_chart(process: Process, lags: int = 20) -> Chart:
+    return _by_lag("Response to one shock", process.impulse_response(lags), 0, Axis("ψ"))
+
+
+def spectrum_chart(process: Process) -> Chart:
+    cycles = np.linspace(0, 0.5, 361)
+    density = process.spectrum(2 * np.pi * cycles)
+    return Chart(
+        "Spectrum",
+        [Line(cycles, density, colour="theory", theory=True)],
+        Axis("cycles per period"),
+        Axis("density per radian", limits=(0, None)),
+        f"Spectral density, highest at {number(cycles[density.argmax()])} cycles per period.",
+    )
+
+
+def root_points(roots: Sequence[Root], **style: object) -> Points:
+    """Roots as markers at their inverses."""
+    inverses = np.array([root.inverse for root in roots])
+    return Points(inverses.real, inverses.imag, **style)  # type: ignore[arg-type]
+
+
+def roots_chart(process: Process, draggable: bool = False) -> Chart:
+    """Inverse roots, which stay in view as a coefficient passes through zero."""
+    angles = np.linspace(0, 2 * np.pi, 97)
+    marks: list[Mark] = [Region(np.cos(angles), np.sin(angles), colour="muted")]
+    styles = {"AR": ("sample", "dot"), "difference": ("ink", "cross"), "MA": ("theory", "ring")}
+    for side, (colour, shape) in styles.items():
+        if roots := [root for root in process.roots if root.side == side]:
+            handle = side if draggable and side != "difference" else ""
+            size = (5 if len(roots) < 10 else 3) + 1.5 * (side == "MA")
+            marks.append(
+                root_points(roots, label=side, colour=colour, shape=shape, size=size, handle=handle)
+            )
+    if not process.roots:
+        marks.append(Label(0, 0, "no roots", colour="muted"))
+    reach = max([1.3, *(1.1 * abs(root.inverse) for root in process.roots)])
+    listed = "; ".join(map(repr, process.roots[:6])) or "There are no roots"
+    return Chart(
+        "Inverse roots",
+        marks,
+        Axis("real", (-reach, reach)),
+        Axis("imaginary", (-reach, reach)),
+        f"Inverse roots, which are stationary or invertible inside the unit circle. {listed}.",
+        square=True,
+    )
+
+
+def triangle_chart(phi: Sequence[float], draggable: bool = False) -> Chart:
+    """Where an AR(2) lies against its triangle of stationarity and the parabola of cycles."""
+    across = np.linspace(-2, 2, 41)
+    marks = [
+        Region([-2, 0, 2], [-1, 1, -1], colour="green", theory=True),
+        Line(across, -(across**2) / 4, width=1, dashed=True, colour="green", theory=True),
+        Label(0, -0.8, "cycles", colour="muted", theory=True),
+        Label(0, 0.25, "real roots", colour="muted", theory=True),
+        Points(phi[:1], phi[1:2], size=5, handle="triangle" if draggable else ""),
+    ]
+    return Chart(
+        "AR(2) triangle",
+        marks,
+        Axis("φ₁", (-2.2, 2.2)),
+        Axis("φ₂", (min(-1.3, phi[1] - 0.1), max(1.3, phi[1] + 0.1))),
+        f"The point φ₁ = {number(phi[0])}, φ₂ = {number(phi[1])}. An AR(2) is stationary inside "
+        "the triangle where φ₁ + φ₂ < 1, φ₂ - φ₁ < 1 and φ₂ > -1.",
+    )

@@ -1,0 +1,108 @@
+"""Simulated paths beside their exact mean and variance, as levels, differences or detrended."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sandbox.charts import Axis, Band, Chart, Line, Mark
+from sandbox.core.arrays import Floats
+from sandbox.core.errors import InputError
+from sandbox.core.parameters import LENGTH, SEED, Choice
+from sandbox.core.text import count, number
+from sandbox.processes.draws import Draws
+from sandbox.processes.process import PATHS, Process
+
+VIEW = Choice(
+    "view", "levels", {"levels": "Levels", "differences": "Differences", "detrended": "Detrended"}
+)
+MAX_VALUES = 50_000_000
+LARGEST = 1e12  # shock sizes; beyond it a new shock is nearly lost in rounding
+Z_95 = 1.959963984540054
+
+
+@dataclass(frozen=True, eq=False)
+class Ensemble:
+    """`mean` and `variance` are exact for what `paths` holds at the dates `t`.
+
+    `process` is the viewed process; for "detrended" it is the deviations from the true mean,
+    which the residuals from a fitted line estimate. An explosive sample is cut short, as `note`
+    says.
+    """
+
+    process: Process
+    view: str
+    t: np.ndarray
+    paths: Floats
+    mean: Floats
+    variance: Floats
+    note: str
+
+    @classmethod
+    def of(cls, process: Process, n: int, paths: int, seed: int, view: str) -> "Ensemble":
+        n, paths, view = LENGTH.but(low=3).check(n), PATHS.check(paths), VIEW.check(view)
+        if n * paths > MAX_VALUES:
+            raise InputError(f"paths × n may be {MAX_VALUES:,} for a chart, not {n * paths:,}.")
+        with np.errstate(all="ignore"):
+            values = process.paths(Draws(SEED.check(seed), 0, paths), n)
+            mean, variance = process.raw_mean(n), process.raw_variance(n)
+            kept = _dates_in_range(process, mean, variance)
+            t, values = np.arange(1, kept + 1), values[:, :kept]
+            mean, variance = mean[:kept], variance[:kept]
+            if view == "differences":
+                process = process.differenced()
+                t, values, mean = t[1:], np.diff(values), np.diff(mean)
+                variance = process.raw_variance(n)[1:kept]
+            elif view == "detrended":
+                basis = np.linalg.qr(np.vander(t / kept, 2))[0].T
+                crossed = process.covariance_with(np.pad(basis, ((0, 0), (0, n - kept))))[:, :kept]
+                fitted = (crossed @ basis.T) @ basis
+                variance = (variance + (basis * (fitted - 2 * crossed)).sum(axis=0)).clip(0)
+                values, mean = (y - (y @ basis.T) @ basis for y in (values, mean))
+                process = _detrended(process)
+        note = f"Explosive: cut at t = {kept:,}, where paths pass a trillion shock sizes."
+        process.finite(np.vstack([values, mean, variance]))
+        return cls(process, view, t, values, mean, variance, note if kept < n else "")
+
+    def chart(self, highlight: int = 0, title: str = "") -> Chart:
+        """The paths, with one in front, over the exact mean and 95% band."""
+        margin = Z_95 * np.sqrt(self.variance)
+        band = "95% band" if self.process.traits.gaussian else "mean ± 1.96 s.d."
+        others = np.delete(self.paths, highlight, axis=0)
+        low, high = self.mean - margin, self.mean + margin
+        marks: list[Mark] = [Band(self.t, low, high, label=band, colour="theory", theory=True)]
+        if len(others):
+            faint = float(np.clip(1.3 / np.sqrt(len(others)), 0.12, 0.6))
+            marks.append(Line(self.t, others, width=1, colour="muted", opacity=faint))
+        marks += [
+            Line(self.t, self.mean, dashed=True, label="exact mean", colour="theory", theory=True),
+            Line(self.t, self.paths[highlight], label=f"path {highlight + 1}"),
+        ]
+        symbol = {"levels": "y", "differences": "Δy", "detrended": "y less its fitted line"}
+        return Chart(
+            title or ("Paths" if self.view == "levels" else VIEW.options[self.view]),
+            marks,
+            Axis("t", integer=True),
+            Axis(symbol[self.view]),
+            description=(
+                f"{count(len(self.paths), 'simulated path')} up to t = {self.t[-1]}, where the "
+                f"exact mean is {number(self.mean[-1])} and the standard deviation "
+                f"{number(np.sqrt(self.variance[-1]))}."
+            ),
+            note=self.note,
+            wide=True,
+        )
+
+
+def _dates_in_range(process: Process, mean: Floats, variance: Floats) -> int:
+    if not process.traits.explosive:
+        return len(mean)
+    first = abs(mean[0]) + np.sqrt(variance[0])
+    within = abs(mean) + np.sqrt(variance) < LARGEST * first
+    return len(mean) if within.all() else max(int(within.argmin()), 3)
+
+
+def _detrended(process: Process) -> Process:
+    """A straight line removes the mean only if that is all the mean is."""
+    traits = process.traits
+    bent = traits.trend_degree > 1 or traits.level_shifts or traits.trend_breaks or traits.seasons
+    return process if bent else process.random_part()

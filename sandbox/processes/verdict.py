@@ -1,0 +1,210 @@
+"""What a process is, in words."""
+
+import math
+from dataclasses import dataclass
+
+from sandbox.charts import Text
+from sandbox.core.text import listing, number
+from sandbox.processes import polynomials
+from sandbox.processes.linear import LinearProcess
+from sandbox.processes.process import Process
+
+NEARLY_COMMON = 0.1  # inverse roots this close are hard to tell apart in a few hundred values
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict:
+    """A headline, and sentences that are empty where there is nothing to say."""
+
+    headline: str
+    stationarity: str
+    mean: str
+    invertibility: str
+    common_factors: str
+    shocks: str
+
+    @property
+    def details(self) -> str:
+        parts = self.common_factors, self.stationarity, self.mean, self.invertibility, self.shocks
+        return " ".join(filter(None, parts))
+
+    def block(self) -> Text:
+        tone = "good" if self.headline.startswith(("Stationary", "White")) else "warning"
+        return Text(self.details, self.headline, tone, theory=True)  # type: ignore[arg-type]
+
+    def __repr__(self) -> str:
+        return f"{self.headline} {self.details}"
+
+
+def verdict_on(process: Process) -> Verdict:
+    parts = process.linear_parts
+    only = parts[0] if len(parts) == 1 else None
+    return Verdict(
+        headline=_headline(process),
+        stationarity=_stationarity(process),
+        mean=_mean(only) if only else "",
+        invertibility=_invertibility(process, only),
+        common_factors=" ".join(filter(None, map(_common_factors, parts))),
+        shocks=_shocks(process),
+    )
+
+
+def stationary_relative(process: Process) -> tuple[Process, str, str] | None:
+    """What has an ACF when the process has none: itself, its name, and the call that gives it."""
+    if not process.traits.random:
+        return None
+    random = process.random_part()
+    if random.is_stationary:
+        return random, "deviations from the mean", ".random_part()"
+    differences = min(process.traits.unit_roots, 2)
+    name, call = ["", "differences", "second differences"][differences], ""
+    for _ in range(differences):
+        process, call = process.differenced(), call + ".differenced()"
+    if differences and process.is_stationary:
+        return process, name, call
+    if differences and process.random_part().is_stationary:
+        return process.random_part(), f"{name} less their mean", call + ".random_part()"
+    return None
+
+
+def what_exists(process: Process) -> str:
+    always = "mean(n), variance(n) and covariance(s, t) exist at every date"
+    if relative := stationary_relative(process):
+        return f"Its {relative[1]} have one: use {relative[2]}. Its {always}."
+    if process.traits.obstacles() == ["a fixed starting value"]:
+        return f"Without start= it has one. Its {always}."
+    return f"Its {always}."
+
+
+def _headline(process: Process) -> str:
+    traits = process.traits
+    if not traits.random:
+        return "Deterministic."
+    if traits.explosive:
+        return "Explosive."
+    if traits.unit_roots or traits.other_unit_roots:
+        several = traits.unit_roots > 1 or len(process.form.unit) > 2
+        return f"Not stationary: {'unit roots' if several else 'a unit root'}."
+    if traits.obstacles() == ["a trend in its mean"] and not traits.fixed_start:
+        return "Trend-stationary."
+    if not process.is_stationary:
+        return "Not stationary."
+    if traits.uncorrelated:
+        return "White noise."
+    if not traits.ma_errors:
+        return "Stationary."
+    return "Stationary and invertible." if process.is_invertible else "Stationary, not invertible."
+
+
+def _modulus(value: float) -> str:
+    """Enough digits to show which side of 1 it lies on."""
+    digits = 3
+    while number(value, digits) == "1" and digits < 12:
+        digits += 1
+    return number(value, digits)
+
+
+def _stationarity(process: Process) -> str:
+    traits = process.traits
+    if not traits.random:
+        return "Nothing in it is random."
+    roots = process.form.ar_roots
+    slowest = complex(max(roots, key=abs, default=0))
+    sentences = []
+    if traits.explosive:
+        growth = number(100 * (abs(slowest) - 1))
+        return (
+            f"An AR root has modulus {_modulus(1 / abs(slowest))}, inside the unit circle, so "
+            f"each shock's effect grows by {growth}% a period. There is no ACF."
+        )
+    if traits.unit_roots:
+        times = {1: "once", 2: "twice"}.get(traits.unit_roots, f"{traits.unit_roots} times")
+        sentences.append(
+            "Shocks never fade and the variance grows without limit, so there is no ACF. "
+            f"Differencing {times} removes the root at z = 1."
+        )
+    if traits.other_unit_roots:
+        sentences.append(
+            "Roots on the unit circle away from z = 1 give cycles that never fade, and "
+            "ordinary differencing does not remove them."
+        )
+    if not sentences and slowest:
+        sentences.append(
+            f"Shocks fade: the AR root nearest the unit circle lies outside it, with modulus "
+            f"{_modulus(1 / abs(slowest))}."
+        )
+        if slowest.imag and not any(part.seasonal_phi for part in process.linear_parts):
+            length = 2 * math.pi / abs(math.atan2(slowest.imag, slowest.real))
+            sentences.append(f"It is complex, which gives cycles of {number(length)} periods.")
+    elif not sentences:
+        reach = len(process.form.ma_roots)
+        sentences.append(
+            f"A shock is gone after lag {reach}." if reach else "The random part is uncorrelated."
+        )
+    others = [reason for reason in traits.obstacles() if "root" not in reason]
+    if others == ["a fixed starting value"]:
+        sentences.append("But it starts at a fixed value, so it is stationary only in the limit.")
+    elif others:
+        also = "It also has" if len(process.form.unit) > 1 else "But it has"
+        sentences.append(f"{also} {listing(others)}.")
+    return " ".join(sentences)
+
+
+def _mean(part: LinearProcess) -> str:
+    roots = part.written_form.unit_roots
+    if not part.constant or part.form.explosive or roots > 1:
+        return ""
+    what = "drift" if roots else "mean" if part.start is None else "long-run mean"
+    if part.stationary_mean == part.constant:
+        return f"The {what} is {number(part.constant)}."
+    return (
+        f"The constant is {number(part.constant)}, but the {what} it gives is "
+        f"{number(part.stationary_mean)}."
+    )
+
+
+def _invertibility(process: Process, only: LinearProcess | None) -> str:
+    roots = process.form.ma_roots
+    if not len(roots):
+        return ""
+    if process.is_invertible:
+        return "Every MA root lies outside the unit circle, so past values reveal the shocks."
+    if only is None or not polynomials.outside_circle(roots).any():
+        hint = ", as after over-differencing" if process.traits.ma_unit_root else ""
+        return f"An MA root lies on the unit circle{hint}, so it is not invertible."
+    twin = only.invertible_twin()
+    changed = [
+        f"{symbol} = {', '.join(map(number, values)).join('()' if len(values) > 1 else ['', ''])}"
+        for symbol, values in (("θ", twin.theta), ("Θ", twin.seasonal_theta))
+        if values
+    ]
+    return (
+        f"An MA root lies inside the unit circle, so it is not invertible. Its "
+        f"{'invertible ' * twin.is_invertible}twin, with the same ACF, has "
+        f"{listing([*changed, f'σ = {number(twin.sigma)}'])}."
+    )
+
+
+def _common_factors(part: LinearProcess) -> str:
+    form = part.form
+    if form is not part.written_form:
+        left = "white noise" if part.traits.uncorrelated else "a process of lower order"
+        return f"The AR and MA sides share a factor, which cancels and leaves {left}."
+    # Roots near zero are close to each other without being a factor of any weight.
+    ar_roots = form.ar_roots[abs(form.ar_roots) > NEARLY_COMMON]
+    # Seasonal roots crowd together, each being an s-th root of its factor's.
+    distance = NEARLY_COMMON / part.period + polynomials.SAME_ROOT
+    if len(polynomials.without_common(ar_roots, form.ma_roots, distance)[0]) < len(ar_roots):
+        return "An AR and an MA factor nearly cancel, so samples look like a lower order."
+    return ""
+
+
+def _shocks(process: Process) -> str:
+    traits = process.traits
+    sentences = {
+        "The shocks are uncorrelated but not independent: their sizes cluster.": (
+            traits.volatility_clusters
+        ),
+        "The shocks' kurtosis does not exist.": not traits.fourth_moment,
+    }
+    return " ".join(sentence for sentence, holds in sentences.items() if holds)
