@@ -3,9 +3,9 @@
 Every string here is plain text, and is escaped by whatever writes it into markup.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from sandbox.charts.chart import Chart
 from sandbox.core.text import aligned
@@ -48,3 +48,27 @@ class Table:
 
 
 Block = Chart | Text | Equation | Table
+
+
+def flattened(layout: Iterable[Any]) -> list[Any]:
+    """The blocks of a layout, whose nested lists are rows and columns, in reading order."""
+    return [
+        block
+        for item in layout
+        for block in (flattened(item) if isinstance(item, list | tuple) else [item])
+    ]
+
+
+def in_rows(blocks: Iterable[Any], columns: int = 2) -> list[list[Any]]:
+    """A layout in which neighbouring charts share a row, unless they are wide."""
+
+    def narrow(block: Any) -> bool:
+        return isinstance(block, Chart) and not block.wide
+
+    rows: list[list[Any]] = []
+    for block in blocks:
+        if rows and len(rows[-1]) < columns and narrow(block) and narrow(rows[-1][0]):
+            rows[-1].append(block)
+        else:
+            rows.append([block])
+    return rows

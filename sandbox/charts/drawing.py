@@ -12,6 +12,7 @@ from matplotlib.colors import LinearSegmentedColormap, to_rgba
 from matplotlib.figure import Figure
 
 from sandbox.charts import marks
+from sandbox.charts.blocks import in_rows
 from sandbox.charts.chart import Axis, Chart
 from sandbox.charts.palette import HEAT, LIGHT
 from sandbox.charts.thinning import thinned
@@ -29,12 +30,7 @@ def image(charts: Sequence[Chart], file_format: str = "png") -> bytes:
 
 def draw_grid(figure: Figure, charts: Sequence[Chart], columns: int) -> Figure:
     """Fill a figure row by row. A wide chart takes a row of its own."""
-    rows: list[list[Chart]] = []
-    for chart in charts:
-        if rows and len(rows[-1]) < columns and not (chart.wide or rows[-1][0].wide):
-            rows[-1].append(chart)
-        else:
-            rows.append([chart])
+    rows = in_rows(charts, columns)
     across = max(map(len, rows))
     width = max(across, 1.5 if any(chart.wide for chart in charts) else 1.15)
     figure.set_size_inches(PANEL_INCHES[0] * width, PANEL_INCHES[1] * len(rows))

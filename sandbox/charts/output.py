@@ -1,9 +1,9 @@
 """Charts and text for scripts and notebooks. matplotlib is imported only when asked to draw."""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from sandbox.charts.blocks import Block
+from sandbox.charts.blocks import flattened
 from sandbox.charts.chart import Chart
 
 if TYPE_CHECKING:
@@ -19,12 +19,12 @@ def figure(charts: Sequence[Chart], columns: int = 2) -> "Figure":
     return draw_grid(pyplot.figure(), charts, columns)
 
 
-def show(blocks: Iterable[Block]) -> None:
+def show(blocks: Iterable[Any]) -> None:
     """Print the text, equations and tables among `blocks`, and show the charts."""
     from matplotlib import pyplot
 
     charts = []
-    for block in blocks:
+    for block in flattened(blocks):
         if isinstance(block, Chart):
             charts.append(block)
         else:

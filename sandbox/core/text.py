@@ -63,3 +63,8 @@ def aligned(rows: Sequence[Sequence[str]]) -> str:
     """Rows of cells as plain text in columns."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+
+
+def spreadsheet_text(text: str) -> str:
+    """Text for a CSV cell, with an apostrophe where a spreadsheet would run it as a formula."""
+    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text

@@ -1,10 +1,11 @@
 """Immutable values made of declared parameters, which write themselves as code and as JSON."""
 
 import dataclasses
+import math
 from typing import Any, ClassVar, Self
 
 from sandbox.core.errors import InputError
-from sandbox.core.parameters import Parameter
+from sandbox.core.parameters import Numbers, Parameter
 from sandbox.core.text import listing
 
 
@@ -53,7 +54,8 @@ class Value:
         for name, value in self.options().items():
             declared = getattr(type(self), name, None)
             if not (isinstance(declared, Parameter) and value == declared.default):
-                arguments.append(f"{name}={literal(value, prefix)}")
+                alone = isinstance(declared, Numbers) and len(value) == 1
+                arguments.append(f"{name}={literal(value[0] if alone else value, prefix)}")
         return f"{prefix}{type(self).__name__}({', '.join(arguments)})"
 
     def __repr__(self) -> str:
@@ -62,14 +64,17 @@ class Value:
 
 def literal(value: Any, prefix: str = "sb.") -> str:
     """A parameter's value as Python source."""
-    if isinstance(value, Value):
+    if callable(getattr(value, "code", None)):
         return value.code(prefix)
-    if isinstance(value, tuple) and len(value) == 1 and isinstance(value[0], float):
-        return literal(value[0])
+    if isinstance(value, dict):
+        pairs = (f"{literal(key)}: {literal(item, prefix)}" for key, item in value.items())
+        return f"{{{', '.join(pairs)}}}"
     if isinstance(value, tuple | list):
         return f"[{', '.join(literal(item, prefix) for item in value)}]"
     if isinstance(value, float):
-        return repr(float(value)).removesuffix(".0")
+        return (
+            repr(float(value)).removesuffix(".0") if math.isfinite(value) else f"float('{value}')"
+        )
     return repr(value)
 
 

@@ -49,9 +49,9 @@ class Ensemble:
             t, values = np.arange(1, kept + 1), values[:, :kept]
             mean, variance = mean[:kept], variance[:kept]
             if view == "differences":
-                process = process.differenced()
                 t, values, mean = t[1:], np.diff(values), np.diff(mean)
-                variance = process.raw_variance(n)[1:kept]
+                variance = process.raw_variance(n, through=np.array([1.0, -1.0]))[1:kept]
+                process = process.differenced()
             elif view == "detrended":
                 basis = np.linalg.qr(np.vander(t / kept, 2))[0].T
                 crossed = process.covariance_with(np.pad(basis, ((0, 0), (0, n - kept))))[:, :kept]

@@ -211,13 +211,14 @@ class LinearProcess(Process):
         filter_paths(paths, shocks, self.sigma * form.ma, form.ar, form.unit, past, loading)
         return paths
 
-    def own_variance(self, n: int) -> Floats:
+    def own_variance(self, n: int, through: Floats) -> Floats:
         form = self.form
-        if self._has_past and len(form.unit) == 1 and not self.shocks.changing:
+        if self._has_past and len(form.unit) == len(through) == 1 and not self.shocks.changing:
             return np.full(n, form.autocovariance(0)[0])
-        variance = self.shocks.accumulated((self.sigma * form.impulse_response(n - 1)) ** 2)
+        weights = filtered(form.impulse_response(n - 1), self.sigma * through)
+        variance = self.shocks.accumulated(weights**2)
         if self._has_past:
-            for response in form.start_responses(n):
+            for response in filtered(form.start_responses(n), through):
                 variance += response**2
         return variance
 

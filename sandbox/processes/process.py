@@ -17,7 +17,7 @@ from sandbox.core.values import Value
 from sandbox.processes.draws import Draws, blocks
 from sandbox.processes.equations import equation_from
 from sandbox.processes.form import Form
-from sandbox.processes.polynomials import Complexes
+from sandbox.processes.polynomials import ONE, Complexes
 from sandbox.processes.recursions import pacf_from_acf
 from sandbox.processes.roots import Root
 from sandbox.processes.traits import Traits
@@ -64,7 +64,7 @@ class Process(Value):
         raise NotImplementedError
 
     def differenced(self) -> "Process":
-        """The process yₜ - yₜ₋₁."""
+        """The process yₜ - yₜ₋₁. Unit roots that remain start it afresh from zero."""
         raise NotImplementedError
 
     def random_part(self) -> "Process":
@@ -132,8 +132,9 @@ class Process(Value):
         """E yₜ at t = 1..n."""
         return self._by_date(self.raw_mean, LENGTH.check(n), "means")
 
-    def raw_variance(self, n: int) -> Floats:
-        return sum((part.own_variance(n) for part in self.linear_parts), np.zeros(n))
+    def raw_variance(self, n: int, through: Floats = ONE) -> Floats:
+        """The variance of through(B) yₜ, unchecked, at dates whose lags are in the sample."""
+        return sum((part.own_variance(n, through) for part in self.linear_parts), np.zeros(n))
 
     def variance(self, n: int) -> Floats:
         """Var yₜ at t = 1..n."""

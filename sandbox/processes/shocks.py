@@ -235,7 +235,8 @@ class ChangingVariance(Shocks):
 
     def accumulated(self, weights: Floats) -> Floats:
         n = len(weights)
-        total = np.cumsum(weights)
+        total: Floats = np.cumsum(weights)
+        change: Floats
         if self.at is None:
             date, change = 1, np.cumsum(total) / max(n - 1, 1)
         else:
