@@ -1,0 +1,19 @@
+"""`sandbox serve`: Voila with forked kernels, a small front end and a guarded socket."""
+
+from contextlib import ExitStack
+from typing import Any
+
+from widgets.server.forking import Forker
+from widgets.server.options import Options
+
+
+def serve(**settings: Any) -> None:
+    """Serve a folder of notebooks until interrupted. `Options` lists the settings."""
+    options = Options(**settings)
+    sockets = options.listen()
+    with ExitStack() as stack:
+        forker = stack.enter_context(Forker(options.folder)) if options.forks else None
+        # Voila takes seconds to import, which the forker spends warming up.
+        from widgets.server.app import Server
+
+        Server(options, sockets, forker).run()

@@ -1,0 +1,133 @@
+"""Starting kernels: forked where that is safe, and always one ahead of the next visitor."""
+
+import asyncio
+import os
+import signal
+import sys
+from contextlib import suppress
+from typing import Any
+
+import psutil
+import zmq
+from jupyter_client.provisioning import LocalProvisioner
+from jupyter_server.services.kernels.kernelmanager import (
+    AsyncMappingKernelManager,
+    ServerKernelManager,
+)
+
+from widgets.server.forking import KERNEL_COMMAND, Forker, kernel_environment
+
+STARTING_AT_ONCE = 2  # a hall arriving together must not starve those already at work
+STARTUP_SECONDS = 180
+SOCKET_PATH_LIMIT = 90
+
+
+class ForkProvisioner(LocalProvisioner):
+    """Gets its process from the forker, and ends it with whatever it has started."""
+
+    forker: Forker
+    process: Any
+    warm = False
+
+    async def launch_kernel(self, cmd: list[str], **kwargs: Any) -> Any:
+        self.process, self.warm = await self.forker.fork(cmd[-1])
+        return self.connection_info
+
+    async def poll(self) -> int | None:
+        with suppress(psutil.NoSuchProcess):
+            if self.process and self.process.is_running() and self.process.status() != "zombie":
+                return None
+        return 0
+
+    async def wait(self) -> int:
+        while await self.poll() is None:
+            await asyncio.sleep(0.02)
+        self.process = None
+        return 0
+
+    async def send_signal(self, signum: int) -> None:
+        # A kernel is interrupted only on its way to being killed, and would print a traceback.
+        if signum != signal.SIGINT and await self.poll() is None:
+            with suppress(ProcessLookupError):
+                os.killpg(self.process.pid, signum)
+            with suppress(psutil.NoSuchProcess):
+                self.process.send_signal(signum)  # too young to have a group
+
+
+class PageKernel(ServerKernelManager):
+    """One page's kernel. It is never restarted: the page asks for another."""
+
+    ready_client: Any = None
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(autorestart=False, **kwargs)
+        stem = self.connection_file.removesuffix(".json")
+        if sys.platform != "win32" and len(os.fsencode(stem)) < SOCKET_PATH_LIMIT:
+            self.transport, self.ip, self.cache_ports = "ipc", stem, False
+        if forker := self.parent.parent.forker:
+            self.provisioner = ForkProvisioner(parent=self, kernel_spec=self.kernel_spec)
+            self.provisioner.forker = forker
+
+    def format_kernel_cmd(self, extra_arguments: list[str] | None = None) -> list[str]:
+        return [*KERNEL_COMMAND, self.connection_file]
+
+    def emit(self, schema_id: str, data: Any) -> None:
+        """Nobody listens to Jupyter's events, whose schemas would be parsed for every kernel."""
+
+    def release_client(self) -> None:
+        if self.ready_client:
+            self.ready_client.stop_channels()
+            self.ready_client = None
+
+
+class Kernels(AsyncMappingKernelManager):
+    """Hands out running kernels."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.kernel_manager_class = f"{__name__}.PageKernel"
+        self.context.set(zmq.MAX_SOCKETS, 16384)
+        self.context.setsockopt(zmq.RECONNECT_IVL, 15)  # we connect before the kernel has bound
+        self._starting = asyncio.Semaphore(STARTING_AT_ONCE)
+        self._spare: asyncio.Future[PageKernel] | None = None
+        self.has_started = False
+
+    def keep_spare(self) -> None:
+        if self._spare is None:
+            self._spare = asyncio.ensure_future(self._start())
+
+    async def take(self) -> PageKernel:
+        spare, self._spare = self._spare, None
+        if spare:
+            with suppress(Exception):  # already logged; a fresh kernel may yet start
+                kernel = await spare
+                if await kernel.is_alive():
+                    return kernel
+                await self.end(kernel)
+        return await self._start()
+
+    async def _start(self) -> PageKernel:
+        async with self._starting:
+            identity = await self.start_kernel(path="", env=kernel_environment())
+            kernel = self.get_kernel(identity)
+            try:
+                kernel.ready_client = kernel.client(context=self.context)
+                kernel.ready_client.start_channels(hb=False, stdin=False, control=False)
+                await kernel.ready_client.wait_for_ready(timeout=STARTUP_SECONDS)
+            except Exception:
+                await self.end(kernel)
+                raise
+        self.has_started = True
+        return kernel
+
+    async def end(self, kernel: PageKernel) -> None:
+        kernel.release_client()
+        await self.shutdown_kernel(kernel.kernel_id, now=True)
+
+    async def end_all(self) -> None:
+        """Kernels still waiting to be forked are not waited for: they end with the forker."""
+        kernels = [self.get_kernel(identity) for identity in self.list_kernel_ids()]
+        await asyncio.gather(*map(self.end, kernels), return_exceptions=True)
+
+    def start_watching_activity(self, kernel_id: str) -> None:
+        """The visit watches instead, and saves decoding every message a second time."""

@@ -1,0 +1,45 @@
+"""LaTeX as the MathML that browsers typeset themselves."""
+
+import html
+import re
+from functools import lru_cache
+from xml.etree.ElementTree import Element, tostring
+
+from latex2mathml.converter import convert_to_element
+
+OPENERS = set("([{⟨,;=<>≤≥≈≠∼→±×⋅∈")
+
+
+@lru_cache(maxsize=4096)
+def mathml(latex: str, display: bool = False) -> str:
+    """One formula. LaTeX that cannot be read is shown as it was written."""
+    known = re.sub(r"\\(begin|end)\{(aligned|align|split)\}", r"\\\1{align*}", latex)
+    known = re.sub(r"\\(begin|end)\{equation\*?\}", "", known)
+    known = re.sub(r"(?<=\d)\{,\}(?=\d)", r"\\text{,}", known)
+    try:
+        formula = convert_to_element(known, display="block" if display else "inline")
+    except Exception:  # latex2mathml's errors share no base
+        return f"<code>{html.escape(latex)}</code>"
+    for element in formula.iter():
+        element.text = element.text and html.unescape(element.text)
+    for element in list(formula.iter()):
+        _space_as_tex_does(element)
+    return tostring(formula, encoding="unicode", short_empty_elements=False)
+
+
+def _space_as_tex_does(row: Element) -> None:
+    """Browsers space an operator by its place in its row, and latex2mathml's rows are flat."""
+    children = list(row)
+    for before, item, after in zip(
+        [None, *children], children, [*children[1:], None], strict=False
+    ):
+        if item.tag != "mo" or not item.text:
+            continue
+        is_sign = item.text in "−+±" and before is not None and before.text in OPENERS
+        if is_sign or item.text in "|‖/":
+            item.attrib.update(lspace="0", rspace="0")
+        elif item.text.isalpha() and item.text.isascii():  # Var, min, log
+            follows_term = before is not None and before.tag != "mo"
+            precedes_term = after is not None and after.tag != "mo"
+            item.set("lspace", "0.17em" if follows_term else "0")
+            item.set("rspace", "0.17em" if precedes_term else "0")

@@ -1,0 +1,166 @@
+// Shows a page's widgets and keeps them connected to a kernel, taking a new one when need be.
+
+import { Model } from "sandbox/model";
+import { PROTOCOL, decode, encodeCommMessage } from "sandbox/wire";
+
+const RESTING = 4001;
+const SILENCE_MS = 25_000; // the server speaks every ten seconds
+const LONGEST_WAIT_MS = 8000;
+const WORDS = {
+  live: "",
+  lost: "Connection lost. Reconnecting…",
+  back: "Reconnected.",
+  resting: "This page is resting. Click or press a key to carry on.",
+  full: "The room is full. Waiting for a place…",
+  barred: "The class code has changed. Reload this page to enter the new one.",
+  broken: "Part of this page could not be shown. Reload to try again.",
+};
+
+const status = document.getElementById("sb-status");
+const configOf = (page) => JSON.parse(page.getElementById("sb-config").textContent);
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+let config = configOf(document);
+let socket = null;
+let lastHeard = Date.now();
+let failures = 0;
+
+const models = new Map(config.widgets.map((widget) => [widget.comm, new Model(widget, transmit)]));
+
+function say(state) {
+  status.dataset.state = state;
+  status.textContent = WORDS[state];
+  if (state === "back") setTimeout(() => status.dataset.state === "back" && say("live"), 2500);
+}
+
+function transmit(comm, data, buffers) {
+  if (socket?.readyState === WebSocket.OPEN) socket.send(encodeCommMessage(comm, data, buffers));
+}
+
+// Resolves to whether the socket opened. If it did, its closing later leads to `recover`.
+function connect() {
+  const address = new URL(`${config.address}/channels?session_id=page`, location.href);
+  address.protocol = address.protocol.replace("http", "ws");
+  socket = Object.assign(new WebSocket(address, PROTOCOL), { binaryType: "arraybuffer" });
+  lastHeard = Date.now();
+  socket.onmessage = ({ data }) => {
+    lastHeard = Date.now();
+    const { kind, content, buffers } = decode(data);
+    if (kind === "comm_msg") models.get(content.comm_id)?.receive(content.data, buffers);
+    else failures = 0; // it has lasted until a heartbeat
+  };
+  return new Promise((resolve) => {
+    socket.onclose = () => resolve(false);
+    socket.onopen = () => {
+      socket.onclose = ({ code }) => recover(code === RESTING);
+      resolve(true);
+    };
+  });
+}
+
+function hangUp() {
+  if (!socket) return;
+  socket.onclose = socket.onmessage = null;
+  socket.close(1000);
+  socket = null;
+}
+
+function untilUsed() {
+  const events = ["pointerdown", "keydown", "focus"];
+  return Promise.race(events.map((name) => new Promise((go) => addEventListener(name, go, { once: true, capture: true }))));
+}
+
+async function recover(resting) {
+  hangUp();
+  say(resting ? "resting" : "lost");
+  if (resting) await untilUsed();
+  do {
+    // The random part keeps a whole hall from knocking at the same instant.
+    await pause(Math.min(LONGEST_WAIT_MS, 250 * 2 ** failures++) * (0.5 + Math.random() / 2));
+  } while (!(await rejoin().catch(() => false)));
+  say("back");
+}
+
+async function rejoin() {
+  const response = await fetch(location.pathname + location.search, {
+    headers: { "Sandbox-Replaces": config.kernel },
+    signal: AbortSignal.timeout(90_000),
+  });
+  say({ 403: "barred", 503: "full" }[response.status] ?? "lost");
+  if (!response.ok) return false;
+  const old = config.widgets;
+  const fresh = configOf(new DOMParser().parseFromString(await response.text(), "text/html"));
+  const scripts = (widgets) => widgets.map(({ script }) => script).join();
+  if (scripts(fresh.widgets) !== scripts(old)) location.reload(); // the lesson has been edited
+  config = { ...fresh, widgets: old };
+  if (!(await connect())) return false;
+  const moved = new Map(old.map(({ comm }, i) => [fresh.widgets[i].comm, models.get(comm)]));
+  config = fresh;
+  models.clear();
+  moved.forEach((model, comm) => models.set(comm, model));
+  moved.forEach((model, comm) => model.moveTo(comm));
+  return true;
+}
+
+function loadStyle(href) {
+  const link = Object.assign(document.createElement("link"), { rel: "stylesheet", href });
+  document.head.append(link);
+  return new Promise((resolve) => (link.onload = link.onerror = resolve));
+}
+
+// As in Jupyter, each widget has its own instance of its module. One download serves them all.
+async function load({ script }, place) {
+  const module = await import(`${script}#${place}`);
+  const widget = module.default ?? module;
+  return typeof widget === "function" ? widget() : widget;
+}
+
+async function show() {
+  const places = document.querySelectorAll(".sb-widget");
+  const shown = config.widgets.map(({ comm }) => models.get(comm));
+  const styles = new Set(config.widgets.map(({ style }) => style).filter(Boolean));
+  const [opened, modules] = await Promise.all([
+    connect(),
+    Promise.all(config.widgets.map(load)),
+    ...[...styles].map(loadStyle),
+  ]);
+  if (opened) say("live");
+  else recover(false);
+  const { signal } = new AbortController();
+  await Promise.all(
+    modules.map(async (widget, i) => {
+      const el = document.createElement("div");
+      places[i].replaceChildren(el);
+      await widget.initialize?.({ model: shown[i], signal });
+      await widget.render?.({ model: shown[i], el, signal });
+    }),
+  );
+}
+
+// Voila's front end reconnects by itself, but gives no sign when its kernel has gone.
+async function watchStockKernel() {
+  say("live");
+  for (;;) {
+    await pause(5000);
+    const response = await fetch(config.address).catch(() => null);
+    if (response?.status === 404) break;
+    say(response?.ok ? "live" : "lost");
+  }
+  say("resting");
+  await untilUsed();
+  location.reload();
+}
+
+if (config.stock) {
+  watchStockKernel();
+} else {
+  // After a laptop's sleep the socket may look open though the server has long since let go.
+  setInterval(() => {
+    if (socket?.readyState === WebSocket.OPEN && Date.now() - lastHeard > SILENCE_MS) recover(false);
+  }, 1000);
+  addEventListener("pagehide", hangUp);
+  addEventListener("pageshow", ({ persisted }) => persisted && recover(false));
+  show().catch((error) => {
+    say("broken");
+    throw error;
+  });
+}
