@@ -22,6 +22,9 @@ from .charts import Table as Table
 from .charts import Text as Text
 from .charts import show as show
 from .core.errors import InputError as InputError
+from .core.parameters import ALPHA as ALPHA
+from .core.parameters import LENGTH as LENGTH
+from .core.parameters import SEED as SEED
 from .core.parameters import Choice as Choice
 from .core.parameters import Choices as Choices
 from .core.parameters import Flag as Flag

@@ -1,0 +1,13 @@
+from .actions import Download as Download
+from .actions import Link as Link
+from .controls import File as File
+from .controls import Form as Form
+from .controls import Upload as Upload
+from .controls import Words as Words
+from .definition import Experiment as Experiment
+from .definition import Layout as Layout
+from .definition import Preset as Preset
+from .definition import experiment as experiment
+from .questions import Question as Question
+from .questions import exercises as exercises
+from .warming import warm_up as warm_up

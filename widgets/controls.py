@@ -1,0 +1,138 @@
+"""Declared parameters as controls, and the checking of what a browser sends for them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeVar
+
+from sandbox.charts import Text
+from sandbox.core.errors import InputError
+from sandbox.core.parameters import Choice, Choices, Flag, Integer, Number, Parameter
+
+T = TypeVar("T")
+Style = Literal["", "compact", "tabs", "list", "hidden"]
+
+LONGEST_WORDS = 500
+LARGEST_SEED = 2**53 - 1  # the largest whole number that a browser holds exactly
+
+
+class Words(Parameter[str]):
+    """A line of typed text."""
+
+    def __init__(self, label: str, default: str = "", *, hint: str = "") -> None:
+        super().__init__(label, default)
+        self.hint = hint
+
+    def expected(self) -> str:
+        return f"text of at most {LONGEST_WORDS} characters"
+
+    def convert(self, value: Any) -> str:
+        if not isinstance(value, str) or len(value) > LONGEST_WORDS:
+            raise ValueError
+        return value
+
+
+@dataclass(frozen=True, eq=False)
+class Upload:
+    """A visitor's file or pasted text. It hashes by identity, so it makes a cheap cache key."""
+
+    name: str
+    content: bytes = field(repr=False)
+
+    def code(self, prefix: str = "") -> str:
+        """In an exported script, the file is named by its path."""
+        return repr(self.name)
+
+
+class File(Parameter[Upload | None]):
+    """A file to upload or text to paste, of at most `limit` bytes."""
+
+    def __init__(self, label: str, *, limit: int, accept: str = "") -> None:
+        super().__init__(label, None)
+        self.limit, self.accept = limit, accept
+
+
+class Form:
+    """Declares controls one by one, and returns each one's checked value.
+
+    Later controls may depend on earlier values. A value that its declaration does not allow is
+    replaced by the default, whatever the browser claims the control's range to be.
+    """
+
+    def __init__(self, given: Mapping[str, Any], files: Mapping[str, Upload] | None = None) -> None:
+        self.given, self.files = given, files or {}
+        self.values: dict[str, Any] = {}
+        self.declared: dict[str, Parameter[Any]] = {}
+        self.refused: list[str] = []
+        self.controls: list[dict[str, Any]] = []
+
+    def __call__(
+        self, name: str, declared: Parameter[T], style: Style = "", *, beyond: bool = False
+    ) -> T:
+        """`beyond` lets a typed number leave the slider's range, as far as it is valid."""
+        control: dict[str, Any] = {
+            "name": name,
+            "label": declared.label,
+            "symbol": declared.symbol,
+            "style": style,
+        }
+        self.declared[name] = declared
+        if isinstance(declared, File):
+            upload = self.files.get(name)
+            control |= {"kind": "file", "limit": declared.limit, "accept": declared.accept}
+            self.controls.append(control | {"file": upload and upload.name})
+            return upload  # type: ignore[return-value]
+        described, allowed = _describe(name, declared, beyond)
+        value = declared.default
+        if name in self.given:
+            try:
+                value = allowed.check(self.given[name])
+            except InputError:
+                self.refused.append(name)
+        self.values[name] = value
+        if style != "hidden":
+            self.controls.append(control | described)
+        return value
+
+    def section(self, title: str, *, folded: bool = False) -> None:
+        """Put the controls that follow under a heading that folds."""
+        self.controls.append({"kind": "section", "label": title, "folded": folded})
+
+    def buttons(self, changes: Mapping[str, Mapping[str, Any]], label: str = "") -> None:
+        """A row of buttons, each of which sets some controls' values."""
+        self.controls.append({"kind": "buttons", "label": label, "changes": list(changes.items())})
+
+    def say(self, text: Text) -> None:
+        """Put words between the controls."""
+        self.controls.append({"kind": "note", **vars(text)})
+
+
+def _describe(name: str, declared: Any, beyond: bool) -> tuple[dict[str, Any], Parameter[Any]]:
+    """A control's description, and the declaration that its values must pass."""
+    if name == "seed":
+        return {"kind": "seed"}, declared.but(high=LARGEST_SEED)
+    if isinstance(declared, Number | Integer) and declared.slider:
+        low, high, step = declared.slider
+        whole = isinstance(declared, Integer)
+        beyond = beyond and not whole  # whole numbers set how much work is done
+        slider = {"min": low, "max": high, "step": step, "log": declared.log, "whole": whole}
+        limits = {"low": max(low, declared.low), "high": min(high, declared.high)}
+        allowed = declared if beyond else declared.but(**limits)
+        return {"kind": "slider", "beyond": beyond, **slider}, allowed
+    if isinstance(declared, Choice | Choices):
+        kind = "choice" if isinstance(declared, Choice) else "choices"
+        return {"kind": kind, "options": list(declared.options.items())}, declared
+    if isinstance(declared, Flag):
+        return {"kind": "flag"}, declared
+    if isinstance(declared, Words):
+        return {"kind": "words", "hint": declared.hint, "longest": LONGEST_WORDS}, declared
+    raise InputError(
+        f"The control {name!r} must be a Number or Integer with slider=(min, max, step), "
+        "a Choice, Choices, a Flag, Words or a File."
+    )
+
+
+def sliding(declared: Any, **changes: Any) -> Number:
+    """One number's slider from the declaration of a list, such as `AR.phi`, or of an option."""
+    declared = getattr(declared, "inner", declared)
+    number = Number(declared.label, 0.0)
+    return number.but(**{**vars(declared), "default": 0.0, **changes})

@@ -1,0 +1,98 @@
+"""An experiment: a plain function from its controls' values to charts and words."""
+
+import inspect
+from collections.abc import Callable, Generator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal
+
+from sandbox.charts.blocks import flattened
+from sandbox.core.errors import InputError
+from sandbox.core.parameters import Parameter
+from widgets.controls import Form
+
+if TYPE_CHECKING:
+    from widgets.live import Live
+
+# Blocks from top to bottom. A list inside is a row, and a list inside a row is a column.
+Layout = Sequence[Any]
+Controls = Mapping[str, Parameter[Any]] | Callable[[Form], Mapping[str, Any]]
+Drag = Callable[[dict[str, Any], str, int, float, float], Mapping[str, Any]]
+
+
+@dataclass(frozen=True)
+class Preset:
+    """Sets these controls, and the rest to their defaults.
+
+    With `predict`, the question is asked first, and `outcome` is shown once it has been tried.
+    """
+
+    label: str
+    values: Mapping[str, Any]
+    predict: str = ""
+    outcome: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Experiment:
+    """Call it in a notebook to show it."""
+
+    name: str
+    title: str
+    function: Callable[..., Any]
+    controls: Controls = field(default_factory=dict)
+    presets: Sequence[Preset] = ()
+    drag: Drag | None = None
+    layout: Literal["lesson", "tool", "questions"] = "lesson"
+
+    def __call__(self) -> "Live":
+        from widgets.live import Live
+
+        return Live(self)
+
+    def arguments(self, form: Form) -> Mapping[str, Any]:
+        """Declare the controls on a form, and return the function's arguments."""
+        if callable(self.controls):
+            return self.controls(form)
+        return {name: form(name, declared) for name, declared in self.controls.items()}
+
+    @property
+    def refines(self) -> bool:
+        """Whether the function yields ever sharper layouts, rather than returning one."""
+        return inspect.isgeneratorfunction(self.function)
+
+    def layouts(self, arguments: Mapping[str, Any]) -> Generator[Layout, None, None]:
+        result = self.function(**arguments)
+        for layout in result if self.refines else [result]:
+            yield layout if isinstance(layout, list | tuple) else [layout]
+
+    def run(self, **values: Any) -> list[Any]:
+        """The finished blocks for these control values, without a browser."""
+        form = Form(values)
+        arguments = self.arguments(form)
+        if wrong := form.refused + [name for name in values if name not in form.values]:
+            raise InputError(
+                f"{self.name} has no control that allows {wrong[0]}={values[wrong[0]]!r}."
+            )
+        *_, last = self.layouts(arguments)
+        return flattened(last)
+
+
+def experiment(
+    title: str,
+    controls: Controls,
+    *,
+    presets: Sequence[Preset] = (),
+    drag: Drag | None = None,
+    layout: Literal["lesson", "tool"] = "lesson",
+) -> Callable[[Callable[..., Any]], Experiment]:
+    """Make a function into an experiment.
+
+    `controls` maps each argument to its declaration, or is a function that declares controls on
+    a `Form` and returns the arguments. `drag(values, handle, index, x, y)` returns the controls
+    to change when a point with a `handle` is dragged to (x, y).
+    """
+
+    def define(function: Callable[..., Any]) -> Experiment:
+        return Experiment(function.__name__, title, function, controls, presets, drag, layout)
+
+    return define

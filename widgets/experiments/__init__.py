@@ -1,0 +1,1 @@
+"""The experiments of the tools and of each lesson."""

@@ -1,0 +1,199 @@
+"""The controls that describe a process, shared by the Explorer and the size and power page."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+import sandbox as sb
+from sandbox.core.text import subscript
+from sandbox.processes import LinearProcess, Shocks
+from widgets.actions import Link
+from widgets.controls import Form, sliding
+
+Values = Mapping[str, Any]
+
+FAMILIES = {
+    "WhiteNoise": "White noise",
+    "RandomWalk": "Random walk",
+    "AR": "Autoregression, AR(p)",
+    "MA": "Moving average, MA(q)",
+    "ARMA": "ARMA(p, q)",
+    "ARIMA": "ARIMA(p, d, q)",
+    "seasonal": "Seasonal ARIMA",
+    "Trend": "Trend plus AR(1) noise",
+}
+LAWS = {
+    "Gaussian": "Gaussian",
+    "StudentT": "Student t (heavy tails)",
+    "Skewed": "Skewed",
+    "Uniform": "Uniform",
+    "GARCH": "ARCH / GARCH",
+    "jump": "Variance jumps",
+    "glide": "Variance changes steadily",
+}
+LONGEST = 6
+# Each side's order control, its highest order, and the coefficients that its sliders start from.
+SIDES = {
+    "phi": ("p", LONGEST, (0.9, -0.4)),
+    "theta": ("q", LONGEST, (0.4,)),
+    "seasonal_phi": ("P", 2, (0.6,)),
+    "seasonal_theta": ("Q", 2, (-0.6,)),
+}
+ORDERS = {
+    "AR": {"p": 1},
+    "MA": {"q": 1},
+    "ARMA": {"p": 1, "q": 1},
+    "ARIMA": {"p": 1, "d": 1, "q": 1},
+    "seasonal": {"p": 1, "d": 0, "q": 0, "P": 1, "D": 0, "Q": 0},
+}
+HIGHEST = {"d": 2, "D": 1} | {order: highest for order, highest, _ in SIDES.values()}
+PERSISTENCE = sb.Number("persistence", 0.95, symbol="α + β", slider=(0, 0.99, 0.01))
+
+
+def declare_dynamics(form: Form, ar_order: int = 1) -> None:
+    """The family, its orders and its coefficients."""
+    family = form("process", sb.Choice("process", "AR", FAMILIES))
+    orders = {"p": 1} if family == "Trend" else {}
+    for name, default in ORDERS.get(family, {}).items():
+        lowest = int(family in ("AR", "MA", "ARMA"))
+        options = range(lowest, HIGHEST[name] + 1)
+        declared = sb.Choice("", ar_order if family == "AR" else default, options, symbol=name)
+        orders[name] = form(name, declared, "compact")
+    if family == "seasonal":
+        form("period", sb.ARIMA.period.but(default=12, slider=(2, 52, 1)))
+    if family == "Trend":
+        form("slope", sb.Trend.slope.but(default=0.05), beyond=True)
+    for side, (order, _, usual) in SIDES.items():
+        declared = getattr(sb.ARIMA, side)
+        for lag in range(1, orders.get(order, 0) + 1):
+            start = usual[lag - 1] if lag <= len(usual) else 0.0
+            words = {"symbol": declared.symbol + subscript(lag), "label": declared.label[:-1]}
+            form(f"{side}{lag}", sliding(declared, default=start, **words), beyond=True)
+    if family == "RandomWalk":
+        form("drift", sb.RandomWalk.drift, beyond=True)
+    elif family == "Trend":
+        form("intercept", sb.Trend.intercept, beyond=True)
+    else:
+        form("constant", sb.AR.constant, beyond=True)
+    form("sigma", sb.AR.sigma, beyond=True)
+
+
+def declare_departures(form: Form) -> None:
+    """What breaks the textbook assumptions: other shocks, a fixed start, trends and breaks."""
+    family = form.values["process"]
+    form.section("Shocks and start", folded=True)
+    law = form("shocks", sb.Choice("law of the shocks", "Gaussian", LAWS))
+    if law == "StudentT":
+        form("df", sb.StudentT.df)
+    elif law == "Skewed":
+        form("skewness", sb.Skewed.skewness)
+    elif law == "GARCH":
+        form("reaction", sb.GARCH.alpha)
+        form("persistence", PERSISTENCE)
+    elif law in ("jump", "glide"):
+        form("ratio", sb.ChangingVariance.ratio)
+    if law == "jump":
+        form("jump_at", sliding(sb.ChangingVariance.at, default=0.5, label="jump at"))
+    if family != "WhiteNoise" and form("fixed_start", sb.Flag("start from a fixed value", False)):
+        form("start", sliding(sb.AR.start), beyond=True)
+
+    form.section("Trend, seasons and breaks", folded=True)
+    if family != "Trend":
+        form("added_slope", sb.Trend.slope, beyond=True)
+    form("curvature", sliding(sb.Trend.higher))
+    seasons = form("seasons", sb.Number("seasonal swing", 0.0, slider=(0, 10, 0.1)))
+    if seasons and family != "seasonal":
+        form("period", sb.ARIMA.period.but(default=12, slider=(2, 52, 1)))
+    form("shift", sb.LevelShift.size.but(default=0.0))
+    form("bend", sb.TrendBreak.slope.but(default=0.0))
+    form("at", sb.LevelShift.at)
+    form("noise", sb.Number("independent noise, s.d.", 0.0, slider=(0, 5, 0.1)))
+
+
+def coefficients(values: Values, side: str) -> list[float]:
+    return [values[f"{side}{lag}"] for lag in range(1, LONGEST + 1) if f"{side}{lag}" in values]
+
+
+def _shocks(values: Values) -> Shocks:
+    match values["shocks"]:
+        case "StudentT":
+            return sb.StudentT(values["df"])
+        case "Skewed":
+            return sb.Skewed(values["skewness"])
+        case "Uniform":
+            return sb.Uniform()
+        case "GARCH":
+            memory = round(values["persistence"] - values["reaction"], 10)
+            return (
+                sb.GARCH(values["reaction"], memory) if memory > 0 else sb.ARCH(values["reaction"])
+            )
+        case "jump" | "glide":
+            return sb.ChangingVariance(values["ratio"], values.get("jump_at"))
+    return sb.Gaussian()
+
+
+def process_from(values: Values) -> sb.Process:
+    """The process that the controls' values describe."""
+    family = values["process"]
+    kind = getattr(sb, {"seasonal": "ARIMA", "Trend": "AR"}.get(family) or family)
+    known = {**values, **{side: coefficients(values, side) for side in SIDES}}
+    known |= {"shocks": _shocks(values), "seasonal_d": values.get("D", 0)}
+    known["period"] = values["period"] if family == "seasonal" else 1
+    process = kind(**{name: known[name] for name in kind.__dataclass_fields__ if name in known})
+    if values["noise"] > 1e-6:
+        process += sb.WhiteNoise(sigma=values["noise"])
+    trend = sb.Trend(
+        intercept=values.get("intercept", 0),
+        slope=values.get("slope", values.get("added_slope")),
+        higher=values["curvature"] or (),
+    )
+    if trend != sb.Trend():
+        process = trend + process
+    if values["seasons"]:
+        angles = 2 * np.pi * np.arange(values["period"]) / values["period"]
+        effects = np.round(values["seasons"] * np.cos(angles), 3)
+        process += sb.Seasons(effects=effects)
+    if values["shift"]:
+        process += sb.LevelShift(size=values["shift"], at=values["at"])
+    if values["bend"]:
+        process += sb.TrendBreak(slope=values["bend"], at=values["at"])
+    return process
+
+
+def dragged(values: Values, handle: str, index: int, x: float, y: float) -> dict[str, float]:
+    """The coefficients after a root, or the point in the AR(2) triangle, is dragged to (x, y)."""
+    side, sign = ("theta", 1) if handle == "MA" else ("phi", -1)
+    if handle == "triangle":
+        moved = np.array([x, y])
+    else:
+        given = coefficients(values, side)
+        roots = [root.inverse for root in sb.AR(phi=-sign * np.array(given)).roots]
+        roots += [0j] * (len(given) - len(roots))
+        held = roots.pop(index)
+        real = [root for root in roots if not root.imag]
+        # Complex roots come in pairs: a real root pulled off the axis takes its neighbour along.
+        if held.imag or (abs(y) > 0.15 and real):
+            roots.remove(min(roots if held.imag else real, key=lambda z: abs(z - held.conjugate())))
+            roots += [complex(x, y), complex(x, -y)]
+        else:
+            roots.append(x)
+        moved = sign * np.poly(np.array(roots)).real[1:]
+    return {f"{side}{lag}": round(float(value), 2) + 0.0 for lag, value in enumerate(moved, 1)}
+
+
+def explorer_link(
+    process: LinearProcess, n: int, label: str = "Open in the Explorer"
+) -> Link | None:
+    """A link to the Explorer showing a process with Gaussian shocks; None if it cannot show it."""
+    values: dict[str, Any] = {"process": "seasonal" if process.period > 1 else "ARIMA"}
+    values |= {"d": process.d, "D": process.seasonal_d}
+    for side, (order, _, _) in SIDES.items():
+        values[order] = len(getattr(process, side))
+        values |= {f"{side}{k}": value for k, value in enumerate(getattr(process, side), 1)}
+    values |= {"period": process.period, "constant": process.constant, "sigma": process.sigma}
+    form = Form(values)
+    declare_dynamics(form)
+    low, high, _ = sb.LENGTH.slider or (n, n, 1)
+    shown = {**form.values, "n": int(min(max(n, low), high))}
+    return None if form.refused else Link(label, "explorer", "explorer", shown)

@@ -1,0 +1,91 @@
+"""A layout as one message: JSON, and a single buffer of doubles that it points into."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from sandbox.charts import Axis, Chart, Equation, Mark, Table, Text
+from sandbox.charts.data import COLUMNS
+from sandbox.charts.thinning import thinned
+from sandbox.core.errors import InputError
+from widgets.actions import Download, Link
+from widgets.definition import Layout
+from widgets.server.maths import mathml
+
+
+def encode(layout: Layout) -> tuple[list[Any], bytes]:
+    encoder = _Encoder()
+    return encoder.block(layout), b"".join(encoder.arrays)
+
+
+def _numbers(values: Any) -> np.ndarray:
+    """Doubles; dates become milliseconds since 1970."""
+    array = np.asarray(values)
+    if array.dtype.kind == "M":
+        array = array.astype("datetime64[ms]")
+    return array.astype("<f8", copy=False)
+
+
+class _Encoder:
+    def __init__(self) -> None:
+        self.arrays: list[bytes] = []
+        self.used = 0
+
+    def block(self, block: Any) -> Any:
+        match block:
+            case list() | tuple():
+                return [self.block(item) for item in block]
+            case Chart():
+                axes = {name: _axis(block, name) for name in "xy"}
+                marks = [self.mark(thinned(mark)) for mark in block.marks]
+                return {"kind": "chart", **vars(block), **axes, "marks": marks}
+            case Text():
+                return {"kind": "text", **vars(block)}
+            case Table():
+                rows = [list(map(str, row)) for row in block.rows]
+                return {
+                    "kind": "table",
+                    **vars(block),
+                    "columns": list(block.columns),
+                    "rows": rows,
+                }
+            case Equation():
+                # A line may break where the equation has a wide space.
+                parts = [mathml(part) for part in block.latex.split(r"\quad")]
+                return {"kind": "equation", "parts": parts, "text": block.text}
+            case Download():
+                return {"kind": "download", "label": block.label}
+            case Link():
+                return {"kind": "link", "label": block.label, "address": block.address}
+        raise InputError(
+            "An experiment returns charts, Text, Table and Equation blocks, "
+            f"not a {type(block).__name__}."
+        )
+
+    def mark(self, mark: Mark) -> dict[str, Any]:
+        settings = {"kind": type(mark).__name__.lower(), **vars(mark)}
+        data = {}
+        for name in COLUMNS:
+            if (values := settings.pop(name, None)) is not None:
+                array = _numbers(values)
+                if array.ndim == 0 and name != "x":
+                    array = np.full(np.size(getattr(mark, "x", 1)), array)
+                data[name] = [self.used, array.size]
+                self.arrays.append(array.tobytes())
+                self.used += array.size
+                if name == "values":
+                    settings["columns"] = array.shape[1]
+        return {**settings, "data": data}
+
+
+def _axis(chart: Chart, name: str) -> dict[str, Any]:
+    axis: Axis = getattr(chart, name)
+    ticks = None
+    if axis.ticks is not None:
+        words = axis.ticks if isinstance(axis.ticks, Mapping) else dict.fromkeys(axis.ticks)
+        ticks = [(float(position), text) for position, text in words.items()]
+    ends = [np.nan if end is None else float(_numbers(end)) for end in axis.limits]
+    dates = any(np.asarray(getattr(mark, name, 0)).dtype.kind == "M" for mark in chart.marks)
+    limits = [end if np.isfinite(end) else None for end in ends]
+    return {**vars(axis), "ticks": ticks, "limits": limits, "dates": dates}

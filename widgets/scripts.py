@@ -1,0 +1,74 @@
+""" "Show the Python": an experiment's own source, with the values on screen as its arguments."""
+
+import ast
+import inspect
+import sys
+import textwrap
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+
+import sandbox
+from sandbox.core.errors import InputError
+from sandbox.core.values import literal
+from widgets.definition import Experiment
+
+
+def script(experiment: Experiment, arguments: Mapping[str, Any]) -> str:
+    """A script that runs without Jupyter and shows the same numbers."""
+    writer = _Writer(experiment.function)
+    try:
+        writer.include(experiment.function)
+    except OSError:
+        raise InputError("The source of this experiment is not available.") from None
+    given = "".join(f"    {name}={literal(value)},\n" for name, value in arguments.items())
+    result = "*_, shown" if experiment.refines else "shown"
+    call = f"{result} = {experiment.function.__name__}(\n{given})\nsb.show(shown)\n"
+    imports = sorted(writer.imports, key=lambda line: (line.startswith("from"), line))
+    head = "\n\n".join(filter(None, ["\n".join(imports), "\n".join(writer.constants)]))
+    return "\n\n\n".join([head, *writer.functions, call])
+
+
+class _Writer:
+    """Collects what a function needs: imports, constants, and the helpers written beside it."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.home = function.__module__
+        self.imports = {"import sandbox as sb"}
+        self.constants: list[str] = []
+        self.functions: list[str] = []
+        self.seen = {function.__name__}
+
+    def include(self, function: Any) -> None:
+        source = textwrap.dedent(inspect.getsource(function))
+        definition: Any = ast.parse(source).body[0]
+        definition.decorator_list = []
+        scope = {**function.__globals__, **inspect.getclosurevars(function).nonlocals}
+        own = function.__code__.co_varnames + function.__code__.co_cellvars
+        for node in ast.walk(definition):
+            if isinstance(node, ast.Name) and node.id in scope.keys() - self.seen - set(own):
+                self.seen.add(node.id)
+                self.define(node.id, scope[node.id])
+        self.functions.append("\n".join(source.splitlines()[definition.lineno - 1 :]))
+
+    def define(self, name: str, value: Any) -> None:
+        module = getattr(value, "__module__", None) or ""
+        if inspect.ismodule(value):
+            alias = "" if value.__name__ == name else f" as {name}"
+            self.imports.add(f"import {value.__name__}{alias}")
+        elif name == "Layout":
+            self.constants.append("Layout = list")
+        elif inspect.isfunction(inspect.unwrap(value)) and module == self.home:
+            self.include(inspect.unwrap(value))
+        elif name in dir(sandbox) and getattr(sandbox, name) is value:
+            self.imports.add(f"from sandbox import {name}")
+        elif getattr(sys.modules.get(module), name, None) is value:
+            self.imports.add(f"from {module} import {name}")
+        elif isinstance(value, np.ndarray):
+            self.imports.add("import numpy as np")
+            self.constants.append(f"{name} = np.array({literal(value.tolist())})")
+        elif type(value).__name__ in dir(sandbox) and not hasattr(value, "code"):
+            self.constants.append(f"{name} = sb.{value!r}")
+        else:
+            self.constants.append(f"{name} = {literal(value)}")

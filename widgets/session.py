@@ -1,0 +1,156 @@
+"""One visitor's conversation with one experiment.
+
+The browser holds the state and sends all of it with each request, so the newest request wins
+and a new kernel can carry on where a dead one stopped.
+"""
+
+import os
+import re
+import sys
+import threading
+import traceback
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from typing import Any
+
+from sandbox.charts import Chart
+from sandbox.charts.blocks import flattened
+from sandbox.charts.data import chart_csv
+from sandbox.core.errors import InputError
+from widgets import frames
+from widgets.actions import Download
+from widgets.controls import File, Form, Upload
+from widgets.definition import Experiment, Layout
+from widgets.scripts import script
+
+Reply = tuple[dict[str, Any], list[bytes]]
+
+DAMAGED_LINK = "This link is damaged, so the default settings are shown."
+UNEXPECTED = "These settings could not be computed. Try others, or reload the page."
+
+
+def _give_way() -> None:
+    if sys.platform == "linux":  # elsewhere the priority belongs to the whole process
+        os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), 19)
+
+
+@cache
+def _background() -> ThreadPoolExecutor:
+    """Sharpens estimates at low priority, so that nobody's slider waits for Monte Carlo."""
+    return ThreadPoolExecutor(1, initializer=_give_way)
+
+
+def _explained(error: Exception) -> str:
+    if isinstance(error, InputError):
+        return str(error)
+    traceback.print_exception(error, file=sys.__stderr__)  # for whoever runs the server
+    return UNEXPECTED
+
+
+class Session:
+    def __init__(self, experiment: Experiment, send: Callable[..., None]) -> None:
+        self.experiment, self.send = experiment, send
+        self.files: dict[str, Upload] = {}
+        self.arriving = bytearray()
+        self.form = Form({})
+        self.arguments: Mapping[str, Any] = {}
+        self.shown: list[Any] = []
+        self.layouts: Iterator[Layout] = iter(())
+
+    def receive(self, request: Mapping[str, Any], buffers: list[Any]) -> None:
+        """Answer one request. The reply carries the request's type and id."""
+        layouts = self.layouts
+        match request.get("type"):
+            case "frame":
+                self._answer(request, lambda: self._frame(request))
+            case "more":
+                _background().submit(self._answer, request, lambda: self._advance(layouts))
+            case "script":
+                self._answer(request, lambda: ({"text": self._script()}, []))
+            case "download":
+                self._answer(request, lambda: self._download(request))
+            case "upload":
+                self._answer(request, lambda: self._upload(request, buffers))
+
+    def _answer(self, request: Mapping[str, Any], work: Callable[[], Reply]) -> None:
+        try:
+            content, buffers = work()
+        except Exception as error:
+            content, buffers = {"error": _explained(error)}, []
+        self.send({"type": request["type"], "id": request.get("id"), **content}, buffers)
+
+    def _fill(self, state: Mapping[str, Any]) -> str:
+        """Check the state against the declarations. Returns what went wrong, if anything."""
+        self.form = Form(state, self.files)
+        try:
+            self.arguments = self.experiment.arguments(self.form)
+        except Exception as error:
+            return _explained(error)
+        return ""
+
+    def _frame(self, request: Mapping[str, Any]) -> Reply:
+        self.layouts = iter(())
+        state, notice = request["state"], ""
+        error = self._fill(state)
+        if request.get("link") and (self.form.refused or state.keys() - self.form.values.keys()):
+            error, notice = self._fill({}), DAMAGED_LINK
+        if (drag := request.get("drag")) and self.experiment.drag:
+            place = str(drag["handle"]), int(drag["index"]), float(drag["x"]), float(drag["y"])
+            error = self._fill({**state, **self.experiment.drag(self.form.values, *place)})
+        content = {"state": self.form.values, "controls": self.form.controls, "notice": notice}
+        if error:
+            return {**content, "error": error}, []
+        self.layouts = self.experiment.layouts(self.arguments)
+        frame, buffers = self._advance(self.layouts)
+        return {**content, **frame}, buffers
+
+    def _advance(self, layouts: Iterator[Layout]) -> Reply:
+        try:
+            layout = next(layouts, None) if layouts is self.layouts else None
+            if layout is None or layouts is not self.layouts:
+                return {"more": False}, []
+            blocks, numbers = frames.encode(layout)
+        except Exception as error:
+            return {"error": _explained(error)}, []
+        self.shown = flattened(layout)
+        return {"blocks": blocks, "more": self.experiment.refines}, [numbers]
+
+    def _script(self) -> str:
+        return script(self.experiment, self.arguments)
+
+    def _download(self, request: Mapping[str, Any]) -> Reply:
+        block, kind = self.shown[request["block"]], request.get("format")
+        if isinstance(block, Download):
+            return {"name": block.file_name}, [block.content()]
+        if not isinstance(block, Chart) or kind not in ("png", "svg", "pdf", "csv"):
+            raise InputError("A chart can be downloaded as png, svg, pdf or csv.")
+        name = re.sub(r"\W+", "-", block.title.lower()).strip("-")[:60] or "chart"
+        if kind == "csv":
+            # With the byte-order mark, spreadsheets read Greek letters correctly.
+            return {"name": f"{name}.csv"}, [chart_csv(block).encode("utf-8-sig")]
+        from sandbox.charts.drawing import image
+
+        return {"name": f"{name}.{kind}"}, [image([block], kind)]
+
+    def _upload(self, request: Mapping[str, Any], buffers: list[Any]) -> Reply:
+        """Take one chunk of a file. A request without a file name forgets the file."""
+        control = request["control"]
+        declared = self.form.declared.get(control)
+        if not isinstance(declared, File):
+            raise InputError("This page takes no file here.")
+        if request.get("name") is None:
+            self.files.pop(control, None)
+            return {}, []
+        if request["offset"] == 0:
+            self.arriving = bytearray()
+        if request["offset"] != len(self.arriving):
+            raise InputError("The upload was interrupted. Choose the file again.")
+        self.arriving += b"".join(buffers)
+        if max(request["size"], len(self.arriving)) > declared.limit:
+            self.arriving = bytearray()
+            raise InputError(f"The file is larger than the limit of {declared.limit / 1e6:.0f} MB.")
+        if len(self.arriving) >= request["size"]:
+            self.files[control] = Upload(str(request["name"])[:200], bytes(self.arriving))
+            self.arriving = bytearray()
+        return {}, []

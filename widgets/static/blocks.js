@@ -1,0 +1,103 @@
+// The stage: charts, words, tables and equations, updated in place while the layout holds.
+import { ChartView } from "./chart.js";
+import { button, element, sentence } from "./dom.js";
+
+// Rebuilt from its tree with MathML elements only, so no markup in it can reach the page.
+function mathFrom(source) {
+  const copy = (node) => {
+    if (node.nodeType !== Node.ELEMENT_NODE) return node.textContent;
+    const name = /^m[a-z]+$/.test(node.localName) ? node.localName : "mrow";
+    const made = document.createElementNS("http://www.w3.org/1998/Math/MathML", name);
+    for (const key of ["stretchy", "width", "mathvariant", "accent", "form", "lspace", "rspace"]) {
+      if (node.hasAttribute(key)) made.setAttribute(key, node.getAttribute(key));
+    }
+    made.append(...[...node.childNodes].map(copy));
+    return made;
+  };
+  return copy(new DOMParser().parseFromString(source, "text/html").querySelector("math"));
+}
+
+const BUILDERS = {
+  text: (block) => [sentence(block)],
+  equation: ({ parts }) => parts.map(mathFrom),
+  download: ({ label }, host, index) => [button(label, () => host.download(index))],
+  link: ({ label, address }) => [element("a.button", { href: `./${address}`, target: "_blank" }, label)],
+  table({ title, columns, rows }) {
+    const cell = (text, i) => element(i ? "td" : "th", { scope: !i && "row" }, text);
+    const heads = columns.map((text) => element(text ? "th" : "td", { scope: text ? "col" : false }, text));
+    return [
+      element(
+        "table",
+        {},
+        title && element("caption", {}, title),
+        element("thead", {}, element("tr", {}, ...heads)),
+        element("tbody", {}, ...rows.map((row) => element("tr", {}, ...row.map(cell)))),
+      ),
+    ];
+  },
+};
+
+class PlainView {
+  constructor(host, index, kind) {
+    Object.assign(this, { host, index });
+    // What may scroll must be reachable by keyboard.
+    this.node = element(`.${kind}`, { tabindex: ["table", "text", "equation"].includes(kind) && 0 });
+  }
+
+  update(block) {
+    this.block = block;
+    const signature = JSON.stringify(block);
+    if (signature !== this.signature) this.node.replaceChildren(...BUILDERS[block.kind](block, this.host, this.index));
+    this.signature = signature;
+    this.draw();
+  }
+
+  draw() {
+    this.node.classList.toggle("xp-concealed", Boolean(this.block.theory) && !this.host.theory);
+  }
+
+  close() {}
+}
+
+export class Stage {
+  constructor(host) {
+    Object.assign(this, { host, views: [], blocks: [], node: element(".stage") });
+  }
+
+  show(layout) {
+    const rows = layout.map((row) => (Array.isArray(row) ? row : [row]));
+    const kinds = (item) => (Array.isArray(item) ? item.map(kinds) : item.kind);
+    const shape = JSON.stringify(kinds(rows));
+    if (shape !== this.shape) this.rebuild(rows);
+    this.shape = shape;
+    this.blocks = rows.flat(Infinity);
+    this.blocks.forEach((block, i) => this.views[i].update(block));
+  }
+
+  // Views that keep their place and kind are reused, so a drag or a focus survives.
+  rebuild(rows) {
+    const [old, previous] = [this.views, this.blocks];
+    this.views = [];
+    const build = (item, depth) => {
+      if (Array.isArray(item)) {
+        const charts = item.flat(Infinity).some((block) => block.kind === "chart");
+        const tag = `.${depth % 2 ? "column" : "row"}${charts ? ".charts" : ""}`;
+        return element(tag, {}, ...item.map((inner) => build(inner, depth + 1)));
+      }
+      const i = this.views.length;
+      const make = () => (item.kind === "chart" ? new ChartView(this.host, i) : new PlainView(this.host, i, item.kind));
+      this.views.push(previous[i]?.kind === item.kind ? old[i] : make());
+      return this.views[i].node;
+    };
+    this.node.replaceChildren(...rows.map((row) => build(row, 0)));
+    for (const view of old) if (!this.views.includes(view)) view.close();
+  }
+
+  redraw() {
+    for (const view of this.views) view.draw();
+  }
+
+  close() {
+    for (const view of this.views) view.close();
+  }
+}

@@ -1,0 +1,195 @@
+// Real, labelled inputs from the kernel's descriptions. Each builder returns its node, and a
+// function that shows a value without disturbing the input that the user is working.
+import { button, element, same, sentence, uniqueId } from "./dom.js";
+
+const ROUND = [10, 11, 12, 13, 14, 15, 16, 18, 20, 22, 25, 28, 30, 35, 40, 45, 50, 55, 60, 70, 80, 90];
+
+// The values that a slider stops at: even steps, or round numbers on a log scale.
+export function stops({ min, max, step, log, whole }) {
+  const tidy = (value) => Number(value.toFixed(10));
+  if (!log) return Array.from({ length: Math.round((max - min) / step) + 1 }, (_, i) => tidy(min + i * step));
+  const values = [min];
+  for (let power = Math.floor(Math.log10(min)) - 1; 10 ** (power + 1) < max; power++) {
+    const round = ROUND.map((digits) => Number(`${digits}e${power}`));
+    values.push(...round.filter((v) => v > min && v < max && (!whole || Number.isInteger(v))));
+  }
+  return [...values, max];
+}
+
+export function nearestStop(values, value) {
+  return values.reduce((best, v, i) => (Math.abs(v - value) < Math.abs(values[best] - value) ? i : best), 0);
+}
+
+function caption({ label, symbol }) {
+  return [symbol && element("b.symbol", {}, `${symbol} `), label];
+}
+
+function numberBox(label, onNumber) {
+  const box = element("input.number", { type: "text", inputmode: "decimal", "aria-label": label });
+  box.addEventListener("change", () => {
+    const value = Number(box.value.replace("−", "-").replace(/^([1-9]\d*),(\d{3})$/, "$1$2").replace(",", ".") || NaN);
+    box.value = box.shown;
+    if (Number.isFinite(value)) onNumber(value);
+  });
+  box.show = (value) => {
+    if (box.shown !== value) box.value = box.shown = value;
+  };
+  return box;
+}
+
+function optionInputs(control, type, onchange) {
+  const group = uniqueId();
+  const options = control.options.filter(([, words]) => words !== "");
+  const inputs = options.map(() => element("input", { type, name: group, onchange }));
+  const labels = options.map(([, words], i) => element("label", {}, inputs[i], element("span", {}, words)));
+  const node = element(
+    `fieldset.options.${control.style || "chips"}`,
+    {},
+    element("legend", {}, ...caption(control)),
+    ...labels,
+  );
+  const chosen = () => options.filter((_, i) => inputs[i].checked).map(([value]) => value);
+  const show = (values) => options.forEach(([value], i) => (inputs[i].checked = values.some((v) => same(v, value))));
+  return { node, chosen, show };
+}
+
+const CONTROLS = {
+  slider(control, host) {
+    const { name, min, max, step, log } = control;
+    const values = stops(control);
+    const id = uniqueId();
+    const title = `${control.symbol} ${control.label}`.trim();
+    const range = element("input", {
+      id,
+      type: "range",
+      ...(log ? { min: 0, max: values.length - 1, step: 1 } : { min, max, step }),
+      oninput: () => host.slide(control, log ? values[range.value] : Number(range.value)),
+    });
+    const box = numberBox(`${title}, typed`, (value) => {
+      const rounded = control.whole ? Math.round(value) : value;
+      host.slide(control, control.beyond ? rounded : Math.max(min, Math.min(max, rounded)));
+    });
+    const play = element("button.play", { type: "button", "aria-label": `Play ${title}`, title: "Play", onclick: () => host.play(control) });
+    const node = element(".slider", {}, element("label", { for: id }, ...caption(control)), box, range, play);
+    const show = (value) => {
+      range.value = log ? nearestStop(values, value) : value;
+      range.ariaValueText = value;
+      box.show(value);
+      play.ariaPressed = host.playing?.name === name;
+    };
+    return [node, show];
+  },
+
+  choice(control, host) {
+    const { name, options, style } = control;
+    const short = options.length <= 4 && options.map(([, words]) => words).join("").length <= 28;
+    if (style === "tabs" || style === "list" || (short && !style)) {
+      const radios = optionInputs(control, "radio", () => host.change({ [name]: radios.chosen()[0] }));
+      return [radios.node, (value) => radios.show([value])];
+    }
+    const id = uniqueId();
+    const onchange = () => host.change({ [name]: options[select.selectedIndex][0] });
+    const select = element("select", { id, onchange }, ...options.map(([, words]) => element("option", {}, words)));
+    const node = element(`.field${style ? ".compact" : ""}`, {}, element("label", { for: id }, ...caption(control)), select);
+    return [node, (value) => (select.selectedIndex = options.findIndex(([option]) => same(option, value)))];
+  },
+
+  choices(control, host) {
+    const onchange = () => host.change(boxes.chosen().length ? { [control.name]: boxes.chosen() } : {});
+    const boxes = optionInputs(control, "checkbox", onchange);
+    return [boxes.node, boxes.show];
+  },
+
+  flag(control, host) {
+    const box = element("input", { type: "checkbox", onchange: () => host.change({ [control.name]: box.checked }) });
+    return [element("label.flag", {}, box, ...caption(control)), (value) => (box.checked = value)];
+  },
+
+  words(control, host) {
+    const id = uniqueId();
+    const onchange = () => host.change({ [control.name]: input.value });
+    const input = element("input", { id, type: "text", placeholder: control.hint, maxlength: control.longest, onchange });
+    const check = host.setup.layout === "questions" && button("Check", onchange);
+    const label = element("label", { for: id }, control.label);
+    const node = element(`.field${control.style ? ".compact" : ""}`, {}, label, element(".entry", {}, input, check));
+    return [node, (value) => input.shown !== value && (input.value = input.shown = value)];
+  },
+
+  seed(control, host) {
+    const box = numberBox("seed", (value) => host.change({ seed: Math.abs(Math.round(value)) }));
+    const redraw = button("New sample", () => host.newSample(), { class: "xp-button xp-primary" });
+    return [element(".seed", {}, redraw, element("label", {}, "seed ", box)), box.show];
+  },
+
+  file(control, host) {
+    const send = (file) => host.upload(control, file);
+    const onchange = () => {
+      if (input.files[0]) send(input.files[0]);
+      input.value = "";
+    };
+    const input = element("input", { type: "file", accept: control.accept, "aria-label": control.label, hidden: true, onchange });
+    const area = element("textarea", { rows: 4, "aria-label": "Pasted text", placeholder: "Paste a column or a table" });
+    const use = button("Use this text", () => send(new File([area.value], "pasted.txt")));
+    const ondrop = (event) => {
+      event.preventDefault();
+      if (event.dataTransfer.files[0]) send(event.dataTransfer.files[0]);
+    };
+    const node = element(
+      ".file",
+      { ondragover: (event) => event.preventDefault(), ondrop },
+      input,
+      button(control.label, () => input.click(), { class: "xp-button xp-primary" }),
+      control.file && element(".entry", {}, element("span", {}, control.file), button("Remove", () => send(null))),
+      element("details", {}, element("summary", {}, "or paste"), area, use),
+    );
+    return [node];
+  },
+
+  buttons({ label, changes }, host) {
+    const row = changes.map(([words], i) => button(words, () => host.change(node.changes[i][1])));
+    const node = element(".buttons", {}, label && element("span", {}, label), ...row);
+    return [node];
+  },
+
+  note: (control) => [element(".note", { role: "status" }, sentence(control))],
+
+  section({ label, folded }) {
+    const body = element(".fields");
+    return [Object.assign(element("details.section", { open: !folded }, element("summary", {}, label), body), { body })];
+  },
+};
+
+// Reorders without detaching what is already in place, which would end a drag or lose the focus.
+function arrange(parent, nodes) {
+  for (const child of [...parent.children]) if (!nodes.includes(child)) child.remove();
+  nodes.forEach((node, i) => parent.children[i] === node || parent.insertBefore(node, parent.children[i] ?? null));
+}
+
+export class Panel {
+  constructor(host) {
+    Object.assign(this, { host, built: new Map(), controls: [], node: element(".panel.fields"), tabs: element(".tab-bar") });
+  }
+
+  declare(controls) {
+    const built = new Map();
+    const children = new Map([[this.node, []], [this.tabs, []]]);
+    let parent = this.node;
+    for (const control of controls) {
+      // Buttons keep their node, and so the focus, when only their effect changes.
+      let key = JSON.stringify({ ...control, folded: null, changes: control.changes?.map(([words, to]) => [words, Object.keys(to)]) });
+      while (built.has(key)) key += "+";
+      const [node, show] = this.built.get(key)?.parts ?? CONTROLS[control.kind](control, this.host);
+      built.set(key, { parts: [node, show], name: control.name });
+      node.changes = control.changes;
+      if (control.name) node.dataset.control = control.name;
+      children.get(control.style === "tabs" ? this.tabs : node.body ? this.node : parent).push(node);
+      if (node.body) children.set((parent = node.body), []);
+    }
+    for (const [holder, nodes] of children) arrange(holder, nodes);
+    Object.assign(this, { built, controls });
+  }
+
+  show(state) {
+    for (const { parts, name } of this.built.values()) if (name in state) parts[1]?.(state[name]);
+  }
+}

@@ -1,0 +1,64 @@
+// Elements are built from text nodes only, so nothing a user typed can become markup.
+
+export function element(tag, attributes = {}, ...children) {
+  const [name, ...classes] = tag.split(".");
+  const node = document.createElement(name || "div");
+  node.classList.add(...classes.map((word) => `xp-${word}`));
+  for (const [key, value] of Object.entries(attributes)) {
+    if (key.startsWith("on")) node.addEventListener(key.slice(2), value);
+    else if (value !== false && value != null) node.setAttribute(key, value === true ? "" : value);
+  }
+  node.append(...children.filter((child) => child != null && child !== false && child !== ""));
+  return node;
+}
+
+export function button(label, onclick, attributes = {}) {
+  return element("button.button", { type: "button", onclick, ...attributes }, label);
+}
+
+export function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+export function same(first, second) {
+  return JSON.stringify(first) === JSON.stringify(second);
+}
+
+export function uniqueId() {
+  return `xp-${Math.random().toString(36).slice(2)}`;
+}
+
+export function sentence({ heading, text, tone }) {
+  return element(`p.words.${tone}`, {}, heading && element("strong", {}, `${heading} `), text);
+}
+
+export function save(name, bytes) {
+  const href = URL.createObjectURL(new Blob([bytes]));
+  element("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60000);
+}
+
+// A dialog of text to copy. It also serves plain http, where there is no clipboard interface.
+export function showText(parent, title, text, fileName) {
+  const area = element("textarea", { readonly: true, "aria-label": title, wrap: "off" }, text);
+  area.rows = Math.min(28, text.split("\n").length + 1);
+  const copy = button("Copy", () => {
+    area.select();
+    if (document.execCommand("copy")) setText(copy, "Copied");
+  });
+  const dialog = element(
+    "dialog.dialog",
+    { "aria-label": title, onclose: () => dialog.remove() },
+    element(
+      ".bar",
+      {},
+      element("strong.title", {}, title),
+      copy,
+      fileName && button("Download", () => save(fileName, text)),
+      button("Close", () => dialog.close()),
+    ),
+    area,
+  );
+  parent.append(dialog);
+  dialog.showModal();
+}

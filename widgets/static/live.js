@@ -1,0 +1,298 @@
+// An experiment in the browser: it holds the state, asks the kernel for frames, and shows them.
+import { ownsAddress, readAddress, shareableLink, writeAddress } from "./address.js";
+import { Stage } from "./blocks.js";
+import { Connection, withArrays } from "./connection.js";
+import { nearestStop, Panel, stops } from "./controls.js";
+import { button, element, same, save, setText, showText } from "./dom.js";
+import { Lecture } from "./lecture.js";
+import { Prompts } from "./prompts.js";
+
+const SWEEP_MS = 8000;
+
+class Experiment {
+  constructor(model, parent) {
+    this.setup = model.get("setup");
+    Object.assign(this, { state: {}, active: {}, files: new Map(), theory: true, version: 0, finished: [] });
+    this.connection = new Connection(model, () => this.recover());
+    this.panel = new Panel(this);
+    this.stage = new Stage(this);
+    this.prompts = new Prompts(this, this.setup.presets);
+    this.message = element(".message", { role: "status" });
+    this.pinLabel = element("span.pin-label");
+    this.buttons = {
+      pin: button("Pin", () => this.togglePin(), { "aria-pressed": "false", title: "Keep these curves for comparison" }),
+      theory: button("Hide theory", () => this.toggleTheory()),
+      reset: button("Reset", () => this.reset({})),
+      link: button("Copy link", () => this.copyLink(), { hidden: !ownsAddress() }),
+      python: button("Show the Python", () => this.showPython()),
+      lecture: button("Lecture mode", () => this.toggleLecture()),
+    };
+    const { layout, title, name } = this.setup;
+    const tools = element(".tools", {}, this.pinLabel, ...Object.values(this.buttons));
+    const bar = element(".bar", {}, element("strong.title", {}, title), this.panel.tabs, tools);
+    const parts = layout === "questions" ? [this.panel.node, this.message] : [bar, this.panel.node, element(".main", {}, this.message, this.stage.node, this.prompts.node)];
+    this.node = element(`section.live.${layout}`, { "aria-label": title, "data-experiment": name }, ...parts);
+    this.node.experiment = this;
+    parent.append(this.node);
+
+    this.stopListening = new AbortController();
+    addEventListener("hashchange", () => location.hash.includes("=") && this.openAddress(), { signal: this.stopListening.signal });
+    this.themeObserver = new MutationObserver(() => this.followTheme());
+    for (const node of [document.documentElement, document.body]) {
+      this.themeObserver.observe(node, { attributeFilter: ["data-theme", "data-jp-theme-light"] });
+    }
+    this.followTheme();
+    this.openAddress();
+  }
+
+  // State.
+
+  async openAddress() {
+    const given = readAddress(this.setup.name, this.setup.link.version);
+    const { _pin: pin, _theory: theory, ...values } = given ?? {};
+    this.notice = given ? "" : this.setup.link.damaged;
+    if ((theory !== false) !== this.theory) this.toggleTheory();
+    if (this.pinned) this.togglePin();
+    if (pin && typeof pin === "object") {
+      this.restoring = true;
+      this.state = { ...values, ...pin };
+      this.refresh();
+      await new Promise((settle) => this.finished.push(settle));
+      this.togglePin();
+      this.restoring = false;
+    }
+    this.state = values;
+    this.refresh({ link: true });
+  }
+
+  change(values) {
+    Object.assign(this.state, values);
+    this.notice = "";
+    this.panel.show(this.state);
+    this.refresh();
+  }
+
+  slide(control, value) {
+    Object.assign(this, { playing: null, lastSlid: control.name });
+    this.change({ [control.name]: value });
+  }
+
+  reset(values) {
+    Object.assign(this, { playing: null, state: {} });
+    this.change(values);
+  }
+
+  drag(state, drag) {
+    this.refresh({ state, drag });
+  }
+
+  newSample() {
+    if ("seed" in this.active) this.change({ seed: crypto.getRandomValues(new Uint32Array(1))[0] % 1e9 });
+  }
+
+  // One request is in flight at a time; whatever changes meanwhile goes out as one more.
+  async refresh(request = {}) {
+    this.pending = request;
+    this.version++;
+    if (this.asking) return;
+    this.asking = true;
+    this.node.ariaBusy = true;
+    let reply;
+    while (this.pending) {
+      const [sent, extra] = [{ ...this.state }, this.pending];
+      this.pending = null;
+      reply = await this.connection.ask({ type: "frame", state: sent, ...extra });
+      if (!reply.lost) this.adopt(reply, sent);
+    }
+    this.asking = false;
+    const { version } = this;
+    while (reply.more && version === this.version) {
+      reply = await this.connection.ask({ type: "more" });
+      if (version === this.version && !reply.lost) this.show(reply);
+    }
+    if (version !== this.version || reply.lost) return;
+    this.node.ariaBusy = false;
+    for (const settle of this.finished.splice(0)) settle();
+  }
+
+  adopt(reply, sent) {
+    if (reply.notice) {
+      this.notice = reply.notice;
+      this.state = {};
+      sent = {};
+    }
+    if (reply.state) {
+      this.active = reply.state;
+      for (const [name, value] of Object.entries(reply.state)) {
+        if (same(this.state[name], sent[name])) this.state[name] = value;
+      }
+      this.panel.declare(reply.controls);
+      this.panel.show(this.state);
+      this.recordSoon();
+    }
+    this.show(reply);
+  }
+
+  show({ blocks, buffer, error }) {
+    setText(this.message, error || this.notice);
+    this.node.classList.toggle("xp-stale", Boolean(error));
+    if (!blocks) return;
+    this.stage.show(withArrays(blocks, buffer));
+    const theory = this.stage.blocks.some((block) => block.theory || block.marks?.some((mark) => mark.theory));
+    this.buttons.theory.hidden = !theory;
+  }
+
+  // The address.
+
+  recordSoon() {
+    clearTimeout(this.recording);
+    this.recording = setTimeout(() => this.record(), 150); // browsers limit how often it may change
+  }
+
+  record() {
+    if (this.restoring) return;
+    const values = { ...this.active };
+    if (this.pinned) values._pin = this.pinnedChanges();
+    if (!this.theory) values._theory = false;
+    setText(this.pinLabel, this.pinned ? this.describe(values._pin) : "");
+    // An upload stays out of the address, and so do the settings that name its columns.
+    writeAddress(this.setup.name, this.setup.link.version, this.files.size ? {} : values);
+  }
+
+  async copyLink() {
+    for (const node of document.querySelectorAll(".xp-live")) node.experiment.record();
+    try {
+      await navigator.clipboard.writeText(shareableLink());
+      setText(this.buttons.link, "Copied");
+      setTimeout(() => setText(this.buttons.link, "Copy link"), 1500);
+    } catch {
+      showText(this.node, "A link to this view", shareableLink());
+    }
+  }
+
+  // Presenting.
+
+  pinnedChanges() {
+    return Object.fromEntries(Object.entries(this.pinned.state).filter(([name, value]) => !same(value, this.active[name])));
+  }
+
+  describe(values) {
+    const shown = this.panel.controls.filter(({ name }) => name in values);
+    const words = shown.slice(0, 2).map(({ name, symbol, label }) => `${symbol || label} = ${values[name]}`);
+    return words.length ? `Faint: ${words.join(", ")}${shown.length > 2 ? ", …" : ""}` : "";
+  }
+
+  togglePin() {
+    this.pinned = this.pinned ? null : { state: this.active, blocks: this.stage.blocks };
+    this.buttons.pin.ariaPressed = Boolean(this.pinned);
+    this.stage.redraw();
+    this.recordSoon();
+  }
+
+  toggleTheory() {
+    this.theory = !this.theory;
+    setText(this.buttons.theory, this.theory ? "Hide theory" : "Reveal theory");
+    this.stage.redraw();
+    this.recordSoon();
+  }
+
+  // Sweeps a slider to its top at a steady pace, from the bottom if it is nearly there already.
+  play(control) {
+    const sliders = this.panel.controls.filter(({ kind }) => kind === "slider");
+    control ??= sliders.find(({ name }) => name === (this.playing?.name ?? this.lastSlid)) ?? sliders[0];
+    const playing = (this.playing = !control || this.playing?.name === control.name ? null : { name: control.name });
+    this.panel.show(this.state);
+    if (!playing) return;
+    const values = stops(control);
+    const from = nearestStop(values, this.state[control.name]) / values.length;
+    const start = performance.now() - (from > 0.8 ? 0 : from) * SWEEP_MS;
+    const tick = () => {
+      if (this.playing !== playing) return;
+      const index = Math.floor(((performance.now() - start) / SWEEP_MS) * values.length);
+      if (index >= values.length) this.playing = null;
+      const value = values[Math.min(index, values.length - 1)];
+      if (value !== this.state[control.name] || !this.playing) this.change({ [control.name]: value });
+      requestAnimationFrame(tick);
+    };
+    tick();
+  }
+
+  toggleLecture() {
+    if (this.lecture) this.lecture.leave();
+    else this.setLecture(new Lecture(this));
+  }
+
+  setLecture(lecture) {
+    this.lecture = lecture;
+    setText(this.buttons.lecture, lecture ? "Leave" : "Lecture mode");
+    this.stage.redraw();
+  }
+
+  followTheme() {
+    const dark = document.documentElement.dataset.theme === "dark" || document.body.dataset.jpThemeLight === "false";
+    this.node.dataset.look = dark ? "dark" : "light";
+    this.stage.redraw();
+  }
+
+  look() {
+    const { palette } = this.setup;
+    const large = this.lecture ? Math.max(1, Math.min(innerWidth / 1366, innerHeight / 768)) : 0;
+    return { colours: palette[this.node.dataset.look], heat: palette.heat, size: 17 * large || 12, weight: 1.8 * large || 1 };
+  }
+
+  // Files.
+
+  async request(message, buffers) {
+    const reply = await this.connection.ask(message, buffers);
+    if (reply.error) setText(this.message, reply.error);
+    return reply.error || reply.lost ? null : reply;
+  }
+
+  async showPython() {
+    const reply = await this.request({ type: "script" });
+    if (reply) showText(this.node, "This view in Python", reply.text, `${this.setup.name}.py`);
+  }
+
+  async download(block, format) {
+    const reply = await this.request({ type: "download", block, format });
+    if (reply) save(reply.name, reply.buffer);
+  }
+
+  async sendFile(name, file) {
+    const progress = (share) => setText(this.message, `Sending ${file.name}: ${Math.round(100 * share)}%`);
+    const unreadable = () => ({ error: `${file.name} could not be read. Choose it again.` });
+    const reply = await this.connection.upload(name, file, progress).catch(unreadable);
+    setText(this.message, reply.error ?? (file ? `Reading ${file.name}…` : ""));
+    return !reply.error && !reply.lost;
+  }
+
+  async upload({ name }, file) {
+    if (!(await this.sendFile(name, file))) return;
+    if (file) this.files.set(name, file);
+    else this.files.delete(name);
+    this.reset({}); // choices made for one series need not suit the next
+  }
+
+  // A new kernel knows nothing, so it is shown the controls and sent the files again.
+  async recover() {
+    if (this.files.size) await this.connection.ask({ type: "frame", state: {} });
+    for (const [name, file] of this.files) await this.sendFile(name, file);
+    this.refresh();
+  }
+
+  close() {
+    this.playing = null;
+    this.version++;
+    this.stopListening.abort();
+    this.themeObserver.disconnect();
+    this.stage.close();
+    this.connection.close();
+  }
+}
+
+export default {
+  render({ model, el }) {
+    const experiment = new Experiment(model, el);
+    return () => experiment.close();
+  },
+};

@@ -1,0 +1,159 @@
+// Each kind of mark on a canvas. `view` has the scales x and y, the plot's box, and a weight
+// by which lines thicken in lecture mode.
+
+function trace(pen, view, xs, ys, first = 0) {
+  // With several points to a pixel, each column's extremes draw the same picture sooner.
+  const stride = Math.floor(xs.length / view.box.width);
+  let drawing = false;
+  const visit = (i) => {
+    const [x, y] = [view.x(xs[i]), view.y(ys[first + i])];
+    const known = Number.isFinite(x + y);
+    if (known) pen[drawing ? "lineTo" : "moveTo"](x, Math.max(-1e5, Math.min(1e5, y)));
+    drawing = known;
+  };
+  for (let i = 0; i < xs.length; i += stride > 2 ? stride : 1) {
+    let [low, high] = [i, i];
+    for (let j = i + 1; stride > 2 && j < Math.min(i + stride, xs.length); j++) {
+      if (ys[first + j] < ys[first + low]) low = j;
+      if (ys[first + j] > ys[first + high]) high = j;
+    }
+    visit(Math.min(low, high));
+    if (low !== high) visit(Math.max(low, high));
+  }
+}
+
+function segment(pen, x0, y0, x1, y1) {
+  pen.moveTo(x0, y0);
+  pen.lineTo(x1, y1);
+}
+
+function marker(pen, shape, x, y, r) {
+  const corners = {
+    square: [[-0.9, -0.9], [0.9, -0.9], [0.9, 0.9], [-0.9, 0.9]],
+    diamond: [[0, -1.3], [1.3, 0], [0, 1.3], [-1.3, 0]],
+    triangle: [[0, -1.3], [1.2, 0.9], [-1.2, 0.9]],
+  }[shape];
+  if (corners) {
+    corners.forEach(([dx, dy], i) => pen[i ? "lineTo" : "moveTo"](x + r * dx, y + r * dy));
+    pen.closePath();
+  } else if (shape === "cross") {
+    segment(pen, x - r, y - r, x + r, y + r);
+    segment(pen, x - r, y + r, x + r, y - r);
+  } else {
+    pen.moveTo(x + r, y);
+    pen.arc(x, y, r, 0, 2 * Math.PI);
+  }
+}
+
+function heat(stops, share) {
+  const place = Math.max(0, Math.min(0.9999, share)) * (stops.length - 1);
+  const i = Math.floor(place);
+  return `color-mix(in srgb, ${stops[i + 1]} ${100 * (place - i)}%, ${stops[i]})`;
+}
+
+const PAINTERS = {
+  line(pen, view, { x, y, width, dashed }) {
+    pen.lineWidth = width * view.weight;
+    // Hairlines are many times quicker to draw, which matters for a crowd of paths.
+    if (y.length > 4 * x.length && width <= 1) pen.lineWidth = 1 / view.density;
+    if (dashed) pen.setLineDash([6 * view.weight, 4 * view.weight]);
+    for (let first = 0; first < y.length; first += x.length) {
+      pen.beginPath();
+      trace(pen, view, x, y, first);
+      pen.stroke();
+    }
+  },
+
+  band(pen, view, { x, low, high }) {
+    pen.globalAlpha *= 0.16;
+    const known = [...x.keys()].filter((i) => Number.isFinite(view.y(low[i]) + view.y(high[i])));
+    for (const i of known) pen.lineTo(view.x(x[i]), view.y(high[i]));
+    for (const i of known.reverse()) pen.lineTo(view.x(x[i]), view.y(low[i]));
+    pen.fill();
+  },
+
+  bars(pen, view, { x, y, width }) {
+    x.forEach((centre, i) => {
+      const [left, right] = [view.x(centre - width / 2), view.x(centre + width / 2)];
+      pen.rect(left, view.y(0), right - left, view.y(y[i]) - view.y(0));
+    });
+    pen.fill();
+  },
+
+  stems(pen, view, { x, y }) {
+    const half = Math.max(0.5, Math.min(2.5 * view.weight, view.box.width / x.length / 4));
+    x.forEach((at, i) => pen.rect(view.x(at) - half, view.y(0), 2 * half, view.y(y[i]) - view.y(0)));
+    pen.fill();
+    pen.fillStyle = view.colours.muted;
+    pen.fillRect(view.box.left, view.y(0) - 0.5, view.box.width, 1);
+  },
+
+  points(pen, view, { x, y, low, high, shape, size, handle }) {
+    pen.lineWidth = 1.5 * view.weight;
+    const each = (draw) => {
+      x.forEach((at, i) => {
+        if (!Number.isFinite(y[i])) return;
+        pen.beginPath();
+        draw(view.x(at), view.y(y[i]), i);
+      });
+    };
+    const radius = size * Math.sqrt(view.weight);
+    each((px, py, i) => {
+      if (low && high) {
+        segment(pen, px, view.y(low[i]), px, view.y(high[i]));
+        pen.stroke();
+        pen.beginPath();
+      }
+      marker(pen, shape, px, py, radius);
+      pen[["ring", "cross"].includes(shape) ? "stroke" : "fill"]();
+    });
+    pen.globalAlpha *= 0.18;
+    if (handle) each((px, py) => (marker(pen, "dot", px, py, radius + 6), pen.fill()));
+  },
+
+  region(pen, view, { x, y }) {
+    x.forEach((at, i) => pen.lineTo(view.x(at), view.y(y[i])));
+    pen.closePath();
+    pen.lineWidth = view.weight;
+    pen.stroke();
+    pen.globalAlpha *= 0.1;
+    pen.fill();
+  },
+
+  rule(pen, { box, ...view }, { x, y, dashed }) {
+    pen.lineWidth = 1.2 * view.weight;
+    if (dashed) pen.setLineDash([5 * view.weight, 4 * view.weight]);
+    if (x) segment(pen, view.x(x[0]), box.top, view.x(x[0]), box.top + box.height);
+    if (y) segment(pen, box.left, view.y(y[0]), box.left + box.width, view.y(y[0]));
+    pen.stroke();
+  },
+
+  label(pen, view, { x, y, text }) {
+    pen.fillText(text, view.x(x[0]), view.y(y[0]));
+  },
+
+  heatmap(pen, view, { values, columns, limits, texts }) {
+    values.forEach((value, i) => {
+      if (!Number.isFinite(value)) return;
+      const [row, column] = [Math.floor(i / columns), i % columns];
+      const share = (value - limits[0]) / (limits[1] - limits[0]);
+      const [left, top] = [view.x(column - 0.5), view.y(row + 0.5)];
+      pen.fillStyle = heat(view.heat, share);
+      pen.fillRect(left, top, view.x(column + 0.5) - left - 1, view.y(row - 0.5) - top - 1);
+      pen.fillStyle = share > 0.6 ? "white" : "black";
+      if (texts) pen.fillText(texts[row][column], view.x(column), view.y(row));
+    });
+  },
+};
+
+export function paint(pen, view, mark) {
+  pen.save();
+  pen.strokeStyle = pen.fillStyle = view.colours[mark.colour] ?? view.colours.ink;
+  pen.globalAlpha = mark.opacity;
+  pen.lineJoin = "bevel";
+  pen.textAlign = "center";
+  pen.textBaseline = "middle";
+  pen.beginPath();
+  PAINTERS[mark.kind](pen, view, mark);
+  pen.restore();
+}

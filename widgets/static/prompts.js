@@ -1,0 +1,51 @@
+// Presets. Those that ask for a prediction come one at a time: question, try it, outcome.
+import { button, element, sentence, setText } from "./dom.js";
+
+export class Prompts {
+  constructor(host, presets) {
+    const plain = presets.filter((preset) => !preset.predict);
+    const asking = presets.filter((preset) => preset.predict);
+    Object.assign(this, { host, steps: [...asking, ...plain], asking, position: 0, tried: false });
+    this.words = element(".prompt-words", { "aria-live": "polite" });
+    this.action = button("", () => (this.tried ? this.go((this.position + 1) % asking.length) : this.apply()), {
+      class: "xp-button xp-primary",
+    });
+    const chips = plain.map((preset) => button(preset.label, () => host.reset(preset.values)));
+    this.node = element(
+      ".prompts",
+      {},
+      chips.length > 0 && element(".buttons", {}, element("span", {}, "Try"), ...chips),
+      asking.length > 0 && element(".prompt", {}, this.words, this.action),
+    );
+    if (asking.length) this.go(0);
+  }
+
+  go(position) {
+    Object.assign(this, { position, tried: false });
+    if (this.steps[position].predict) this.render();
+    else this.apply();
+  }
+
+  apply() {
+    this.tried = true;
+    this.host.reset(this.steps[this.position].values);
+    if (this.steps[this.position].predict) this.render();
+  }
+
+  render() {
+    const { label, predict, outcome } = this.steps[this.position];
+    const count = this.asking.length > 1 ? ` (${this.position + 1} of ${this.asking.length})` : "";
+    const words = this.tried ? { heading: `${label}.`, text: outcome } : { heading: `Predict${count}.`, text: predict };
+    this.words.replaceChildren(sentence({ ...words, tone: "plain" }));
+    setText(this.action, !this.tried ? "Try it" : this.asking.length > 1 ? "Next question" : "Ask again");
+  }
+
+  // One step forwards or back for a lecturer's clicker. False when there is none left.
+  step(direction) {
+    if (!this.steps.length) return false;
+    if (direction > 0 && !this.tried) this.apply();
+    else if (this.steps[this.position + direction]) this.go(this.position + direction);
+    else return false;
+    return true;
+  }
+}
