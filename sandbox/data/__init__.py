@@ -1,5 +1,6 @@
 """Real series: reading files, examples, dates, gaps and transforms."""
 
-from sandbox.data.examples import example
+import lazy_loader
 
-__all__ = ["example"]
+# Reading needs libraries that a forecast's dates do not.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -40,7 +40,7 @@ def frequency(index: pd.Index) -> Frequency:
         return Frequency("unknown", None, np.ones(max(len(index) - 1, 0), np.int64))
     if not has_dates(index):
         return _numbered(index)
-    dates = _timestamps(index)
+    dates = timestamps(index)
     spans = np.diff(dates.to_numpy())
     usual = pd.Timedelta(_usual(spans))
     if usual < 0.9 * DAY and getattr(index, "tz", None):
@@ -64,7 +64,7 @@ def future_dates(index: pd.Index, horizon: int) -> pd.Index:
     last = index[-1]
     if isinstance(found.step, pd.Timedelta) and found.step % DAY == pd.Timedelta(0):
         return pd.date_range(last, periods=horizon + 1, freq=pd.DateOffset(found.step.days))[1:]
-    if isinstance(found.step, pd.DateOffset):
+    if isinstance(found.step, pd.offsets.BaseOffset):
         return pd.DatetimeIndex([last + found.step * int(k) for k in ahead])
     return last + pd.Index(ahead) * found.step
 
@@ -72,7 +72,7 @@ def future_dates(index: pd.Index, horizon: int) -> pd.Index:
 def axis_values(index: pd.Index) -> np.ndarray:
     """An index as the x of a chart's marks: `datetime64` for dates, otherwise numbers."""
     if has_dates(index):
-        return _timestamps(index).to_numpy()
+        return timestamps(index).to_numpy()
     return index.to_numpy(float) if index.dtype.kind in "iuf" else np.arange(1.0, len(index) + 1)
 
 
@@ -83,7 +83,7 @@ def date_text(date: Any) -> str:
     return f"observation {date}"
 
 
-def _timestamps(index: pd.Index) -> pd.DatetimeIndex:
+def timestamps(index: pd.Index) -> pd.DatetimeIndex:
     return index.to_timestamp() if isinstance(index, pd.PeriodIndex) else index.tz_localize(None)
 
 
@@ -95,8 +95,18 @@ def _usual(spans: np.ndarray) -> Any:
 
 
 def _numbered(index: pd.Index) -> Frequency:
-    step = _usual(np.diff(index)) if index.dtype.kind in "iuf" else None
-    return Frequency("no dates", step, np.ones(len(index) - 1, np.int64))
+    if index.dtype.kind not in "iuf":
+        return Frequency("no dates", None, np.ones(len(index) - 1, np.int64))
+    spans = np.diff(index)
+    step = _usual(spans)
+    return Frequency("no dates", step, _steps(spans / step)[0])
+
+
+def _steps(ratios: np.ndarray) -> tuple[Ints, bool]:
+    """Spans as whole numbers of the usual one, and whether they come close enough to that."""
+    steps = np.rint(np.minimum(ratios, 1e12)).astype(np.int64)
+    regular = ((np.abs(ratios - steps) < 0.15) & ((steps > 0) | (ratios == 0))).mean() >= 0.9
+    return (steps if regular else np.ones_like(steps)), bool(regular)
 
 
 def _in_months(dates: pd.DatetimeIndex) -> Frequency | None:
@@ -116,7 +126,7 @@ def _in_months(dates: pd.DatetimeIndex) -> Frequency | None:
 
 def _in_trading_days(dates: pd.DatetimeIndex) -> Frequency | None:
     """Days with a weekend: Saturday and Sunday in most markets, but not in all."""
-    counts = np.bincount(dates.dayofweek, minlength=7)
+    counts = np.bincount(dates.day_of_week, minlength=7)
     week = counts > counts.max() / 10
     # One absent day in a short daily series is a gap, not a weekend.
     seen_enough = dates[-1] - dates[0] >= 21 * DAY or not counts[5:].any()
@@ -129,11 +139,9 @@ def _in_trading_days(dates: pd.DatetimeIndex) -> Frequency | None:
 
 
 def _evenly_spaced(spans: np.ndarray, usual: pd.Timedelta) -> Frequency:
-    ratios = spans / usual.to_timedelta64()
-    steps = np.rint(ratios).astype(np.int64)
-    on_grid = (np.abs(ratios - steps) < 0.15) & ((steps > 0) | (ratios == 0))
-    if on_grid.mean() < 0.9:
-        return Frequency("irregular", usual, np.ones_like(steps))
+    steps, regular = _steps(spans / usual.to_timedelta64())
+    if not regular:
+        return Frequency("irregular", usual, steps)
     per_day = DAY // usual if DAY % usual == pd.Timedelta(0) else 1
     parts = usual.components._asdict().items()
     words = " ".join(f"{n} {unit[:-1] if n == 1 else unit}" for unit, n in parts if n)

@@ -16,7 +16,11 @@ class Probe(anywidget.AnyWidget):
                       <output></output>`;
       const [input, output] = el.querySelectorAll("input, output");
       const ask = () => model.send({ amount: Number(input.value) }, undefined, [Uint8Array.of(7)]);
-      input.oninput = () => { model.set("amount", Number(input.value)); model.save_changes(); ask(); };
+      input.oninput = () => {
+        model.set("amount", Number(input.value));
+        model.save_changes();
+        ask();
+      };
       model.on("msg:custom", (reply, buffers) => {
         if (reply.type === "reconnected") return ask();
         output.textContent = `${reply.square} ${reply.amount} ${buffers[0].getUint8(0)}`;
@@ -49,7 +53,8 @@ probe
 STOCK = """
 import ipywidgets
 slider = ipywidgets.IntSlider(value=2, max=10, description="Side")
-ipywidgets.VBox([slider, ipywidgets.interactive_output(lambda x: print(f"area {x * x}"), {"x": slider})])
+area = ipywidgets.interactive_output(lambda x: print(f"area {x * x}"), {"x": slider})
+ipywidgets.VBox([slider, area])
 """
 
 PROSE = r"""
@@ -84,7 +89,7 @@ def write_notebook(path, *cells, **about):
 
 def write_course(folder):
     folder.mkdir(exist_ok=True)
-    write_notebook(folder / "tool.ipynb", "# A tool", PROBE, kind="tool", summary="One <widget>.")
+    write_notebook(folder / "tool.ipynb", "# A tool", PROBE, kind="tool", summary="One widget.")
     write_notebook(folder / "1-prose.ipynb", PROSE, PROBE, PROBE, summary=r"About $\mu$.")
     write_notebook(
         folder / "2-outputs.ipynb",

@@ -1,0 +1,277 @@
+"""Where the table lies in a sheet: below titles, above footers, and perhaps on its side."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from sandbox.core.arrays import Ints
+from sandbox.core.errors import InputError
+from sandbox.data.numbers import is_missing, is_number
+from sandbox.data.sheets import TEXT, Sheet
+from sandbox.data.stamps import looks_like_date, month_number
+
+TIME_WORD = re.compile(
+    r"(?<![a-z])(date|datetime|time|timestamp|day|week|month|quarter|year|yr|period|t|ds|dt"
+    r"|yyyy\w*|datum|zeit|jahr|monat|fecha|año|mes|periodo|année|mois|anno|ano)(?![a-z])",
+    re.IGNORECASE,
+)
+_SUMMARY = re.compile(r"(grand )?(totals?|sum|average|mean|summe)\b", re.IGNORECASE)
+_YEAR = re.compile(r"(1\d|2[0-2])\d\d( \[YR\d+\])?")
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """A table with time running down it. `lines` holds each cell's line in the file.
+
+    `headings` are all the rows above the data: any of their cells may be used to name a column.
+    """
+
+    names: list[str]
+    headings: list[list[str]]
+    cells: np.ndarray
+    lines: Ints
+    separator: str | None
+    skipped: list[int] = field(default_factory=list)
+    cautions: tuple[str, ...] = ()
+
+
+def spread(cells: np.ndarray, most: int = 200) -> np.ndarray:
+    """At most `most` rows, evenly spaced from the first to the last."""
+    return cells[np.linspace(0, len(cells) - 1, min(most, len(cells))).astype(int)]
+
+
+def kind(cell: str) -> str:
+    if is_missing(cell):
+        return "missing"
+    return "number" if is_number(cell) else "date" if looks_like_date(cell) else "text"
+
+
+def find_grid(sheet: Sheet) -> Grid:
+    """The first table in the sheet."""
+    if len(sheet.cells) == 1 and sheet.cells.shape[1] > 2:  # one line of values
+        ones = np.ones(sheet.cells.shape[1], np.int64)
+        sheet = Sheet(sheet.cells.T, ones, ones, sheet.separator)
+    sample = spread(sheet.cells, max(5, min(200, 20_000 // sheet.cells.shape[1])))
+    kinds = np.array([list(map(kind, row)) for row in sample if not _is_comment(row)] or [[""]])
+    kinds = kinds[(kinds == "number").any(axis=1)]
+    if not len(kinds):
+        raise InputError(
+            f"The file has no column of numbers. Its last line, {sheet.lines[-1]:,}, begins "
+            f"{sheet.cells[-1, 0][:60]!r}."
+        )
+    dated = (kinds == "date").mean(axis=0) > 0.5
+    if not dated.any() and (sideways := _on_its_side(sheet)):
+        return sideways
+    numeric = (kinds == "number").mean(axis=0)
+    key = int(np.argmax(dated if dated.any() else numeric >= 0.8 * numeric.max()))
+    numbers = int(np.median((kinds == "number").sum(axis=1)))
+    rows = _Rows(sheet, key, "date" if dated.any() else "number", numbers)
+    return _months_stacked(rows.grid(numeric > 0.2))
+
+
+def _is_comment(row: np.ndarray) -> bool:
+    return row[0].startswith("#") and not re.fullmatch(r"#N/A|#[A-Z/0]+[!?]|#{4,9}", row[0])
+
+
+@dataclass
+class _Rows:
+    """Rows of data have a date, or else a number, in column `key`, and about `numbers` numbers."""
+
+    sheet: Sheet
+    key: int
+    key_kind: str
+    numbers: int
+
+    def grid(self, numeric: np.ndarray) -> Grid:
+        sheet = self.sheet
+        start = self._start()
+        body, cautions = self._body(start, numeric)
+        above = self._above(start)
+        header = self._header(above, numeric)
+        headings = [[cell.lstrip("# ") for cell in sheet.cells[i]] for i in above]
+        if header is not None and self._has_row_names(header, body):
+            headings = [["", *row[:-1]] for row in headings]
+        else:
+            self._check_fields(header, body)
+        names = headings[above.index(header)] if header is not None else [""] * len(numeric)
+        used = np.zeros(len(sheet.lines), bool)
+        used[body] = True
+        used[[] if header is None else header] = True
+        whole = body[-1] - start + 1 == len(body)
+        cells = sheet.cells[start : body[-1] + 1] if whole else sheet.cells[body]
+        lines = np.broadcast_to(sheet.lines[body, None], cells.shape)
+        skipped = sheet.lines[~used].tolist()
+        names = _distinct(names, headings)
+        return Grid(names, headings, cells, lines, sheet.separator, skipped, cautions)
+
+    def _keyed(self, i: int) -> bool:
+        row = self.sheet.cells[i]
+        return kind(row[self.key]) == self.key_kind and not _is_comment(row)
+
+    def _count(self, i: int) -> int:
+        row = self.sheet.cells[i]
+        return 0 if _is_comment(row) else sum(map(is_number, row))
+
+    def _start(self) -> int:
+        last = len(self.sheet.lines) - 1
+        keyed = filter(self._keyed, range(last + 1))
+        start = next(
+            (i for i in keyed if self._count(i) >= self.numbers or self._keyed(min(i + 1, last))),
+            last,
+        )
+        while start and self._is_damaged_data(start - 1):
+            start -= 1
+        return start
+
+    def _is_damaged_data(self, i: int) -> bool:
+        """A row whose key is missing or mistyped, but which is no title or header."""
+        row = self.sheet.cells[i]
+        if self.key_kind == "date":
+            return row[self.key][:1].isdigit() and self._count(i) >= self.numbers
+        figures = [cell for cell in row if is_number(cell)]
+        pandas_header = figures == list(map(str, range(len(figures)))) and not row[0]
+        wordless = all(kind(cell) in ("missing", "number") for cell in row)
+        return wordless and not pandas_header and (bool(figures) or len(row) == 1)
+
+    def _body(self, start: int, numeric: np.ndarray) -> tuple[Ints, tuple[str, ...]]:
+        cells, lines = self.sheet.cells, self.sheet.lines
+        keep = np.arange(len(cells)) >= start
+        cautions: tuple[str, ...] = ()
+        initials = np.strings.lstrip(cells[:, self.key], "+-.").astype("U1")
+        for i in np.flatnonzero(keep & ~np.strings.isdigit(initials)).tolist():
+            alone = cells.shape[1] == 1 and not _is_comment(cells[i])
+            if alone or self._keyed(i) or self._count(i) or all(map(is_missing, cells[i])):
+                continue
+            keep[i] = False
+            apart = lines[i] > lines[i - 1] + 1 or not keep[i - 1]
+            unnamed = np.flatnonzero(numeric & (cells[i] == "")).tolist()
+            heads = len(unnamed) < min(2, numeric.sum()) and not _is_comment(cells[i])
+            if apart and heads and i + 1 < len(cells) and self._count(i + 1):
+                keep[i:] = False
+                cautions = (f"A second table, from line {lines[i]:,}, was left out.",)
+                break
+        body = np.flatnonzero(keep)
+        while len(body) > 1 and self._is_footer(body[-1]):
+            body = body[:-1]
+        return body, cautions
+
+    def _is_footer(self, i: int) -> bool:
+        row = self.sheet.cells[i]
+        if self.key_kind == "number" and (self._keyed(i) or is_missing(row[self.key])):
+            return any(map(_SUMMARY.match, row))
+        return not self._keyed(i) and not (self._count(i) and row[self.key][:1].isdigit())
+
+    def _above(self, start: int) -> list[int]:
+        """The lines that may be the header. Of comments, only the last may."""
+        near = range(max(0, start - 40), start)
+        return [i for i in near if i == start - 1 or not _is_comment(self.sheet.cells[i])]
+
+    def _header(self, above: list[int], numeric: np.ndarray) -> int | None:
+        """The line that names most columns; then the first to name the time; then the last."""
+
+        valued = numeric & ((np.arange(len(numeric)) != self.key) | (numeric.sum() == 1))
+
+        def merit(i: int) -> tuple[int, ...]:
+            row = self.sheet.cells[i]
+            names = set(row[valued]) - {""}
+            timed = len(row[self.key].split()) < 2 and bool(TIME_WORD.search(row[self.key] or "t"))
+            return len(names), timed, -i if timed else i
+
+        best = max(above, key=merit, default=None)
+        if best is None or not merit(best)[0]:
+            return None
+        title = self.sheet.fields[best] == 1 and self.sheet.fields[above[-1] + 1] > 2
+        return None if title or self.sheet.cells[best, 0].startswith("```") else best
+
+    def _has_row_names(self, header: int, body: Ints) -> bool:
+        """R's write.table numbers the rows, in a column that its header leaves out."""
+        sheet = self.sheet
+        short = (sheet.fields[body] == sheet.fields[header] + 1).all()
+        return bool(short) and sheet.cells[body[:3], 0].tolist() == ["1", "2", "3"]
+
+    def _check_fields(self, header: int | None, body: Ints) -> None:
+        """A separator inside a number shifts the cells after it, which would go unnoticed."""
+        sheet = self.sheet
+        usual = int(np.median(sheet.fields[body]))
+        expected = usual if header is None else sheet.fields[header]
+        wrong = (sheet.cells[:, expected:] != "").any(axis=1)[body]
+        if sheet.separator == " ":
+            wrong |= sheet.fields[body] != expected
+        if wrong.any():
+            i = body[np.argmax(wrong)]
+            other = "most lines have" if header is None else f"line {sheet.lines[header]:,} names"
+            raise InputError(
+                f"Line {sheet.lines[i]:,} has {sheet.fields[i]} fields, but {other} {expected}. "
+                f"Put quotation marks round any cell that contains {sheet.separator!r}, or "
+                "separate the columns with tabs."
+            )
+
+
+def _distinct(names: list[str], headings: list[list[str]]) -> list[str]:
+    """Repeated names are told apart by the other headings, or failing that by position."""
+    names = [" ".join(name.split()) for name in names]
+    seen = Counter(names)
+    names = [
+        " ".join(filter(None, (row[j] for row in headings[-3:])))
+        if name and seen[name] > 1
+        else name
+        for j, name in enumerate(names)
+    ]
+    seen = Counter(names)
+    return [
+        name if name and seen[name] == 1 else f"{name} column {j}".strip()
+        for j, name in enumerate(names)
+    ]
+
+
+def _on_its_side(sheet: Sheet) -> Grid | None:
+    """A table with a date at the top of each column and a series in each row."""
+    for i in range(min(30, len(sheet.cells) - 1)):
+        row = sheet.cells[i]
+        dated = np.array([bool(_YEAR.fullmatch(cell)) or kind(cell) == "date" for cell in row])
+        if dated.sum() >= 4 and _heads_columns(row, dated):
+            return _turned(sheet, i, dated)
+    return None
+
+
+def _turned(sheet: Sheet, i: int, dated: np.ndarray) -> Grid:
+    table = sheet.cells[i:]
+    headings = table[:, np.flatnonzero(~dated)[:8]].T.tolist()
+    labels = max(headings, key=_as_labels, default=[""] * len(table))
+    cells = table[:, dated].T.copy()
+    cells[:, 0] = [cell.partition(" [")[0] for cell in cells[:, 0]]
+    lines = np.broadcast_to(sheet.lines[i:], cells.shape)
+    names = _distinct(["date", *labels[1:]], headings)
+    return Grid(names, headings, cells, lines, sheet.separator, sheet.lines[:i].tolist())
+
+
+def _as_labels(names: list[str]) -> tuple[int, int]:
+    """How well a column tells the rows apart: "United States" does better than "USA"."""
+    return len(set(names)), sum(map(len, names))
+
+
+def _heads_columns(row: np.ndarray, dated: np.ndarray) -> bool:
+    """Dates, or years in order with no other number beside them: not prices near 2000."""
+    years = [int(cell[:4]) for cell in row[dated] if _YEAR.fullmatch(cell)]
+    steps = np.diff(years)
+    in_order = len(years) < 2 or (
+        abs(np.median(steps)) in (1, 5, 10) and abs(np.sign(steps).mean()) == 1
+    )
+    return in_order and not any(map(is_number, row[~dated]))
+
+
+def _months_stacked(grid: Grid) -> Grid:
+    """A row for each year and a column for each month, as one monthly series."""
+    months = list(map(month_number, grid.names))
+    years = [j for j, cell in enumerate(grid.cells[0]) if _YEAR.fullmatch(cell) and not months[j]]
+    if [month for month in months if month] != list(range(1, 13)) or not years:
+        return grid
+    columns = np.flatnonzero(months)
+    dates = grid.cells[:, years[:1]] + np.array([f"-{month}" for month in range(1, 13)], TEXT)
+    cells = np.column_stack([dates.ravel(), grid.cells[:, columns].ravel()])
+    lines = np.broadcast_to(grid.lines[:, columns].reshape(-1, 1), cells.shape)
+    return replace(
+        grid, names=["month", "January to December"], headings=[], cells=cells, lines=lines
+    )

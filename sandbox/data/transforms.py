@@ -1,0 +1,93 @@
+"""Logs, returns, differences and detrending. Each value keeps the date on which it is known."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from sandbox.core.errors import InputError
+from sandbox.core.parameters import Choice, Flag, Integer, Optional
+from sandbox.core.text import count
+from sandbox.core.values import Value
+from sandbox.data.dates import date_text, frequency
+
+SCALES = {
+    "level": "values",
+    "log": "logs",
+    "returns": "simple returns",
+    "log-returns": "log returns",
+}
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Transform(Value):
+    """First the `scale`, then the differences, then the removal of a straight line.
+
+    `period` is the length of the season, which otherwise follows from the dates.
+    """
+
+    scale: Choice[str] = Choice("transform", "level", SCALES)
+    differences: Integer = Integer("differences", 0, low=0, high=3, slider=(0, 3, 1))
+    seasonal_differences: Integer = Integer(
+        "seasonal differences", 0, low=0, high=2, slider=(0, 2, 1)
+    )
+    period: Optional[int] = Optional(Integer("season", 12, low=1, high=100_000))
+    detrend: Flag = Flag("remove a linear trend", False)
+
+    def __call__(self, series: pd.Series) -> pd.Series:
+        values = series.to_numpy(float)
+        if self.scale != "level":
+            _require_positive(series, SCALES[self.scale])
+            values = values[1:] / values[:-1] - 1 if self.scale == "returns" else np.log(values)
+        lags = [1] * (self.differences + (self.scale == "log-returns"))
+        if self.seasonal_differences:
+            lags += [self._season(series.index)] * self.seasonal_differences
+        if len(values) < sum(lags) + 2:
+            needed = sum(lags) + 2 + len(series) - len(values)
+            raise InputError(
+                f"The {self.words()} need {needed:,} values or more, not {len(series):,}."
+            )
+        for lag in lags:
+            values = values[lag:] - values[:-lag]
+        if self.detrend:
+            values = values - trend_line(values)
+        return pd.Series(values, series.index[len(series) - len(values) :], name=series.name)
+
+    def words(self) -> str:
+        """Such as "second differences of the logs"."""
+        steps = [
+            "detrended " * self.detrend,
+            ("", "seasonal differences of the ", "second seasonal differences of the ")[
+                self.seasonal_differences
+            ],
+            ("", "first ", "second ", "third ")[self.differences],
+            "differences of the " * bool(self.differences),
+        ]
+        return ("".join(steps) + SCALES[self.scale]).removesuffix(" of the values")
+
+    def _season(self, index: pd.Index) -> int:
+        season = self.period or frequency(index).season
+        if season < 2:
+            raise InputError(
+                "Seasonal differences need a period of 2 or more, such as 12 for months, and the "
+                "dates suggest none. Set the period."
+            )
+        return season
+
+
+def trend_line(values: np.ndarray) -> np.ndarray:
+    """The least-squares straight line through the values."""
+    time = np.arange(len(values)) - (len(values) - 1) / 2
+    mean = values.mean()
+    return mean + time * (time @ (values - mean)) / (time @ time)
+
+
+def _require_positive(series: pd.Series, what: str) -> None:
+    bad = series[series <= 0]
+    if len(bad):
+        others = f", as {count(len(bad) - 1, 'other is', 'others are')} not" if len(bad) > 1 else ""
+        raise InputError(
+            f"The {what} need positive values, but the value {bad.iloc[0]:g} at "
+            f"{date_text(bad.index[0])} is not positive{others}. Choose other dates, or take "
+            "differences instead."
+        )

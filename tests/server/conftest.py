@@ -1,0 +1,15 @@
+import pytest
+
+from benchmarks.serving import serving
+from tests.server.course import write_course
+
+
+@pytest.fixture(scope="session")
+def course(tmp_path_factory):
+    return write_course(tmp_path_factory.mktemp("server") / "my course")
+
+
+@pytest.fixture(scope="session")
+def classroom(course):
+    with serving(course, "--class", "--allow-host", "stats.test") as site:
+        yield site

@@ -1,0 +1,82 @@
+"""The catalogue, the prose and its mathematics."""
+
+import os
+import re
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.server.course import write_notebook
+from widgets.server import catalogue
+from widgets.server.guard import changeable_traits
+from widgets.server.maths import mathml
+from widgets.server.prose import markdown
+
+
+def formulas(html):
+    found = re.findall(r"<math.*?</math>", html, re.DOTALL)
+    return ["".join(ElementTree.fromstring(formula).itertext()) for formula in found]
+
+
+def test_pages_are_in_numerical_order_with_neighbours_of_their_own_kind(course):
+    pages = catalogue.pages(course)
+    assert [page.number for page in pages] == ["1", "2", "3", "10", ""]
+    assert catalogue.neighbours(pages[0], pages) == (None, pages[1])
+    assert catalogue.neighbours(pages[3], pages) == (pages[2], None)
+    assert catalogue.neighbours(pages[4], pages) == (None, None)
+
+
+def test_an_edit_is_seen_and_a_damaged_notebook_is_left_out(tmp_path, caplog):
+    path = tmp_path / "week #1.ipynb"
+    write_notebook(path, "## Aside\n```\n# a comment\n```")
+    (tmp_path / "damaged.ipynb").write_text("{")
+    (page,) = catalogue.pages(tmp_path)
+    assert (page.title, page.link) == ("week #1", "week%20%231")
+    assert "damaged.ipynb is left out" in caplog.text
+    write_notebook(path, "# Noise\nText")
+    os.utime(path, (1, 1))
+    assert catalogue.pages(tmp_path)[0].title == "Noise"
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("$a_1 * b_2 * c$ and $x<y$", ["a1*b2*c", "x<y"]),
+        ("| p | q |\n|---|---|\n| $|z|$ | 1 |", ["|z|"]),
+        ("> $$a\n> + b$$", ["a+b"]),
+        ("> $$a\n> > b$$", ["a>b"]),
+        ("- item\n\n  $$\n  a\n  - b\n  $$", ["a−b"]),
+        ("<details><summary>For $n$</summary>\nIt is $2$.\n</details>", ["n", "2"]),
+        (r"$$\begin{aligned} a &= 1 \\ b &= 2 \end{aligned}$$", ["a=1b=2"]),
+        (r"\begin{equation} a = 1 \end{equation}", ["a=1"]),
+        (r"From $5 to $10, or \$3 and `$x$`", []),
+        ("```\n$x$\n```", []),
+    ],
+)
+def test_formulas_are_found_wherever_markdown_puts_them(source, expected):
+    assert [text.replace("∗", "*") for text in formulas(markdown(source))] == expected
+
+
+@pytest.mark.parametrize("gap", ["", "\n", "\n\n"])
+def test_markdown_works_inside_a_folded_solution(gap):
+    html = markdown(f"<details><summary>*Why*</summary>{gap}It is **so**.{gap}</details>")
+    assert re.search(r"<summary><em>Why</em></summary>\s*<p>It is <strong>so</strong>", html)
+    assert html.count("</details>") == 1
+
+
+def test_links_between_notebooks_lead_to_pages():
+    html = markdown("[a](explorer.ipynb#phi=1) [b](https://example.test/x.ipynb)")
+    assert re.findall('href="(.*?)"', html) == ["explorer#phi=1", "https://example.test/x.ipynb"]
+
+
+@given(st.lists(st.sampled_from([*"x_^{}&<>-|1 ", r"\frac", r"\text{<b>}", r"\left(", r"\\"])))
+def test_any_latex_gives_well_formed_markup_with_no_foreign_tags(pieces):
+    root = ElementTree.fromstring(mathml("".join(pieces)))
+    assert all(element.tag.split("}")[-1].startswith(("m", "code")) for element in root.iter())
+
+
+def test_the_browser_can_set_nothing_on_our_own_widget():
+    ours = {"_anywidget_id": "widgets.live.Live", "_model_module": "anywidget", "value": 1}
+    assert not changeable_traits(ours)
