@@ -8,7 +8,8 @@ import numpy as np
 
 from sandbox.core.arrays import Ints
 from sandbox.core.errors import InputError
-from sandbox.data.numbers import is_missing, is_number
+from sandbox.core.text import count, listing
+from sandbox.data.numbers import is_missing, is_number, parse_numbers
 from sandbox.data.sheets import TEXT, Sheet
 from sandbox.data.stamps import looks_like_date, month_number
 
@@ -18,6 +19,7 @@ TIME_WORD = re.compile(
     re.IGNORECASE,
 )
 _SUMMARY = re.compile(r"(grand )?(totals?|sum|average|mean|summe)\b", re.IGNORECASE)
+_QUARTER = re.compile(r"(q|qtr|quarter) ?[1-4]", re.IGNORECASE)
 _YEAR = re.compile(r"(1\d|2[0-2])\d\d( \[YR\d+\])?")
 
 
@@ -57,9 +59,9 @@ def find_grid(sheet: Sheet) -> Grid:
     kinds = np.array([list(map(kind, row)) for row in sample if not _is_comment(row)] or [[""]])
     kinds = kinds[(kinds == "number").any(axis=1)]
     if not len(kinds):
+        last = listing([repr(cell[:40]) for cell in sheet.cells[-1] if cell][:5])
         raise InputError(
-            f"The file has no column of numbers. Its last line, {sheet.lines[-1]:,}, begins "
-            f"{sheet.cells[-1, 0][:60]!r}."
+            f"The file has no column of numbers. Its last line, {sheet.lines[-1]:,}, has {last}."
         )
     dated = (kinds == "date").mean(axis=0) > 0.5
     if not dated.any() and (sideways := _on_its_side(sheet)):
@@ -68,7 +70,7 @@ def find_grid(sheet: Sheet) -> Grid:
     key = int(np.argmax(dated if dated.any() else numeric >= 0.8 * numeric.max()))
     numbers = int(np.median((kinds == "number").sum(axis=1)))
     rows = _Rows(sheet, key, "date" if dated.any() else "number", numbers)
-    return _months_stacked(rows.grid(numeric > 0.2))
+    return _seasons_stacked(rows.grid(numeric > 0.2))
 
 
 def _is_comment(row: np.ndarray) -> bool:
@@ -103,6 +105,7 @@ class _Rows:
         cells = sheet.cells[start : body[-1] + 1] if whole else sheet.cells[body]
         lines = np.broadcast_to(sheet.lines[body, None], cells.shape)
         skipped = sheet.lines[~used].tolist()
+        cautions += self._undated_neighbours(body, header)
         names = _distinct(names, headings)
         return Grid(names, headings, cells, lines, sheet.separator, skipped, cautions)
 
@@ -139,8 +142,7 @@ class _Rows:
         cells, lines = self.sheet.cells, self.sheet.lines
         keep = np.arange(len(cells)) >= start
         cautions: tuple[str, ...] = ()
-        initials = np.strings.lstrip(cells[:, self.key], "+-.").astype("U1")
-        for i in np.flatnonzero(keep & ~np.strings.isdigit(initials)).tolist():
+        for i in self._doubtful(start, numeric).tolist():
             alone = cells.shape[1] == 1 and not _is_comment(cells[i])
             if alone or self._keyed(i) or self._count(i) or all(map(is_missing, cells[i])):
                 continue
@@ -156,6 +158,26 @@ class _Rows:
         while len(body) > 1 and self._is_footer(body[-1]):
             body = body[:-1]
         return body, cautions
+
+    def _doubtful(self, start: int, numeric: np.ndarray) -> Ints:
+        """The rows that need a closer look, so that a million plain ones get none."""
+        cells = self.sheet.cells
+        initials = np.strings.lstrip(cells[start:, self.key], "+-.").astype("U1")
+        rows = start + np.flatnonzero(~np.strings.isdigit(initials))
+        digits = np.strings.lstrip(cells[rows, np.argmax(numeric)], "+-")
+        for mark in ".,":
+            digits = np.strings.replace(digits, mark, "", 1)
+        return rows[~np.strings.isdigit(digits) | np.strings.startswith(cells[rows, 0], "#")]
+
+    def _undated_neighbours(self, body: Ints, header: int | None) -> tuple[str, ...]:
+        """A full row of numbers that touches the table may be data with a mistyped date."""
+        cells, lines = self.sheet.cells, self.sheet.lines
+        return tuple(
+            f"Line {lines[i]:,} has numbers but no date, and was left out."
+            for i, edge in [(body[0] - 1, body[0]), (body[-1] + 1, body[-1])]
+            if 0 <= i < len(lines) and i != header and abs(lines[i] - lines[edge]) == 1
+            if self._count(i) >= self.numbers and not any(map(_SUMMARY.match, cells[i]))
+        )
 
     def _is_footer(self, i: int) -> bool:
         row = self.sheet.cells[i]
@@ -186,10 +208,13 @@ class _Rows:
         return None if title or self.sheet.cells[best, 0].startswith("```") else best
 
     def _has_row_names(self, header: int, body: Ints) -> bool:
-        """R's write.table numbers the rows, in a column that its header leaves out."""
+        """R and pandas count the rows, or their years, in a column that the header leaves out."""
         sheet = self.sheet
         short = (sheet.fields[body] == sheet.fields[header] + 1).all()
-        return bool(short) and sheet.cells[body[:3], 0].tolist() == ["1", "2", "3"]
+        counts = (np.diff(parse_numbers(sheet.cells[body[:3], 0])) == 1).all()
+        # Otherwise "t,y" above "1,12,5" would pass, though that is a decimal comma.
+        unnamed = sheet.separator != "," and not TIME_WORD.fullmatch(sheet.cells[header, 0])
+        return bool(short and counts and (unnamed or kind(sheet.cells[body[0], 1]) == "date"))
 
     def _check_fields(self, header: int | None, body: Ints) -> None:
         """A separator inside a number shifts the cells after it, which would go unnoticed."""
@@ -203,9 +228,9 @@ class _Rows:
             i = body[np.argmax(wrong)]
             other = "most lines have" if header is None else f"line {sheet.lines[header]:,} names"
             raise InputError(
-                f"Line {sheet.lines[i]:,} has {sheet.fields[i]} fields, but {other} {expected}. "
-                f"Put quotation marks round any cell that contains {sheet.separator!r}, or "
-                "separate the columns with tabs."
+                f"Line {sheet.lines[i]:,} has {count(int(sheet.fields[i]), 'field')}, but {other} "
+                f"{expected}. Put quotation marks round any cell that contains "
+                f"{sheet.separator!r}, or separate the columns with tabs."
             )
 
 
@@ -231,6 +256,7 @@ def _on_its_side(sheet: Sheet) -> Grid | None:
     for i in range(min(30, len(sheet.cells) - 1)):
         row = sheet.cells[i]
         dated = np.array([bool(_YEAR.fullmatch(cell)) or kind(cell) == "date" for cell in row])
+        dated &= np.strings.str_len(row) > 2  # Q1 has no year
         if dated.sum() >= 4 and _heads_columns(row, dated):
             return _turned(sheet, i, dated)
     return None
@@ -262,16 +288,21 @@ def _heads_columns(row: np.ndarray, dated: np.ndarray) -> bool:
     return in_order and not any(map(is_number, row[~dated]))
 
 
-def _months_stacked(grid: Grid) -> Grid:
-    """A row for each year and a column for each month, as one monthly series."""
-    months = list(map(month_number, grid.names))
-    years = [j for j, cell in enumerate(grid.cells[0]) if _YEAR.fullmatch(cell) and not months[j]]
-    if [month for month in months if month] != list(range(1, 13)) or not years:
-        return grid
-    columns = np.flatnonzero(months)
-    dates = grid.cells[:, years[:1]] + np.array([f"-{month}" for month in range(1, 13)], TEXT)
-    cells = np.column_stack([dates.ravel(), grid.cells[:, columns].ravel()])
-    lines = np.broadcast_to(grid.lines[:, columns].reshape(-1, 1), cells.shape)
-    return replace(
-        grid, names=["month", "January to December"], headings=[], cells=cells, lines=lines
-    )
+def _seasons_stacked(grid: Grid) -> Grid:
+    """A row for each year and a column for each month or quarter, as one series."""
+    months = [str(month_number(name) or "") for name in grid.names]
+    quarters = [f"Q{name[-1]}" if _QUARTER.fullmatch(name) else "" for name in grid.names]
+    for seasons, cycle, names in [
+        (months, 12, ["month", "January to December"]),
+        (quarters, 4, ["quarter", "Q1 to Q4"]),
+    ]:
+        found = list(filter(None, seasons))
+        years = [j for j, cell in enumerate(grid.cells[0]) if _YEAR.fullmatch(cell)]
+        years = [j for j in years if not seasons[j]]
+        if years and [int(season.lstrip("Q")) for season in found] == list(range(1, cycle + 1)):
+            columns = np.flatnonzero(seasons)
+            dates = grid.cells[:, years[:1]] + "-" + np.array(found, TEXT)
+            cells = np.column_stack([dates.ravel(), grid.cells[:, columns].ravel()])
+            lines = np.broadcast_to(grid.lines[:, columns].reshape(-1, 1), cells.shape)
+            return replace(grid, names=names, headings=[], cells=cells, lines=lines)
+    return grid

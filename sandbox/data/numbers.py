@@ -28,6 +28,8 @@ _SPELLINGS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 
 def _bare(cell: str) -> str:
     cell = unicodedata.normalize("NFKC", cell[:400]).translate(_DRESSING).strip()
+    if cell[-1:] == "-":  # as ledgers export it
+        cell = "-" + cell[:-1]
     if cell[:1] == "(" and cell[-1:] == ")":  # accountants' minus
         return "-" + cell[1:-1]
     return cell[:-1] + _SUFFIXES[cell[-1]] if cell[-1:] in _SUFFIXES and "." in cell else cell

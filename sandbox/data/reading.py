@@ -17,7 +17,7 @@ from sandbox.core.errors import InputError
 from sandbox.core.parameters import Choice, Optional
 from sandbox.core.text import count, listing
 from sandbox.data.layout import TIME_WORD, find_grid, kind, spread
-from sandbox.data.numbers import decimal_mark, is_missing, missing_code, parse_numbers
+from sandbox.data.numbers import decimal_mark, is_missing, is_number, missing_code, parse_numbers
 from sandbox.data.sheets import MAX_BYTES, load_sheet
 from sandbox.data.stamps import DATE_ORDER
 from sandbox.data.timing import Timing, find_timing
@@ -150,6 +150,9 @@ class DataFile:
         cautions = list(grid.cautions)
         if len(self.sheets) > 1 and not self._sheet_chosen:
             cautions.append(_chosen("sheet", list(self.sheets), self.sheets[0]))
+        if timing and date_column is None and self.kinds.count("date") > 1:
+            dated = [grid.names[j] for j, held in enumerate(self.kinds) if held == "date"]
+            cautions.append(_chosen("date column", dated, grid.names[timing.columns[0]]))
         if column is None:
             column = self._likeliest(self.columns(timing), cautions)
         j = self._position(column, "column")
@@ -209,7 +212,7 @@ class DataFile:
 
     def _values(self, j: int, rows: Any, decimal: str | None, cautions: list[str]) -> Floats:
         cells, lines = self.grid.cells[rows, j], self.grid.lines[rows, j]
-        values = parse_numbers(cells, decimal or self._decimal_mark(cells))
+        values = parse_numbers(cells, decimal or self._decimal_mark(cells, cautions))
         unread = [i for i in np.flatnonzero(np.isnan(values)) if not is_missing(cells[i])]
         where = listing(
             [f"{cells[i][:40]!r} on line {lines[i]:,}" for i in unread[:3]] or ["nothing"]
@@ -231,18 +234,26 @@ class DataFile:
             values[values == code] = np.nan
         return values
 
-    def _decimal_mark(self, cells: np.ndarray) -> str:
+    def _decimal_mark(self, cells: np.ndarray, cautions: list[str]) -> str:
         """The column's own evidence, then its neighbours', then the separator's."""
-        marked = cells[(np.strings.find(cells, ",") >= 0) | (np.strings.find(cells, ".") >= 0)]
-        sample = [cell for cell in spread(marked[marked != "."], 2000) if kind(cell) == "number"]
+        marked = (np.strings.find(cells, ",") >= 0) | (np.strings.find(cells, ".") >= 0)
+        sample = list(filter(is_number, spread(cells[marked & (cells != ".")], 2000)))
         found = decimal_mark(sample) or decimal_mark(spread(self.grid.cells, 50)[:, :50].ravel())
         separator = self.grid.separator
-        if found or not sample or separator == "," or (separator != ";" and "." in sample[0]):
+        if found or not sample or (separator == "," and "." in sample[0]):
             return found or "."
-        raise InputError(
-            f"In numbers such as {sample[0]!r} the mark could be for decimals or for thousands. "
-            "Set the decimal mark to '.' or ','."
+        # 987 beside 1.250 suggests thousands, where three decimals in every row do not.
+        all_marked = not any(map(is_number, spread(cells[~marked])))
+        if separator != "," and (separator == ";" or "," in sample[0] or not all_marked):
+            raise InputError(
+                f"In numbers such as {sample[0]!r} the mark could be for decimals or for "
+                "thousands. Set the decimal mark to '.' or ','."
+            )
+        cautions.append(
+            f"{sample[0]!r} was read as {parse_numbers(np.array(sample[:1]))[0]:g}. If that is "
+            "wrong, set the decimal mark to ','."
         )
+        return "."
 
     def _undated(self, values: Floats, lines: np.ndarray) -> pd.Series:
         """In a lone column a blank line is an empty cell, unless the file is double-spaced."""

@@ -18,11 +18,14 @@ ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 DATE_ORDER = Optional(Choice("date order", "dmy", ORDERS))
 CLOCK = re.compile(
     r"(?:^|[T ,]+)(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))? ?([AP]M)? ?"
-    r"(?:Z|UTC|GMT|([-+]\d\d):?(\d\d)?)?$",
+    r"(?:Z|UTC|[A-Z]{2,3}T|([-+]\d\d):?(\d\d)?)?$",
     re.IGNORECASE,
 )
 _MONTHS = list(get_month_names("abbreviated", locale="en").values())
-_SHAPE = re.compile(r"(?=.*\d)(?:\d{1,4}|[A-Z]\w*)(?:-(?:\d{1,4}|[A-Z]\w*)){1,3}|\d{8}")
+_SHAPE = re.compile(r"(?=.*\d)(?:\d{1,4}|[A-Z]\w*)(?:-(?:W-\d\d?|\d{1,4}|[A-Z]\w*)){1,2}")
+# Dates in digits alone, by their number of digits, besides those that begin with a full year.
+_PACKED = {6: r"(..)(..)(..)", 8: r"(..)(..)([12]...)"}
+_PACKED_TIMES = {10: "%Y%m%d%H", 12: "%Y%m%d%H%M", 14: "%Y%m%d%H%M%S"}
 # Each format, after `_tidy`, with the period that it names and the order that it assumes.
 _FORMATS = [
     ("%Y-%m-%d", "", ""), ("%Y-%b-%d", "", ""), ("%d-%b-%Y", "", ""), ("%b-%d-%Y", "", ""),
@@ -71,7 +74,8 @@ def month_number(cell: str) -> int:
 
 
 def looks_like_date(cell: str) -> bool:
-    return bool(_SHAPE.fullmatch(_tidy(CLOCK.sub("", cell[:60]))))
+    tidy = _tidy(CLOCK.sub("", cell[:60]))
+    return bool(_SHAPE.fullmatch(tidy)) and len(re.findall(r"\d{3,}", tidy)) < 2
 
 
 def parse_dates(cells: np.ndarray, order: str | None = None) -> Stamps:
@@ -114,6 +118,10 @@ def _seconds(clock: str) -> tuple[float, float]:
 
 def _days(tidy: pd.Index, order: str | None, first: str) -> Stamps:
     sample = tidy[:: -(-len(tidy) // 97)]
+    if len(tidy) > 2 and all(map(_spans_two_years, sample)):
+        years = _with_format(tidy.str[:4].where(tidy.map(_spans_two_years)), "%Y", "Y")
+        return Stamps(years, f"Years such as {first!r} are dated by the year in which they start.")
+    _require_years(tidy[:200], first)
     formats = [entry for entry in _FORMATS if not order or entry[2] in ("", order)]
     fits = [pd.to_datetime(sample, format=f, errors="coerce").notna().sum() for f, *_ in formats]
     rivals = [entry for entry, fit in zip(formats, fits, strict=True) if fit == max(fits)]
@@ -126,6 +134,25 @@ def _days(tidy: pd.Index, order: str | None, first: str) -> Stamps:
         best = _most_regular(best, first)
     assumed, index = best.popitem()
     return Stamps(index, f"Dates were read {ORDERS[assumed]}." if assumed else "")
+
+
+def _spans_two_years(tidy: str) -> bool:
+    """2009-10 as a financial year."""
+    start, _, end = tidy.partition("-")
+    return (
+        len(start) == 4 and start.isdecimal() and end in (after := str(int(start) + 1), after[2:])
+    )
+
+
+def _require_years(tidy: pd.Index, first: str) -> None:
+    """Jan-05, Jan-06 and Jan-07 are days, though they fit the format of months with short years."""
+    parts = tidy.str.extract(r"^(?:[0-3]?\d-([A-Z]\w\w)|([A-Z]\w\w)-[0-3]?\d)$").fillna("")
+    months = (parts[0] + parts[1]).to_numpy()
+    if len(months) > 1 and (months != "").all() and (months[1:] == months[:-1]).mean() >= 0.5:
+        raise InputError(
+            f"Dates such as {first!r} seem to have no year. Write the years in full, or set the "
+            "date column to 'none' to take the rows in the file's order."
+        )
 
 
 def _most_regular(readings: dict[str, pd.Index], first: str) -> dict[str, pd.Index]:
@@ -166,13 +193,18 @@ def _in_their_centuries(dates: pd.DatetimeIndex) -> pd.DatetimeIndex:
     return pd.DatetimeIndex(pd.to_datetime(parts, errors="coerce"))
 
 
-def numeric_dates(values: Floats, named: bool) -> Stamps | None:
-    """Dates written as numbers. Counts of days or seconds need a column `named` as time."""
+def numeric_dates(values: Floats, named: bool, order: str | None = None) -> Stamps | None:
+    """Dates written as numbers. Most need a column that is `named` as time."""
     low, high = values.min(), values.max()
     years = np.floor(values + 1e-6)
-    if (values == years).all() and any(1000 * k <= low and high < 2300 * k for k in (1, 100, 1e4)):
-        found = parse_dates(values.astype(np.int64).astype(str))
-        return None if found.index.isna().mean() > 0.1 else found
+    if (values == years).all() and low >= 1000 and high < 1e14:
+        digits = values.astype(np.int64).astype(str)
+        if any(1000 * k <= low and high < 2300 * k for k in (1, 100, 1e4)):
+            found = parse_dates(digits)
+            if found.index.isna().mean() <= 0.1:
+                return found
+        if named and low > 10_000 and (packed := _packed(digits, order)):
+            return packed
     if low >= 1000 and high < 2300:
         return _fractional_years(years, values - years)
     if named and low >= 3000 and high < 60_000:
@@ -182,6 +214,19 @@ def numeric_dates(values: Floats, named: bool) -> Stamps | None:
         if named and low >= 1e8 * scale and high < 5e9 * scale:
             return Stamps(pd.to_datetime(values, unit=unit), "Times were read as Unix time, UTC.")
     return None
+
+
+def _packed(digits: np.ndarray, order: str | None) -> Stamps | None:
+    """31122020, 201231 or 202012312359, if every value is such a date."""
+    width = int(np.strings.str_len(digits).max())
+    if width in _PACKED_TIMES and min(digits) > "1900" and max(digits) < "2100":
+        dates = pd.to_datetime(digits, format=_PACKED_TIMES[width], errors="coerce")
+        return None if dates.hasnans else Stamps(dates)
+    if width not in _PACKED:
+        return None
+    padded = pd.Index(np.strings.zfill(digits, width))  # spreadsheets drop a leading zero
+    found = parse_dates(padded.str.replace(_PACKED[width], r"\1/\2/\3", regex=True).values, order)
+    return None if found.index.hasnans else found
 
 
 def _fractional_years(years: Floats, shares: Floats) -> Stamps:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import takewhile
 
 import numpy as np
 import pandas as pd
@@ -16,8 +17,11 @@ from sandbox.data.stamps import CLOCK, Stamps, month_number, numeric_dates, pars
 _PARTS = {
     "month": r"month|mon|mo|mm?|period|monat|mes|mois",
     "quarter": r"quarter|qtr|q|quartal|trimestre",
+    "week": r"week|wk|kw|woche|semana|semaine",
     "day": r"day|dd?|dy|tag|d[ií]a|jour",
-    "hour": r"hour|hr|hh?",
+    "hour": r"hour|hr|hh?|stunde|hora|heure",
+    "minute": r"minute|mi|mn|minuto",
+    "second": r"second|sec|ss",
 }
 
 
@@ -37,7 +41,8 @@ def find_timing(
     titles = zip(grid.names, *grid.headings[-3:], strict=True)
     named = [j == chosen or any(map(TIME_WORD.search, words)) for j, words in enumerate(titles)]
     candidates = [j for j, kind in enumerate(kinds) if kind in ("date", "number")]
-    candidates.sort(key=lambda j: (kinds[j] != "date", not named[j]))
+    fixed = {j for j in candidates if kinds[j] == "date" and len(set(spread(grid.cells[:, j]))) < 2}
+    candidates.sort(key=lambda j: (kinds[j] != "date", j in fixed, not named[j]))
     if chosen is None and len(candidates) < 2:
         return None
     counter = None
@@ -53,7 +58,7 @@ def find_timing(
             if named[j] and _is_time_alone(grid.names[j]):
                 return _checked(grid, Stamps(pd.Index(values)), [j], grid.cells[:, j])
             continue
-        if found := _numeric(grid, j, values, named[j], j == chosen):
+        if found := _numeric(grid, j, values, named[j], j == chosen, order):
             return found
         steps = np.abs(np.diff(values))
         counts = (j == 0 and (steps == 1).all()) or (_is_time_alone(grid.names[j]) and steps.all())
@@ -78,10 +83,14 @@ def _written(grid: Grid, j: int, order: str | None) -> Timing:
     clocks = [k for k, cell in enumerate(grid.cells[0]) if CLOCK.match(cell)][:1]
     if clocks and ":" not in cells[0]:
         cells = cells + " " + grid.cells[:, clocks[0]]
+    elif ":" not in cells[0] and len(set(cells[:50])) < len(cells[:50]):
+        cells, clocks = _with_clock(grid, cells, _parts(grid, j))
     return _checked(grid, parse_dates(cells, order), [j, *clocks], cells)
 
 
-def _numeric(grid: Grid, j: int, values: np.ndarray, named: bool, chosen: bool) -> Timing | None:
+def _numeric(
+    grid: Grid, j: int, values: np.ndarray, named: bool, chosen: bool, order: str | None
+) -> Timing | None:
     alone = chosen or _is_time_alone(grid.names[j])
     cells = grid.cells[:, j]
     if (
@@ -91,7 +100,7 @@ def _numeric(grid: Grid, j: int, values: np.ndarray, named: bool, chosen: bool) 
     ):
         return _written(grid, j, None)  # 01.2020
     found = numeric_dates(
-        values, alone or ((named or grid.names[j] == "column 0") and _one_way(values))
+        values, alone or ((named or grid.names[j] == "column 0") and _one_way(values)), order
     )
     if found is None:
         return None
@@ -107,12 +116,7 @@ def _numeric(grid: Grid, j: int, values: np.ndarray, named: bool, chosen: bool) 
 
 def _split(grid: Grid, year: int, years: pd.Index) -> Timing | None:
     """Dates spread over columns for the year, the month or quarter, the day and the hour."""
-    parts = {
-        part: j
-        for part, words in _PARTS.items()
-        for j, name in enumerate(grid.names)
-        if j != year and re.fullmatch(words, name, re.IGNORECASE)
-    }
+    parts = _parts(grid, year)
     if not parts and grid.names[year] == f"column {year}":
         for j, (part, most) in enumerate({"month": 12, "day": 31}.items(), year + 1):
             so_far = grid.cells[:400, year:j]
@@ -121,22 +125,44 @@ def _split(grid: Grid, year: int, years: pd.Index) -> Timing | None:
             if not (repeats and len(following) and all(_within(cell, most) for cell in following)):
                 break
             parts[part] = j
-    within = "month" if "month" in parts else "quarter"
-    if within not in parts or years.is_unique:
+    within = next((part for part in ("month", "quarter", "week") if part in parts), None)
+    if within is None or years.is_unique:
         return None
     used = [year, parts[within]]
-
-    def whole(j: int) -> np.ndarray:
-        return np.array([cell.removesuffix(".0") for cell in grid.cells[:, j].tolist()], TEXT)
-
-    second = whole(used[1])
-    cells = whole(year) + ("-Q" if within == "quarter" and second[0].isdigit() else "-") + second
-    for part, before, after in [("day", "-", ""), ("hour", " ", ":00")]:
-        if part not in parts or within == "quarter":
-            break
-        used.append(parts[part])
-        cells = cells + before + whole(parts[part]) + after
+    second = _whole(grid, used[1])
+    letter = {"quarter": "Q", "week": "W"}.get(within, "") if second[0].isdigit() else ""
+    cells = _whole(grid, year) + "-" + letter + second
+    if within == "month" and "day" in parts:
+        cells, clocks = _with_clock(grid, cells + "-" + _whole(grid, parts["day"]), parts)
+        used += [parts["day"], *clocks]
     return _checked(grid, parse_dates(cells), used, cells)
+
+
+def _parts(grid: Grid, besides: int) -> dict[str, int]:
+    """The columns that are named as a part of a date or of a time of day."""
+    return {
+        part: j
+        for part, words in _PARTS.items()
+        for j, name in enumerate(grid.names)
+        if j != besides and re.fullmatch(words, name, re.IGNORECASE)
+    }
+
+
+def _whole(grid: Grid, j: int) -> np.ndarray:
+    return np.array([cell.removesuffix(".0") for cell in grid.cells[:, j].tolist()], TEXT)
+
+
+def _with_clock(
+    grid: Grid, days: np.ndarray, parts: dict[str, int]
+) -> tuple[np.ndarray, list[int]]:
+    """The days with their hours, minutes and seconds, and the columns that held those."""
+    if "hour" not in parts:
+        return days, []
+    used = [parts[part] for part in takewhile(parts.__contains__, ("hour", "minute", "second"))]
+    cells = days + " " + _whole(grid, used[0])
+    for j in used[1:]:
+        cells = cells + ":" + np.strings.zfill(_whole(grid, j), 2)
+    return cells + ":00" if len(used) == 1 and ":" not in cells[0] else cells, used
 
 
 def _within(cell: str, most: int) -> bool:

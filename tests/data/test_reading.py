@@ -76,6 +76,15 @@ SPELLINGS = {
     "three header rows": table(header="Price,Close\nTicker,ABC\nDate,"),
     "blank rows": "\n\n".join(ROWS) + "\n,\n,\n",
     "header repeated": "\n".join([*ROWS[:9], ROWS[0], *ROWS[9:]]),
+    "markdown": table("| {d:%Y-%m-%d} | {v} |", "| Date | Close |\n|---|---|"),
+    "printed by pandas": str(pd.DataFrame({"Date": DAYS, "Close": VALUES})),
+    "spaces and decimal commas": table("{d:%Y-%m-%d} {v}", "Date Close").replace(".", ","),
+    "spaces and worded dates": table("{d:%d %b %Y} {v}", "Date Close"),
+    "spaces and american dates": table("{d:%b %d, %Y}  {v}", ""),
+    "semicolons in notes": table('{d:%Y-%m-%d},{v},"a; b"', "Date,Close,Note"),
+    "pipes in notes": table("{d:%Y-%m-%d},{v},a|b", "Date,Close,Note"),
+    "packed day first": table("{d.day}{d:%m%Y},{v}"),
+    "packed short years": table("{d:%y%m%d},{v}"),
     "on its side": "\n".join(map(",".join, zip(*(row.split(",") for row in ROWS), strict=True))),
     "workbook": workbook(Data=[["Prices"], [], ["Date", "Close"], *zip(DAYS, VALUES, strict=True)]),
 }
@@ -96,6 +105,7 @@ def test_every_spelling_gives_the_clean_series(name):
         table("{v:,}", "value"),
         continental(table("{v}", "")),
         ", ".join(map(str, VALUES)) + "\n",
+        f"{VALUES}\n",
         table("{i},{v}", "t,y"),
         table("{i} {v}", ""),
         table(row="{d},{v}", header=",0", dates=range(20)),
@@ -114,11 +124,13 @@ def test_series_without_dates(text):
         ("M", "{d.year}:{d.month:02}"), ("M", "{d.month:02}.{d.year}"),
         ("Q", "{d}"), ("Q", "Q{d.quarter} {d.year}"), ("Q", "{d.year}-Q{d.quarter}"),
         ("Q", "{d.year}:{d.quarter}"), ("Q", "{d.year}.{d.quarter}"), ("Y", "{d}"),
+        ("Y", "{d}/{following:02}"),
     ],
 )  # fmt: skip
 def test_periods(frequency, row):
     periods = pd.period_range("1968", periods=20, freq=frequency)
-    series = read_series(table(row + ",{v}", dates=periods))
+    dates = [row.format(d=d, following=(d.year + 1) % 100) for d in periods]
+    series = read_series(table("{d},{v}", dates=dates))
     assert series.index.tolist() == periods.tolist()
     assert series.tolist() == VALUES
 
@@ -128,10 +140,35 @@ def test_decimal_years_and_a_column_for_each_month():
     as_r = "time,x\n" + "".join(f"{1990 + i / 12:.3f},{i * i}\n" for i in range(24))
     names = ",".join(months[:12].strftime("%b"))
     rows = [",".join(str(i * i) for i in range(first, first + 12)) for first in (0, 12)]
-    for text in (as_r, f"Year,{names}\n1990,{rows[0]}\n1991,{rows[1]}\n"):
+    wide = f"Year,{names}\n1990,{rows[0]}\n1991,{rows[1]}\n"
+    for text in (as_r, wide, wide.removeprefix("Year").replace(",", " ")):
         series = read_series(text)
         assert series.index.equals(months)
         assert series.tolist() == [i * i for i in range(24)]
+
+
+def test_a_column_for_each_quarter():
+    series = read_series("Year,Q1,Q2,Q3,Q4\n2001,5,3,8,1\n2002,9,2,7,4\n")
+    assert series.index.equals(pd.period_range("2001Q1", "2002Q4", freq="Q"))
+    assert series.tolist() == [5, 3, 8, 1, 9, 2, 7, 4]
+
+
+@pytest.mark.parametrize(
+    ("step", "header", "row"),
+    [
+        ("h", "Date,Hour", "{d:%Y-%m-%d},{d.hour}"),
+        ("h", "Time", "{d:%Y%m%d%H}"),
+        ("h", "Time", "{d:%Y-%m-%d %H:%M} EST"),
+        ("15min", "Time", "{d:%Y%m%d%H%M}"),
+        ("15min", "Year,Month,Day,Hour,Minute", "{d.year},{d.month},{d.day},{d.hour},{d.minute}"),
+        ("W-MON", "Year,Week", "{d:%G},{d.week}"),
+        ("W-MON", "Week", "{d:%G-W%V}"),
+    ],
+)
+def test_hours_minutes_and_weeks(step, header, row):
+    times = pd.date_range("2020-11-30", periods=20, freq=step)
+    series = read_series(table(row + ",{v}", header + ",Load", times))
+    assert series.to_dict() == dict(zip(times, VALUES, strict=True))
 
 
 def test_times_of_day_and_changing_clocks():
@@ -159,6 +196,33 @@ def test_decimal_mark_is_asked_for_when_nothing_settles_it():
         read(text)
     assert read_series(text, decimal=",").tolist() == [1250, 1500, 987]
     assert read_series(text, decimal=".").tolist() == [1.25, 1.5, 987]
+
+
+def test_a_mark_that_may_be_for_thousands_is_never_taken_silently():
+    with pytest.raises(InputError, match="decimal mark"):
+        read("year\tx\n2001\t1.250\n2002\t1.500\n2003\t987\n")
+    with pytest.warns(UserWarning, match=r"'1.250' was read as 1.25\."):
+        assert read_series("year\tx\n2001\t1.250\n2002\t1.500\n").tolist() == [1.25, 1.5]
+    with pytest.warns(UserWarning, match="'1,250' was read as 1250"):
+        assert read_series('year,x\n2001,"1,250"\n2002,"1,500"\n').tolist() == [1250, 1500]
+    assert read_series(workbook(Data=[[1.251], [987], [1.502]])).tolist() == [1.251, 987, 1.502]
+    assert 1251 not in read(workbook(Data=[["2,5"], [1.251], ["3,5"]])).series.tolist()
+
+
+def test_signs_and_a_line_of_whole_numbers():
+    assert read_series("x\n(1.5)\n2.5-\n−3.5\n+4.5\n").tolist() == [-1.5, -2.5, -3.5, 4.5]
+    assert read_series("112,118,132,129\n").tolist() == [112, 118, 132, 129]
+    assert read_series(" ".join(map(str, range(30_000))) + "\n").tolist() == list(range(30_000))
+
+
+def test_repeated_dates_are_kept_and_undated_rows_are_named():
+    assert read_series(f"{CLEAN}{DAYS[-1]:%Y-%m-%d},7\n")[DAYS[-1]].tolist() == [VALUES[-1], 7]
+    assert read(CLEAN + "today,7\n").cautions == (
+        "Line 22 has numbers but no date, and was left out.",
+    )
+    two = read(table("2024-05-05,{d:%Y-%m-%d},{v}", "Release date,Date,Close"))
+    assert two.series.index.tolist() == DAYS.tolist()
+    assert "date column 'Date' was chosen" in two.cautions[0]
 
 
 def test_choices_are_stated():
@@ -223,6 +287,10 @@ def test_missing_values(cell, caution):
         (CLEAN.replace("2023-12-22", ""), "Line 4: ''"),
         (CLEAN.replace(".", ","), "Line 2 has 3 fields"),
         (CLEAN.replace("2023-12-22,", '2023-12-22,"'), "Line 4 opens a quotation"),
+        (table("{d:%d-%b},{v}"), "'20-Dec' seem to have no year"),
+        (table("{d:%Y-%m-%d},{v} kg"), "no column of numbers.* kg'"),
+        ("t,y\n1,12,5\n2,11,5\n3,14,5\n", "Line 2 has 3 fields"),
+        (CLEAN.replace("2023-12-22", "2023-12-22\0"), "Line 4 holds a NUL"),
         ("no such file.csv", "Cannot read"),
     ],
 )
@@ -236,6 +304,8 @@ def test_limits():
         read(b"1\n" * (sheets.MAX_ROWS + 2))
     with pytest.raises(InputError, match="100,000,000 bytes"):
         read(bytes(sheets.MAX_BYTES + 1))
+    with pytest.raises(InputError, match="25,000,000 cells"):
+        read((b"1," * 99 + b"1\n") * 260_000)
     book = openpyxl.Workbook()
     book.active["A1"] = book.active["XFD1000000"] = 1
     book.save(sparse := io.BytesIO())
