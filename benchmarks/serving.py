@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -37,6 +37,10 @@ class Site:
         """The address of a page, such as "explorer" or "explorer#phi=0.5", without any token."""
         return self.home + page
 
+    def link(self, page: str = "") -> str:
+        """The same, with the token."""
+        return f"{self.home}{page}?token={self.token}"
+
     @property
     def port(self) -> int:
         return int(self.home.split(":")[2].split("/")[0])
@@ -49,13 +53,19 @@ class Site:
             return psutil.Process(self.process.pid).children(recursive=True)
         return []
 
-    def private_bytes(self) -> int:
-        """Memory that the server and its kernels share with no other process."""
+    def _total(self, amount: Callable[[psutil.Process], Any]) -> Any:
         total = 0
         for process in [psutil.Process(self.process.pid), *self.descendants()]:
             with suppress(psutil.NoSuchProcess):
-                total += process.memory_full_info().uss
+                total += amount(process)
         return total
+
+    def private_bytes(self) -> int:
+        """Memory that the server and its kernels share with no other process."""
+        return self._total(lambda process: process.memory_full_info().uss)
+
+    def cpu_seconds(self) -> float:
+        return self._total(lambda process: sum(process.cpu_times()[:2]))
 
 
 @contextmanager
@@ -91,10 +101,20 @@ def running(command: Sequence[str], **environment: str) -> Iterator[Site]:
                     left.kill()
 
 
-def serving(*words: object, **environment: str) -> Any:
-    """`sandbox serve WORDS` on a free port, as a context manager that gives a `Site`."""
+def serving(*words: object, ulimit: Sequence[str] = (), **environment: str) -> Any:
+    """`sandbox serve WORDS` on a free port, as a context manager that gives a `Site`.
+
+    `ulimit` lists the shell's limits to start it under, such as "-Sn 1024".
+    """
     command = [*SANDBOX, "serve", "--no-browser", "--port", "0", *map(str, words)]
+    if ulimit:
+        script = "".join(f"ulimit {limit} && " for limit in ulimit) + 'exec "$@"'
+        command = ["sh", "-c", script, "sh", *command]
     return running(command, **environment)
+
+
+class NoBrowserError(RuntimeError):
+    pass
 
 
 @contextmanager
@@ -103,8 +123,12 @@ def chromium() -> Iterator[Any]:
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=QUIET_BROWSER
-        )
+        program = shutil.which("chromium") or shutil.which(playwright.chromium.executable_path)
+        if not program:
+            raise NoBrowserError(
+                "Chromium is not installed: use your system's package, or "
+                "`playwright install chromium`."
+            )
+        browser = playwright.chromium.launch(executable_path=program, args=QUIET_BROWSER)
         yield browser
         browser.close()

@@ -1,25 +1,41 @@
 """One server and one Chromium for the session, and tabs that fail a test if they misbehave."""
 
+import os
+import shutil
 from urllib.parse import urlsplit
 
 import pytest
 
-from benchmarks.serving import chromium, serving
+from benchmarks.serving import NoBrowserError, chromium, serving
 
 PATIENCE_MS = 90_000  # a first run compiles
 
 
+def missing(reason):
+    """A contributor may lack a program, but CI must run everything."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
 @pytest.fixture(scope="session")
-def site():
-    """`sandbox serve` with the bundled lessons."""
+def site(browser):
+    """`sandbox serve` with the bundled lessons, started only if there is a browser for it."""
     with serving() as running:
         yield running
 
 
 @pytest.fixture(scope="session")
 def browser():
-    with chromium() as running:
-        yield running
+    try:
+        with chromium() as running:
+            yield running
+    except NoBrowserError as error:
+        missing(str(error))
+
+
+@pytest.fixture(scope="session")
+def nginx_program():
+    path = os.pathsep.join([*os.get_exec_path(), "/usr/sbin"])
+    return shutil.which("nginx", path=path) or missing("nginx is not installed.")
 
 
 @pytest.fixture

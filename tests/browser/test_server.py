@@ -1,8 +1,6 @@
 """The template and its recovery, in Chromium behind a real nginx under a path prefix."""
 
-import os
 import re
-import shutil
 import socket
 import subprocess
 import time
@@ -20,7 +18,6 @@ from tests.server.visiting import wait_until_ended
 
 TOKEN = "a-token-for-tests"
 MANUAL = Path(__file__).parents[2] / "docs" / "class.md"
-NGINX = shutil.which("nginx", path=os.environ["PATH"] + ":/usr/sbin")
 NGINX_FRAME = """
 daemon off; master_process off; pid nginx.pid; events {{}}
 http {{
@@ -33,7 +30,7 @@ expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="module")
-def room(tmp_path_factory):
+def room(browser, tmp_path_factory):
     course = write_course(tmp_path_factory.mktemp("browser") / "my course")
     with serving(course, "--url", "/sandbox/", SANDBOX_TOKEN=TOKEN) as site:
         yield site
@@ -46,12 +43,12 @@ def member(room, page):
 
 
 @contextmanager
-def nginx(folder, port, site):
+def nginx(program, folder, port, site):
     """The manual's own configuration, pointed at the test's server."""
     location = re.search(r"```nginx\n(.*?)```", MANUAL.read_text(), re.DOTALL)[1]
     settings = NGINX_FRAME.format(port=port, location=location.replace("8866", str(site.port)))
     (folder / "nginx.conf").write_text(settings)
-    with subprocess.Popen([NGINX, "-p", folder, "-c", "nginx.conf", "-e", "stderr"]) as proxy:
+    with subprocess.Popen([program, "-p", folder, "-c", "nginx.conf", "-e", "stderr"]) as proxy:
         try:
             while not (folder / "nginx.pid").exists():
                 assert proxy.poll() is None
@@ -90,7 +87,7 @@ def test_a_typed_code_opens_the_page_with_its_state_and_no_token(room, page):
 
 
 def test_the_course_can_be_walked_by_keyboard_and_shows_no_code(room, member):
-    assert member.locator(".sb-card").count() == 5
+    assert member.locator(".sb-card").count() == 6
     member.get_by_role("link", name="Means of").press("Enter")
     set_amount(member, 3)
     expect(member.locator("output").last).to_have_text("0 0 7")
@@ -104,6 +101,7 @@ def test_the_course_can_be_walked_by_keyboard_and_shows_no_code(room, member):
         True,
     ]
     assert "SECRET_SOURCE" not in member.content()
+    assert "error" not in member.inner_text("main")
     member.get_by_role("link", name="Previous: 1. Means").press("Enter")
     member.get_by_role("link", name="tool").press("Enter")
     member.wait_for_url(room.url("tool#a=1"))
@@ -130,6 +128,28 @@ def test_stock_ipywidgets_work_through_voilas_own_front_end(room, member):
     expect(member.get_by_text("area 9")).to_be_visible()
 
 
+def test_two_visitors_who_press_new_sample_get_different_samples(room, new_page):
+    def first_and_new_sample(page):
+        page.goto(room.link("white-noise"))
+        draws = page.locator("tbody tr")
+        expect(draws).to_have_count(5)
+        first = draws.all_text_contents()
+        page.get_by_role("button", name="New sample").click()
+        expect(draws.first).not_to_have_text(first[0])
+        return first, draws.all_text_contents()
+
+    (first, new), (others_first, others_new) = (first_and_new_sample(new_page()) for _ in range(2))
+    assert first == others_first
+    assert len({*first, *new, *others_new}) == 15
+
+
+def test_a_tools_next_link_sits_beside_the_theme_button(room, member):
+    member.goto(room.url("tool"))
+    link = member.get_by_role("link", name="Next: White noise").bounding_box()
+    button = member.get_by_role("button", name="Dark theme").bounding_box()
+    assert 0 <= button["x"] - link["x"] - link["width"] < 16
+
+
 def test_after_a_killed_kernel_the_page_says_so_and_comes_back(room, member):
     member.goto(room.url("1-prose#a=1"))
     pid = set_amount(member, 6)
@@ -154,20 +174,21 @@ def test_after_a_sleep_the_page_does_not_trust_its_old_socket(room, member):
     expect_same_state_from_a_new_kernel(member, pid, 5)
 
 
-@pytest.mark.skipif(not NGINX, reason="nginx is not installed")
-def test_behind_nginx_pages_work_and_survive_a_dropped_connection(room, page, tmp_path):
+def test_behind_nginx_pages_work_and_survive_a_dropped_connection(
+    nginx_program, room, page, tmp_path
+):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     home = f"http://127.0.0.1:{port}/sandbox/"
     requested = []
     page.on("request", lambda request: requested.append(request.url))
-    with nginx(tmp_path, port, room):
+    with nginx(nginx_program, tmp_path, port, room):
         page.goto(f"{home}?token={TOKEN}")
         page.get_by_role("link", name="A tool").click()
         pid = set_amount(page, 8)
         assert not page.errors
     expect(page.locator("#sb-status")).to_contain_text("Connection lost")
-    with nginx(tmp_path, port, room):
+    with nginx(nginx_program, tmp_path, port, room):
         expect_same_state_from_a_new_kernel(page, pid, 8)
         set_amount(page, 9)
         page.close()

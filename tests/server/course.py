@@ -57,6 +57,17 @@ area = ipywidgets.interactive_output(lambda x: print(f"area {x * x}"), {"x": sli
 ipywidgets.VBox([slider, area])
 """
 
+LIVE = """
+import sandbox as sb
+from widgets import experiment
+
+@experiment("Noise", {"n": sb.Integer("length", 5, slider=(2, 50, 1)), "seed": sb.SEED})
+def noise(n, seed):
+    return sb.Table(["draw"], [[value] for value in sb.WhiteNoise().simulate(n, seed=seed)])
+
+noise()
+"""
+
 PROSE = r"""
 # Means of $y_t$
 
@@ -90,12 +101,14 @@ def write_notebook(path, *cells, **about):
 def write_course(folder):
     folder.mkdir(exist_ok=True)
     write_notebook(folder / "tool.ipynb", "# A tool", PROBE, kind="tool", summary="One widget.")
+    write_notebook(folder / "white-noise.ipynb", "# White noise", LIVE, kind="tool")
     write_notebook(folder / "1-prose.ipynb", PROSE, PROBE, PROBE, summary=r"About $\mu$.")
     write_notebook(
         folder / "2-outputs.ipynb",
         "# Outputs\n![A dot](pictures/dot.svg)",
         "SECRET_SOURCE = 6 * 7\nprint('<b>', SECRET_SOURCE)",
         "import matplotlib.pyplot as plt\nplt.plot([1, 3, 2]);",
+        "import warnings\nwarnings.warn('not an error')",
         "from IPython.display import HTML\nHTML('<em id=\"rich\">rich</em>')",
     )
     write_notebook(folder / "3-stock.ipynb", "# Stock widgets", STOCK)

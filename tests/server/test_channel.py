@@ -51,6 +51,21 @@ async def test_a_stock_slider_moves_but_its_maximum_does_not(classroom):
 
 
 @asynchronous
+async def test_an_experiments_slider_keeps_its_declared_maximum(classroom):
+    visitor = await visitor_of(classroom).open("white-noise")
+
+    async def draws(**request):
+        (table,) = (await ask(visitor, type="frame", **request))["blocks"]
+        return len(table["rows"])
+
+    assert await draws(state={"n": 50}) == 50
+    raised = {"name": "n", "max": 500, "value": 500}
+    visitor.tell(visitor.widgets[0]["comm"], method="update", state={"setup": raised, **raised})
+    assert await draws(state={"n": 500, "max": 500}, controls=[raised]) == 5  # the default
+    visitor.close()
+
+
+@asynchronous
 async def test_an_instructors_anywidget_takes_its_own_traits_but_not_its_bounds(classroom):
     visitor = await visitor_of(classroom).open("tool")
     comm = visitor.widgets[0]["comm"]

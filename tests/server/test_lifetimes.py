@@ -8,7 +8,7 @@ import sys
 import psutil
 import pytest
 
-from benchmarks.serving import SANDBOX, running, serving
+from benchmarks.serving import serving
 from tests.server.visiting import ask, asynchronous, closing_code, visitor_of, wait_until_ended
 from widgets.server.visits import PAGES_PER_BROWSER, Ending
 
@@ -50,12 +50,12 @@ async def test_one_browser_cannot_fill_the_room(classroom):
 @asynchronous
 async def test_a_small_room_fills_recovers_its_forker_and_leaves_nothing_at_ctrl_c(course):
     # These limits on open files leave room for two pages, and only if the soft one is raised.
-    limited = ["sh", "-c", 'ulimit -Sn 64; ulimit -Hn 125; exec "$@"', "sh", *SANDBOX]
-    with running([*limited, "serve", str(course), "--no-browser", "--port", "0"]) as site:
+    with serving(course, ulimit=["-Sn 64", "-Hn 125"]) as site:
         server = psutil.Process(site.process.pid)
         assert {link.laddr.ip for link in server.net_connections() if link.status == "LISTEN"} == {
             "127.0.0.1"
         }
+        assert "There is room for 2 open pages." in site.output()
         first, second = [await visitor_of(site).open("tool") for _ in range(2)]
         refused = await visitor_of(site).get("tool")
         assert refused.code == 503

@@ -22,10 +22,10 @@ def formulas(html):
 
 def test_pages_are_in_numerical_order_with_neighbours_of_their_own_kind(course):
     pages = catalogue.pages(course)
-    assert [page.number for page in pages] == ["1", "2", "3", "10", ""]
+    assert [page.number for page in pages] == ["1", "2", "3", "10", "", ""]
     assert catalogue.neighbours(pages[0], pages) == (None, pages[1])
     assert catalogue.neighbours(pages[3], pages) == (pages[2], None)
-    assert catalogue.neighbours(pages[4], pages) == (None, None)
+    assert catalogue.neighbours(pages[4], pages) == (None, pages[5])
 
 
 def test_an_edit_is_seen_and_a_damaged_notebook_is_left_out(tmp_path, caplog):
@@ -64,6 +64,11 @@ def test_markdown_works_inside_a_folded_solution(gap):
     html = markdown(f"<details><summary>*Why*</summary>{gap}It is **so**.{gap}</details>")
     assert re.search(r"<summary><em>Why</em></summary>\s*<p>It is <strong>so</strong>", html)
     assert html.count("</details>") == 1
+
+
+def test_is_distributed_as_is_an_operator_and_an_accent_is_left_alone():
+    assert "<mo>∼</mo>" in mathml(r"\varepsilon \sim N(0, 1)")
+    assert "∼" not in mathml(r"\tilde x~\text{a~b}")
 
 
 def test_links_between_notebooks_lead_to_pages():

@@ -145,11 +145,13 @@ class Server(Voila):
     def _open(self) -> None:
         PeriodicCallback(self.room.sweep, 1000).start()
         self.room.kernels.keep_spare()
+        PeriodicCallback(self.room.kernels.renew_spare, 3000).start()
         gc.freeze()  # or every visitor would wait while Voila's imports are scanned
         here = self.options.link(f"http://127.0.0.1:{self.port}")
         lines = [f"Stochastic sandbox is at {here}"]
-        if links := self.options.join_links(self.port):
-            lines += [f"Others join at {link}" for link in links]
+        links = self.options.join_links(self.port)
+        lines += [f"Others join at {link}" for link in links]
+        if links or self.room.capacity < self.options.max_pages:
             lines += [f"There is room for {self.room.capacity} open pages."]
         print(*lines, "Press Ctrl-C to stop.", sep="\n", flush=True)
         if self.options.browser:

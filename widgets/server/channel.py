@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import struct
 import time
 from contextlib import suppress
 from typing import Any
@@ -20,9 +21,19 @@ from widgets.server.access import Guarded
 from widgets.server.visits import Ending, Visit
 
 MOST_UNANSWERED = 16
+MOST_PARTS = 1000
 HEARTBEAT_SECONDS = 10
 MOST_UNREAD_BYTES = 128 * 2**20
 FAILURE = {"ename": "Error", "evalue": "", "traceback": ["This experiment has met an error."]}
+
+
+def decode(message: bytes) -> tuple[str, list[bytes]]:
+    """Jupyter's decoder believes any table of offsets, and could be kept copying for ever."""
+    (count,) = struct.unpack_from("<Q", message)
+    offsets = struct.unpack_from(f"<{min(count, MOST_PARTS)}Q", message, 8)
+    if count > MOST_PARTS or list(offsets) != sorted(offsets):
+        raise ValueError("The message's table of offsets is damaged.")
+    return deserialize_msg_from_ws_v1(message)
 
 
 class KernelSocket(Guarded, VoilaKernelWebsocketHandler):
@@ -83,7 +94,7 @@ class PageConnection(BaseKernelWebsocketConnection):
         if not self._streams:
             return
         try:
-            channel, parts = deserialize_msg_from_ws_v1(incoming_msg)
+            channel, parts = decode(incoming_msg)
             header, _, metadata, content = map(json.loads, parts[:4])
             kind = header["msg_type"]
             allowed = channel == "shell" and self.visit.guard.allows(kind, content)
@@ -92,15 +103,15 @@ class PageConnection(BaseKernelWebsocketConnection):
             ours.update(msg_id=str(header["msg_id"]), session=str(header.get("session")))
             message = self.session.msg(kind, content, header=ours, metadata=dict(metadata))
             if allowed:
-                self.session.send(self._streams["shell"], message, buffers=parts[4:])
-        except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
+                self.session.send(self._streams["shell"], message, buffers=[*parts[4:]])
+        except (ValueError, TypeError, LookupError, AttributeError, RecursionError, struct.error):
             return
         if allowed:
             self.visit.last_used = time.monotonic()
             self._count(+1)
 
     def handle_outgoing_message(self, stream: str, outgoing_msg: list[Any]) -> None:
-        _, (_signature, *parts) = self.session.feed_identities(outgoing_msg)
+        parts: list[Any] = self.session.feed_identities(outgoing_msg)[1][1:]  # past the signature
         kind = json.loads(parts[0])["msg_type"]
         if stream == "iopub":
             self._subscribed.set()

@@ -49,7 +49,7 @@ class Forker:
             # Not its own session: Linux would then ignore priorities between it and the server.
             self._process = subprocess.Popen(
                 [*KERNEL_COMMAND, "--forker"],
-                stdin=theirs,
+                stdin=theirs.fileno(),
                 cwd=self._folder,
                 env=kernel_environment(),
                 process_group=0,

@@ -20,7 +20,7 @@ PICTURES = r"[^.][^\0]*\.(?:png|jpe?g|gif|svg|webp)"
 class Front(Guarded):
     """An address that people open. The token is traded for a cookie and leaves the address."""
 
-    async def prepare(self, **kwargs: Any) -> None:  # type: ignore[override]
+    async def prepare(self, **kwargs: Any) -> None:
         await super().prepare(**kwargs)
         if "token" in self.request.query_arguments:
             rest = {k: v for k, v in self.request.query_arguments.items() if k != "token"}
@@ -101,7 +101,7 @@ class PageHandler(Front, TornadoVoilaHandler):
 class Picture(Guarded, AllowListFileHandler):
     """Pictures that lessons show. No other file of the folder is served."""
 
-    def initialize(self, path: str) -> None:  # type: ignore[override]
+    def initialize(self, path: str) -> None:
         super().initialize(allowlist=[PICTURES], denylist=[r".*[/\\]\..*"], path=path)
 
     def validate_absolute_path(self, root: str, absolute_path: str) -> str | None:
@@ -134,5 +134,5 @@ class Farewell(Guarded):
 
 
 class Missing(Guarded):
-    async def prepare(self, **kwargs: Any) -> None:  # type: ignore[override]
+    async def prepare(self, **kwargs: Any) -> None:
         raise web.HTTPError(404)

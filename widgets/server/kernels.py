@@ -5,7 +5,7 @@ import os
 import signal
 import sys
 from contextlib import suppress
-from typing import Any
+from typing import Any, cast
 
 import psutil
 import zmq
@@ -14,6 +14,7 @@ from jupyter_server.services.kernels.kernelmanager import (
     AsyncMappingKernelManager,
     ServerKernelManager,
 )
+from jupyter_server.utils import ApiPath
 
 from widgets.server.forking import KERNEL_COMMAND, Forker, kernel_environment
 
@@ -57,6 +58,7 @@ class ForkProvisioner(LocalProvisioner):
 class PageKernel(ServerKernelManager):
     """One page's kernel. It is never restarted: the page asks for another."""
 
+    parent: Any
     ready_client: Any = None
 
     def __init__(self, **kwargs: Any) -> None:
@@ -67,6 +69,10 @@ class PageKernel(ServerKernelManager):
         if forker := self.parent.parent.forker:
             self.provisioner = ForkProvisioner(parent=self, kernel_spec=self.kernel_spec)
             self.provisioner.forker = forker
+
+    @property
+    def is_warm(self) -> bool:
+        return not isinstance(self.provisioner, ForkProvisioner) or self.provisioner.warm
 
     def format_kernel_cmd(self, extra_arguments: list[str] | None = None) -> list[str]:
         return [*KERNEL_COMMAND, self.connection_file]
@@ -92,9 +98,23 @@ class Kernels(AsyncMappingKernelManager):
         self._spare: asyncio.Future[PageKernel] | None = None
         self.has_started = False
 
+    def get_kernel(self, kernel_id: str) -> PageKernel:
+        return cast(PageKernel, super().get_kernel(kernel_id))
+
     def keep_spare(self) -> None:
         if self._spare is None:
             self._spare = asyncio.ensure_future(self._start())
+
+    async def renew_spare(self) -> None:
+        """A spare forked before the forker had warmed up would import and compile by itself."""
+        spare = self._spare
+        if not spare or not spare.done() or spare.exception() or spare.result().is_warm:
+            return
+        fresh = asyncio.ensure_future(self._start())
+        await fresh
+        old, self._spare = self._spare, fresh
+        if old:
+            await self.end(await old)
 
     async def take(self) -> PageKernel:
         spare, self._spare = self._spare, None
@@ -108,7 +128,7 @@ class Kernels(AsyncMappingKernelManager):
 
     async def _start(self) -> PageKernel:
         async with self._starting:
-            identity = await self.start_kernel(path="", env=kernel_environment())
+            identity = await self.start_kernel(path=ApiPath(""), env=kernel_environment())
             kernel = self.get_kernel(identity)
             try:
                 kernel.ready_client = kernel.client(context=self.context)

@@ -22,6 +22,8 @@ def mathml(latex: str, display: bool = False) -> str:
         return f"<code>{html.escape(latex)}</code>"
     for element in formula.iter():
         element.text = element.text and html.unescape(element.text)
+        if (element.tag, element.text) == ("mi", "~"):  # latex2mathml's \sim, a letter to it
+            element.tag, element.text = "mo", "∼"
     for element in list(formula.iter()):
         _space_as_tex_does(element)
     return tostring(formula, encoding="unicode", short_empty_elements=False)

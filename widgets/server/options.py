@@ -15,7 +15,6 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import psutil
-from tornado.netutil import bind_sockets
 
 import lessons
 from sandbox.core.errors import InputError
@@ -98,12 +97,16 @@ class Options:
     def listen(self) -> list[socket.socket]:
         """Bind the port asked for, or else the first free one from the usual port up."""
         ports = range(USUAL_PORT, USUAL_PORT + PORTS_TRIED) if self.port is None else [self.port]
+        host = "0.0.0.0" if self.classroom else "127.0.0.1"
         for port in ports:
             try:
-                return bind_sockets(port, "0.0.0.0" if self.classroom else "127.0.0.1", backlog=512)
+                listener = socket.create_server((host, port), backlog=512)
             except OSError as error:
                 if error.errno not in (errno.EADDRINUSE, errno.EACCES):
                     raise
+            else:
+                listener.setblocking(False)
+                return [listener]
         raise InputError(
             f"Port {ports[0]} is in use or not allowed. Choose another with --port; "
             "--port 0 takes any free one."

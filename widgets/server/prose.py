@@ -17,7 +17,7 @@ CODE_OR_FORMULA = re.compile(
       | (?P<dollar>\\{1,2}\$)
       | \$\$(?P<display>.+?)\$\$
       | (?P<environment>\\begin\{(?P<name>[a-z]+\*?)\}.+?\\end\{(?P=name)\})
-      | \$(?P<inline>(?:\\.|[^$\n\\]|\n(?!\s*\n))+?)\$(?!\d)""",
+      | \$(?P<inline>(?:\\.|[^$`\n\\]|\n(?!\s*\n))+?)\$(?!\d)""",
     re.DOTALL | re.VERBOSE,
 )
 PLACE = re.compile("\ue000(\\d+)\ue001")

@@ -74,9 +74,9 @@ class Room:
             connection.hang_up(ending)
         if kernel := visit.kernel:
             visit.kernel = None
-            ending = asyncio.ensure_future(self.kernels.end(kernel))
-            self._ending.add(ending)
-            ending.add_done_callback(self._ending.discard)
+            task = asyncio.ensure_future(self.kernels.end(kernel))
+            self._ending.add(task)
+            task.add_done_callback(self._ending.discard)
 
     async def sweep(self) -> None:
         """End the visits that are dead, abandoned or idle."""
