@@ -8,6 +8,7 @@ from array import array
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice, zip_longest
+from typing import IO
 
 import numpy as np
 from bs4.dammit import UnicodeDammit
@@ -120,7 +121,7 @@ def _workbook(content: bytes, name: str | None) -> Sheet:
             raise InputError(_NOT_A_TABLE)
         for member in members:
             with archive.open(member) as file:
-                _check_extent(file.read(member.file_size + 1))
+                _check_extent(file)
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
     names = (
         book.sheet_names if name is None else [Choice("sheet", "", book.sheet_names).check(name)]
@@ -140,10 +141,16 @@ def _cell_text(cell: object) -> str:
     return text + "0" if text[-4:-3] == "." and "e" not in text else text.removesuffix(".0")
 
 
-def _check_extent(xml: bytes) -> None:
-    """A sheet is loaded as a full rectangle, so one stray far cell can fill the memory."""
-    letters = set(re.findall(rb' r=["\']([A-Z]{1,9})\d', xml))
-    if letters:
-        furthest = max(letters, key=lambda name: (len(name), name))
-        columns = sum((letter - 64) * 26**i for i, letter in enumerate(reversed(furthest)))
-        _check_shape(max(map(int, re.findall(rb'row r=["\'](\d{1,12})', xml)), default=1), columns)
+def _check_extent(xml: IO[bytes]) -> None:
+    """A sheet is loaded as a full rectangle, so one stray far cell can fill the memory.
+
+    Cells and rows that have only a style hold no other tag, and are not loaded.
+    """
+    rows, columns, block = 1, 1, b""
+    while more := xml.read(4_000_000):
+        block = block[-1000:] + more
+        rows = max([rows, *map(int, re.findall(rb'row r=["\'](\d{1,12})[^>/]*+>\s*<\w', block))])
+        for letters in set(re.findall(rb' r=["\']([A-Z]{1,9})\d[^>/]*+>', block)):
+            place = sum((letter - 64) * 26**i for i, letter in enumerate(reversed(letters)))
+            columns = max(columns, place)
+        _check_shape(rows, columns)

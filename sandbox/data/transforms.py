@@ -7,7 +7,6 @@ import pandas as pd
 
 from sandbox.core.errors import InputError
 from sandbox.core.parameters import Choice, Flag, Integer, Optional
-from sandbox.core.text import count
 from sandbox.core.values import Value
 from sandbox.data.dates import date_text, frequency
 
@@ -42,11 +41,9 @@ class Transform(Value):
         lags = [1] * (self.differences + (self.scale == "log-returns"))
         if self.seasonal_differences:
             lags += [self._season(series.index)] * self.seasonal_differences
-        if len(values) < sum(lags) + 2:
-            needed = sum(lags) + 2 + len(series) - len(values)
-            raise InputError(
-                f"The {self.words()} need {needed:,} values or more, not {len(series):,}."
-            )
+        needed, present = sum(lags) + 2 + len(series) - len(values), series.count()
+        if present < needed:
+            raise InputError(f"The {self.words()} need {needed:,} values or more, not {present:,}.")
         for lag in lags:
             values = values[lag:] - values[:-lag]
         if self.detrend:
@@ -76,18 +73,19 @@ class Transform(Value):
 
 
 def trend_line(values: np.ndarray) -> np.ndarray:
-    """The least-squares straight line through the values."""
-    time = np.arange(len(values)) - (len(values) - 1) / 2
-    mean = values.mean()
-    return mean + time * (time @ (values - mean)) / (time @ time)
+    """The least-squares straight line through the values that are not missing."""
+    known = ~np.isnan(values)
+    time = np.arange(len(values)) - np.flatnonzero(known).mean()
+    mean = values[known].mean()
+    return mean + time * (time[known] @ (values[known] - mean)) / (time[known] @ time[known])
 
 
 def _require_positive(series: pd.Series, what: str) -> None:
     bad = series[series <= 0]
     if len(bad):
-        others = f", as {count(len(bad) - 1, 'other is', 'others are')} not" if len(bad) > 1 else ""
+        others = f", the first of {len(bad):,} such values" if len(bad) > 1 else ""
         raise InputError(
-            f"The {what} need positive values, but the value {bad.iloc[0]:g} at "
-            f"{date_text(bad.index[0])} is not positive{others}. Choose other dates, or take "
+            f"The {what} need positive values, but the series has the value {bad.iloc[0]:g} at "
+            f"{date_text(bad.index[0])}{others}. Choose other dates, or take "
             "differences instead."
         )

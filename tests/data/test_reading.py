@@ -313,6 +313,15 @@ def test_limits():
         read(sparse.getvalue())
 
 
+def test_far_rows_with_only_a_style_do_not_count():
+    book = openpyxl.Workbook()
+    for value in VALUES:
+        book.active.append([value] * 30)
+    book.active.row_dimensions[1_048_576].height = 20
+    book.save(content := io.BytesIO())
+    assert read_series(content.getvalue(), 0).tolist() == VALUES
+
+
 def test_a_workbook_that_unpacks_past_the_limit(monkeypatch):
     monkeypatch.setattr(sheets, "MAX_UNPACKED_BYTES", 1_000_000)
     content = io.BytesIO(SPELLINGS["workbook"])

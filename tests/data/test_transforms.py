@@ -31,6 +31,13 @@ def test_transforms_equal_pandas(options, expected, words):
     assert transform.words() == words
 
 
+def test_a_missing_value_does_not_spoil_the_trend():
+    holed = Y.mask(Y.index == Y.index[7])
+    time = np.arange(len(Y))
+    line = np.polyval(np.polyfit(time[holed.notna()], holed.dropna(), 1), time)
+    pd.testing.assert_series_equal(Transform(detrend=True)(holed), holed - line, rtol=1e-9)
+
+
 def test_refusals():
     with pytest.raises(InputError, match="value 0 at 1711"):
         Transform(scale="log")(example("sunspots"))
