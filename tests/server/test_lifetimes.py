@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import signal
 import sys
 
@@ -11,6 +12,22 @@ import pytest
 from benchmarks.serving import serving
 from tests.server.visiting import ask, asynchronous, closing_code, visitor_of, wait_until_ended
 from widgets.server.visits import PAGES_PER_BROWSER, Ending
+
+forking = pytest.mark.skipif(sys.platform != "linux", reason="kernels are forked on Linux")
+
+# A warm-up that is still under way when the first spare kernel is forked.
+SLOW_WARM_UP = """
+import os, time, psutil, widgets
+
+def warm_up():
+    while not (spares := psutil.Process().children()):
+        time.sleep(0.01)
+        yield
+    os.environ["WARM"] = "yes"
+    print(f"cold spare {spares[0].pid}.", flush=True)
+
+widgets.warm_up = warm_up
+"""
 
 
 @asynchronous
@@ -46,7 +63,20 @@ async def test_one_browser_cannot_fill_the_room(classroom):
         tab.close()
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="kernels are forked on Linux")
+@forking
+@asynchronous
+async def test_a_spare_kernel_forked_too_early_is_replaced_by_a_warm_one(course, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(SLOW_WARM_UP)
+    with serving(course, PYTHONPATH=str(tmp_path)) as site:
+        while not (cold := re.search(r"cold spare (\d+)\.", site.output())):
+            await asyncio.sleep(0.05)
+        wait_until_ended(int(cold[1]))
+        visitor = await visitor_of(site).open("tool")
+        assert (await ask(visitor))["environment"]["WARM"] == "yes"
+        visitor.close()
+
+
+@forking
 @asynchronous
 async def test_a_small_room_fills_recovers_its_forker_and_leaves_nothing_at_ctrl_c(course):
     # These limits on open files leave room for two pages, and only if the soft one is raised.

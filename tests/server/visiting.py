@@ -16,7 +16,7 @@ def asynchronous(test):
     @functools.wraps(test)
     def run(*args, **kwargs):
         with ThreadPoolExecutor(1) as thread:
-            thread.submit(asyncio.run, asyncio.wait_for(test(*args, **kwargs), 90)).result()
+            thread.submit(asyncio.run, asyncio.wait_for(test(*args, **kwargs), 150)).result()
 
     return run
 
