@@ -91,7 +91,9 @@ def tools(page, site, usual: float) -> Iterator[Row]:
         yield Row(f"Explorer, {paths} paths of {n:,}", ours, peers, limit=0.1)
 
     visit(page, site.url("size-and-power"))
-    yield Row("Size and power, first estimates", step_time(page, slider, ".xp-chart", 21), limit=0.2)
+    yield Row(
+        "Size and power, first estimates", step_time(page, slider, ".xp-chart", 21), limit=0.2
+    )
     finished = median(slider.evaluate(UNTIL_SETTLED) for _ in range(5))
     yield Row("Size and power, ADF, 10,000 replications at five n", finished, limit=2)
 
@@ -109,7 +111,9 @@ def course(page, site) -> Iterator[Row]:
             for slider in root.locator("[type=range]:visible").all():
                 seconds = step_time(page, slider, f'[data-experiment="{name}"] .xp-chart', 4)
                 limit = 0.2 if name in refining else 0.1
-                rows.append(Row(f"{notebook.stem}, slowest slider", seconds, limit=limit, note=name))
+                rows.append(
+                    Row(f"{notebook.stem}, slowest slider", seconds, limit=limit, note=name)
+                )
         yield max(rows, key=lambda row: row.seconds / row.limit)
 
 

@@ -21,14 +21,14 @@ PANEL_INCHES = (5.2, 3.4)
 _MARKERS = {"dot": "o", "ring": "o", "cross": "x", "square": "s", "diamond": "D", "triangle": "^"}
 
 
-def image(charts: Sequence[Chart], file_format: str = "png") -> bytes:
+def image(charts: Sequence[Chart], file_format: str = "png", caption: str = "") -> bytes:
     """The charts as a PNG, SVG or PDF file's content, without touching pyplot."""
     buffer = io.BytesIO()
-    draw_grid(Figure(), charts, 2).savefig(buffer, format=file_format, dpi=200)
+    draw_grid(Figure(), charts, 2, caption).savefig(buffer, format=file_format, dpi=200)
     return buffer.getvalue()
 
 
-def draw_grid(figure: Figure, charts: Sequence[Chart], columns: int) -> Figure:
+def draw_grid(figure: Figure, charts: Sequence[Chart], columns: int, caption: str) -> Figure:
     """Fill a figure row by row. A wide chart takes a row of its own."""
     rows = in_rows(charts, columns)
     across = max(map(len, rows))
@@ -39,6 +39,8 @@ def draw_grid(figure: Figure, charts: Sequence[Chart], columns: int) -> Figure:
     for i, row in enumerate(rows):
         for j, chart in enumerate(row):
             draw(figure.add_subplot(grid[i, :] if chart.wide else grid[i, j]), chart)
+    if caption:
+        figure.supxlabel(_plain(caption), fontsize=8)
     return figure
 
 

@@ -10,13 +10,13 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-def figure(charts: Sequence[Chart], columns: int = 2) -> "Figure":
+def figure(charts: Sequence[Chart], columns: int = 2, caption: str = "") -> "Figure":
     """Charts on a grid, in a pyplot figure: `plt.show()` shows it and `savefig` saves it."""
     from matplotlib import pyplot
 
     from sandbox.charts.drawing import draw_grid
 
-    return draw_grid(pyplot.figure(), charts, columns)
+    return draw_grid(pyplot.figure(), charts, columns, caption)
 
 
 def show(blocks: Iterable[Any]) -> None:

@@ -27,6 +27,11 @@ def percent(share: float, decimals: int = 1) -> str:
     return f"{share:z.{decimals}%}" if math.isfinite(share) else MISSING
 
 
+def level(alpha: float) -> str:
+    """ "5%", "2.5%"."""
+    return f"{100 * alpha:.6g}%"
+
+
 def pvalue(p: float) -> str:
     """Three decimals, and never a p-value of 0 or 1."""
     if p < 0.001:

@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+from collections.abc import Callable
 from typing import Any, ClassVar, Self
 
 from sandbox.core.errors import InputError
@@ -78,14 +79,17 @@ def literal(value: Any, prefix: str = "sb.") -> str:
     return repr(value)
 
 
-def to_plain(value: Any) -> Any:
-    """JSON-ready data: a Value becomes {"type": its class name, each argument: its value}."""
-    if isinstance(value, Value):
-        arguments = {name: to_plain(item) for name, item in value.options().items()}
+def to_plain(value: Any, foreign: Callable[[Any], Any]) -> Any:
+    """JSON-ready data: a Value becomes {"type": its class name, each argument: its value}.
+
+    `foreign` describes whatever is not ours, such as a user's function.
+    """
+    if type(value) in Value.types.values():
+        arguments = {name: to_plain(item, foreign) for name, item in value.options().items()}
         return {"type": type(value).__name__, **arguments}
     if isinstance(value, tuple | list):
-        return [to_plain(item) for item in value]
-    return value
+        return [to_plain(item, foreign) for item in value]
+    return value if value is None or isinstance(value, str | int | float) else foreign(value)
 
 
 def from_plain(data: Any) -> Any:

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sandbox.core.arrays import Ints
+from sandbox.core.arrays import Ints, as_paths, oldest_first
+from sandbox.core.errors import InputError
 
 DAY = pd.Timedelta(days=1)
 _MONTHS = {1: "monthly", 3: "quarterly", 6: "half-yearly", 12: "yearly"}
@@ -28,6 +29,15 @@ class Frequency:
     @property
     def trading_days(self) -> bool:
         return isinstance(self.step, pd.offsets.BusinessDay)
+
+
+def as_series(y: Any) -> pd.Series:
+    """One finite series, oldest first, with its own dates or else t = 1..n."""
+    paths, single = as_paths(y)
+    if not single:
+        raise InputError(f"y must be one series, not a batch of shape {paths.shape}.")
+    index = oldest_first(y).index if hasattr(y, "iloc") else pd.RangeIndex(1, paths.shape[1] + 1)
+    return pd.Series(paths[0], index, name=getattr(y, "name", None))
 
 
 def has_dates(index: pd.Index) -> bool:

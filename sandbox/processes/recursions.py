@@ -26,24 +26,24 @@ def _multiply(out: Floats, values: Floats, polynomial: Floats) -> None:
 
 
 @compiled_in_order
-def _divide(values: Floats, polynomial: Floats, far_lags: np.ndarray) -> None:
-    """values /= polynomial(B), in place. `far_lags` are the lags past 1 that are not zero."""
+def divide(values: Floats, polynomial: Floats, lags: np.ndarray) -> None:
+    """values /= polynomial(B), in place. `lags` are those past 1 that are not zero."""
     if polynomial.size == 1:
         return
     weight = -polynomial[1]
     last = 0.0
-    if far_lags.size == 0 and weight == 1:
+    if lags.size == 0 and weight == 1:
         for t in range(values.size):
             last += values[t]
             values[t] = last
-    elif far_lags.size == 0:
+    elif lags.size == 0:
         for t in range(values.size):
             last = values[t] + weight * last
             values[t] = last
     else:
         for t in range(values.size):
             total = values[t]
-            for lag in far_lags:
+            for lag in lags:
                 if lag <= t:
                     total -= polynomial[np.uint64(lag)] * values[np.uint64(t - lag)]
             last = total + weight * last
@@ -51,7 +51,7 @@ def _divide(values: Floats, polynomial: Floats, far_lags: np.ndarray) -> None:
 
 
 @compiled_in_order
-def _far_lags(polynomial: Floats) -> np.ndarray:
+def far_lags(polynomial: Floats) -> np.ndarray:
     lags = np.empty(polynomial.size, np.int64)
     found = 0
     for lag in range(polynomial.size - 1, 1, -1):
@@ -72,7 +72,7 @@ def filter_paths(
     """
     run_in = shocks.shape[1] - out.shape[1]
     spare = np.empty(shocks.shape[1] if run_in else 0)
-    ar_lags, unit_lags = _far_lags(ar), _far_lags(unit)
+    ar_lags, unit_lags = far_lags(ar), far_lags(unit)
     for row in range(out.shape[0]):
         path = out[row]
         work = spare if run_in else path
@@ -80,11 +80,11 @@ def filter_paths(
         for source in range(loading.shape[0]):
             for t in range(min(loading.shape[1], work.size)):
                 work[t] += z[row, source] * loading[source, t]
-        _divide(work, ar, ar_lags)
+        divide(work, ar, ar_lags)
         if run_in:
             for t in range(path.size):
                 path[t] = work[run_in + t]
-        _divide(path, unit, unit_lags)
+        divide(path, unit, unit_lags)
 
 
 @compiled_in_order

@@ -31,7 +31,7 @@ def test_a_file_is_never_overwritten(tmp_path, capsys):
     [
         ("AR(1)", "by name"),
         ("AR(phi=", "Cannot read"),
-        ("Walk()", "no process or shock law called 'Walk'"),
+        ("Walk()", "nothing called 'Walk'"),
         ("AR(phi=print('ran'))", "called 'print'"),
         ("StudentT(5)", "Cannot read"),
         ("AR(phi=100)", "explosive"),

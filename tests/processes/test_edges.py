@@ -124,7 +124,7 @@ def test_a_process_prints_as_its_equation(process, equation):
 @pytest.mark.parametrize("process", PROCESSES, ids=repr)
 def test_processes_are_values(process):
     assert eval(process.code(), {"sb": sb}) == process
-    assert from_plain(json.loads(json.dumps(to_plain(process)))) == process
+    assert from_plain(json.loads(json.dumps(to_plain(process, repr)))) == process
     assert hash(copy.deepcopy(process)) == hash(process)
     assert all(chart.description for chart in process.charts())
 

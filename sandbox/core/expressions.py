@@ -1,0 +1,67 @@
+"""Processes, tests and estimators written as in Python, and read without running anything."""
+
+import ast
+import operator
+from collections.abc import Mapping
+from typing import Any
+
+from sandbox.core.errors import InputError
+from sandbox.core.text import listing
+from sandbox.core.values import Value
+
+_ARITHMETIC = {
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.Pow: operator.pow,
+}
+
+
+def parse(
+    text: Any, kind: Any, noun: str, example: str, variables: Mapping[str, Any] | None = None
+) -> Any:
+    """Read class names, numbers, lists, arithmetic and `variables` into an instance of `kind`."""
+    try:
+        value = _value(ast.parse(text.strip(), mode="eval").body, variables or {})
+    except InputError:
+        raise
+    except (SyntaxError, ValueError, TypeError, AttributeError, ArithmeticError, RecursionError):
+        value = None
+    if not isinstance(value, kind):
+        raise InputError(f"Cannot read {text!r} as {noun}. Write it like {example}.")
+    return value
+
+
+def _value(node: ast.expr, variables: Mapping[str, Any]) -> Any:
+    def read(part: ast.expr) -> Any:
+        return _value(part, variables)
+
+    match node:
+        case ast.BinOp(left, ast.Add(), right):
+            return read(left) + read(right)
+        case ast.BinOp(left, sign, right) if type(sign) in _ARITHMETIC:
+            return _ARITHMETIC[type(sign)](float(read(left)), float(read(right)))
+        case ast.UnaryOp(ast.USub(), operand):
+            return -read(operand)
+        case ast.List(items) | ast.Tuple(items):
+            return list(map(read, items))
+        case ast.Name(name) if name in variables:
+            return variables[name]
+        case ast.Name(name) | ast.Attribute(ast.Name("sb"), name):
+            return _named(name)()
+        case ast.Call(ast.Name(name) | ast.Attribute(ast.Name("sb"), name), arguments, keywords):
+            options = {str(keyword.arg): read(keyword.value) for keyword in keywords}
+            return _named(name)(*map(read, arguments), **options)
+    return ast.literal_eval(node)
+
+
+def _named(name: str) -> type[Value]:
+    kinds = {
+        known.lower(): kind
+        for known, kind in Value.types.items()
+        if "__dataclass_fields__" in vars(kind) and not kind.__subclasses__()
+    }
+    if name.lower() not in kinds:
+        known = listing((kind.__name__ for kind in kinds.values()), "or")
+        raise InputError(f"There is nothing called {name!r}. Use {known}.")
+    return kinds[name.lower()]

@@ -1,0 +1,75 @@
+"""Charts of a sample's distribution, and of p-values by lag."""
+
+from typing import Any
+
+import numpy as np
+from scipy.special import ndtri
+
+from sandbox.charts import Axis, Bars, Chart, Line, Points, Rule
+from sandbox.core.arrays import Floats
+from sandbox.core.text import count, level, number
+from sandbox.diagnostics.portmanteau import Portmanteau
+
+MOST_POINTS = 1000
+
+
+def density_bars(values: Floats, low: float, high: float, bins: int = 50, **style: Any) -> Bars:
+    """A histogram from `low` to `high`, as a density of all the finite values."""
+    finite = values[np.isfinite(values)]
+    counts, edges = np.histogram(finite, bins, (low, high))
+    width = edges[1] - edges[0]
+    heights = counts / (max(len(finite), 1) * width)
+    return Bars(edges[:-1] + width / 2, heights, width, **{"opacity": 0.6, **style})
+
+
+def normal_curve(low: float, high: float, mean: float = 0, sd: float = 1, **style: Any) -> Line:
+    x = np.linspace(low, high, 241)
+    density = np.exp(-(((x - mean) / sd) ** 2) / 2) / (sd * np.sqrt(2 * np.pi))
+    return Line(x, density, **{"label": "normal", "colour": "theory", **style})
+
+
+def histogram(y: Floats, title: str = "Histogram") -> Chart:
+    """The values, against the normal law with their mean and standard deviation."""
+    mean, sd = float(y.mean()), float(y.std())
+    low, high = min(y.min(), mean - 3.5 * sd), max(y.max(), mean + 3.5 * sd)
+    bins = int(np.clip(1.5 * np.sqrt(len(y)), 12, 90))
+    return Chart(
+        title,
+        [density_bars(y, low, high, bins, label="sample"), normal_curve(low, high, mean, sd)],
+        Axis("value"),
+        Axis("density"),
+        f"{len(y):,} values from {number(y.min())} to {number(y.max())}, against a normal law "
+        f"with mean {number(mean)} and standard deviation {number(sd)}.",
+    )
+
+
+def qq_plot(y: Floats, title: str = "Q-Q plot") -> Chart:
+    """Standardised values against normal quantiles. A long series keeps all of its extremes."""
+    n = len(y)
+    ranks = np.arange(n)
+    if n > MOST_POINTS:
+        from_end = np.unique(np.geomspace(1, n / 2, MOST_POINTS // 2).astype(int)) - 1
+        ranks = np.union1d(from_end, n - 1 - from_end)
+    expected, found = ndtri((ranks + 0.5) / n), (np.sort(y)[ranks] - y.mean()) / y.std()
+    ends = expected[[0, -1]]
+    return Chart(
+        title,
+        [Line(ends, ends, label="normal", colour="theory"), Points(expected, found, size=2)],
+        Axis("normal quantile"),
+        Axis("standardised value"),
+        f"The extremes lie {number(found[0])} and {number(found[-1])} standard deviations from the "
+        f"mean, where a normal sample's would be near ±{number(ends[1])}.",
+    )
+
+
+def pvalues_by_lag(y: Any, test: Portmanteau, alpha: float = 0.05, title: str = "") -> Chart:
+    pvalues = test.by_lag(y)
+    lags = np.arange(1, len(pvalues) + 1)
+    return Chart(
+        title or f"{test.name} p-values",
+        [Rule(y=alpha, label=level(alpha), colour="theory"), Points(lags, pvalues)],
+        Axis("lags tested together", (0.5, len(lags) + 0.5), integer=True),
+        Axis("p", (-0.04, 1.04)),
+        f"{test.name} p-values for 1 to {len(lags)} lags: "
+        f"{count(int((pvalues <= alpha).sum()), 'is', 'are')} at or below {level(alpha)}.",
+    )

@@ -1,0 +1,98 @@
+"""The sample ACF and PACF, and their bands."""
+
+from typing import Any
+
+import numpy as np
+from scipy.special import ndtri
+
+from sandbox.charts import Axis, Band, Chart, Mark, Points, Stems
+from sandbox.core.arrays import Floats, as_paths
+from sandbox.core.errors import InputError
+from sandbox.core.parameters import ALPHA, Choice
+from sandbox.core.text import count, level, listing, number
+from sandbox.diagnostics.loops import sums
+from sandbox.processes.process import LAGS
+from sandbox.processes.recursions import pacf_from_acf
+
+MOST_LAGS = 50_000
+BAND = Choice(
+    "band",
+    "white noise",
+    {"white noise": "white noise", "bartlett": "Bartlett", "robust": "GARCH-robust"},
+)
+
+
+def acf(y: Any, lags: int = 20) -> Floats:
+    """Sample autocorrelations at lags 0..lags, with divisor n. A batch gives one row a path."""
+    paths, single = as_paths(y)
+    lags = LAGS.but(high=MOST_LAGS).check(lags)
+    if lags >= paths.shape[1]:
+        raise InputError(f"lags must be below the series' length of {paths.shape[1]}, not {lags}.")
+    values, failures = sums.autocorrelations(paths, lags, False)
+    if single and failures[0]:
+        raise InputError(f"This series has no autocorrelations: {sums.REASONS[failures[0]]}.")
+    return values[0] if single else values
+
+
+def pacf(y: Any, lags: int = 20) -> Floats:
+    """Sample partial autocorrelations at lags 0..lags, by Yule-Walker: always within [-1, 1]."""
+    values = acf(y, lags)
+    return pacf_from_acf(np.atleast_2d(values)).reshape(values.shape)
+
+
+def acf_band(y: Any, lags: int = 20, *, kind: str = "white noise", alpha: float = 0.05) -> Floats:
+    """Half-widths at lags 0..lags of a pointwise band around zero.
+
+    "white noise" assumes independent values, and serves the PACF too. "bartlett" assumes that the
+    ACF ends just before each lag. "robust" assumes no autocorrelation, but allows GARCH.
+    """
+    values, (paths, _) = acf(y, lags), as_paths(y)
+    kind = BAND.check(kind, "kind")
+    variances = np.full(values.shape, 1 / paths.shape[1])
+    if kind == "bartlett":
+        variances[..., 2:] *= 1 + 2 * np.cumsum(values[..., 1:-1] ** 2, axis=-1)
+    elif kind == "robust":
+        variances = sums.autocorrelation_variances(paths, values.shape[-1] - 1).reshape(
+            values.shape
+        )
+    variances[..., 0] = 0
+    return -ndtri(ALPHA.check(alpha) / 2) * np.sqrt(variances)
+
+
+def correlogram(
+    y: Any,
+    lags: int = 20,
+    *,
+    partial: bool = False,
+    band: str = "white noise",
+    alpha: float = 0.05,
+    exact: Floats | None = None,
+    title: str = "",
+    zoom: bool = False,
+) -> Chart:
+    """One series' sample ACF or PACF, with `exact` values at lags 0..lags drawn over it.
+
+    The axis runs from -1 to 1, unless `zoom` fits it to the bars.
+    """
+    lags = min(lags, len(y) - 1)
+    values = (pacf if partial else acf)(y, lags)[1:]
+    margin = acf_band(y, lags, kind=band, alpha=alpha)[1:]
+    at = np.arange(1, lags + 1)
+    edges, margins = np.repeat(at, 2) + np.tile([-0.5, 0.5], lags), np.repeat(margin, 2)
+    words = f"{level(1 - alpha)} {BAND.options[band]} band"
+    marks: list[Mark] = [
+        Band(edges, -margins, margins, label=words, colour="muted"),
+        Stems(at, values, label="sample"),
+    ]
+    if exact is not None:
+        marks.append(Points(at, exact[1 : lags + 1], label="exact", colour="theory", theory=True))
+    name = "PACF" if partial else "ACF"
+    reach = min(1.3 * max(abs(values).max(), np.nanmax(margin)), 1) if zoom else 1
+    return Chart(
+        title or name,
+        marks,
+        Axis("lag", integer=True),
+        Axis(limits=(-reach, reach)),
+        f"Sample {name} at lags 1 to {lags}, beginning {listing(map(number, values[:3]))}. "
+        f"Outside the pointwise {words}: {count(int((abs(values) > margin).sum()), 'bar')}.",
+    )

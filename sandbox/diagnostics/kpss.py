@@ -1,0 +1,64 @@
+"""The test whose null is stationarity."""
+
+from dataclasses import dataclass
+
+from sandbox.core.arrays import Floats
+from sandbox.core.parameters import Choice
+from sandbox.diagnostics import tables, truth
+from sandbox.diagnostics.lags import LagOption
+from sandbox.diagnostics.loops.unit_roots import kpss
+from sandbox.diagnostics.nulls import Null
+from sandbox.diagnostics.test import Computed, Test
+from sandbox.diagnostics.truth import Truth
+from sandbox.diagnostics.unit_roots import AROUND, LEVEL_OR_TREND, TERMS
+from sandbox.processes import Process
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class KPSS(Test):
+    """Σ Sₜ² / (n² λ²), for partial sums S of the detrended series and their long-run variance λ².
+
+    `lags` is the bandwidth of λ²; "auto" chooses it from each series.
+    """
+
+    name = "KPSS"
+    trend: Choice[str] = LEVEL_OR_TREND
+    lags: LagOption = LagOption("auto", "auto", high=10**8)
+
+    @property
+    def null_hypothesis(self) -> str:
+        return "stationary" if self.trend == "c" else "trend-stationary"
+
+    @property
+    def alternative_hypothesis(self) -> str:
+        return "a unit root"
+
+    def conclusion(self, rejected: bool) -> str:
+        subject = f"Stationarity around {AROUND[self.trend]}"
+        if rejected:
+            return f"{subject} is rejected; a unit root, a break or high persistence can cause this"
+        return f"{subject} is not rejected; that does not prove it"
+
+    def shortest(self, n: int) -> int:
+        return (KPSS.lags.fixed(self.lags, n) or 0) + 1
+
+    def compute(self, paths: Floats) -> Computed:
+        lags = KPSS.lags.fixed(self.lags, paths.shape[1])
+        return Computed(*kpss(paths, TERMS[self.trend], lags or 0, lags is None))
+
+    def known_null(self, n: int) -> Null:
+        return tables.from_arch("kpss", self.trend)
+
+    def truth(self, process: Process, n: int) -> Truth:
+        traits = process.traits
+        if outside := truth.outside_the_model(traits, TERMS[self.trend], 1):
+            return Truth("neither", outside)
+        if traits.unit_roots:
+            return Truth("power")
+        if traits.changing_variance:
+            return Truth("neither", "no unit root, but the variance changes")
+        broken = {
+            "over-differenced, with no long-run variance": traits.ma_unit_root,
+            "autocorrelation, corrected only in large samples": not traits.uncorrelated,
+        }
+        return Truth("size", truth.notes(broken | truth.fixed_start(process)))

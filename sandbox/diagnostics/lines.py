@@ -1,0 +1,42 @@
+"""A straight line through two series, with the textbook errors that assume independent noise."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import stdtr
+
+from sandbox.core.arrays import Floats
+
+
+@dataclass(frozen=True, eq=False)
+class LineFit:
+    """y = intercept + slope x + residuals, by least squares along the last axis."""
+
+    intercept: Floats
+    slope: Floats
+    se: Floats
+    correlation: Floats
+    residuals: Floats
+
+    @classmethod
+    def of(cls, y: Floats, x: Floats) -> "LineFit":
+        x_mean, y_mean = x.mean(axis=-1, keepdims=True), y.mean(axis=-1, keepdims=True)
+        x, y = x - x_mean, y - y_mean
+        xx, xy, yy = (np.einsum("...t,...t", a, b) for a, b in ((x, x), (x, y), (y, y)))
+        slope = xy / xx
+        residuals = y - slope[..., None] * x
+        se = np.sqrt(np.einsum("...t,...t", residuals, residuals) / ((y.shape[-1] - 2) * xx))
+        intercept = y_mean[..., 0] - slope * x_mean[..., 0]
+        return cls(intercept, slope, se, xy / np.sqrt(xx * yy), residuals)
+
+    @property
+    def t(self) -> Floats:
+        return self.slope / self.se
+
+    @property
+    def pvalue(self) -> Floats:
+        return 2 * stdtr(self.residuals.shape[-1] - 2, -abs(self.t))
+
+    @property
+    def r_squared(self) -> Floats:
+        return self.correlation**2

@@ -1,0 +1,205 @@
+"""Joint tests of the autocorrelations at lags 1..m, of a series or of its squares."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+from scipy.special import chdtrc
+
+from sandbox.core.arrays import Floats, Ints, as_paths
+from sandbox.core.errors import InputError
+from sandbox.core.parameters import Flag, Integer
+from sandbox.diagnostics import truth
+from sandbox.diagnostics.lags import MOST_LAGS, LagOption
+from sandbox.diagnostics.loops import sums
+from sandbox.diagnostics.loops.autoregression import arch_lm
+from sandbox.diagnostics.nulls import ChiSquare, Null
+from sandbox.diagnostics.test import SMALLEST_P, Computed, Test
+from sandbox.diagnostics.truth import Truth
+from sandbox.processes import Process
+
+_LAGS = LagOption(10, low=1)
+_MODEL_DF = Integer("fitted ARMA coefficients", 0, low=0, high=MOST_LAGS)
+
+
+class JointTest(Test):
+    """A χ² test over the first `lags` lags."""
+
+    lags: Any
+    model_df: Any = 0
+
+    def __post_init__(self) -> None:
+        if self.model_df and self.null == "simulated":
+            raise InputError(
+                "null='simulated' tests raw white noise, so it cannot allow for model_df. To "
+                "simulate the test on residuals, use OnResiduals in a Study."
+            )
+        if isinstance(self.lags, int):
+            self.lag_count(0)
+
+    def lag_count(self, n: int) -> int:
+        lags = _LAGS.fixed(self.lags, n) or 1
+        if lags <= self.model_df:
+            raise InputError(
+                f"lags must exceed model_df={self.model_df}, not be {lags}: their difference is "
+                "the degrees of freedom."
+            )
+        return lags
+
+    def known_null(self, n: int) -> Null:
+        return ChiSquare(self.lag_count(n) - self.model_df)
+
+
+class Portmanteau(JointTest):
+    """Σ rₖ² / Var rₖ."""
+
+    of_squares: ClassVar[bool] = False
+    robust: Any = False
+
+    def shortest(self, n: int) -> int:
+        return self.lag_count(n) + 1
+
+    def _variances(self, paths: Floats, lags: int) -> Floats:
+        if self.robust:
+            return sums.autocorrelation_variances(paths, lags)[:, 1:]
+        n = paths.shape[1]
+        return (n - np.arange(1.0, lags + 1)) / (n * (n + 2.0))
+
+    def _running_sums(self, paths: Floats) -> tuple[Floats, Ints]:
+        lags = self.lag_count(paths.shape[1])
+        acf, failures = sums.autocorrelations(paths, lags, self.of_squares)
+        totals = np.cumsum(acf[:, 1:] ** 2 / self._variances(paths, lags), axis=1)
+        if self.robust:
+            failures[np.isnan(totals[:, -1]) & (failures == 0)] = sums.NO_VARIANCE
+        return totals, failures
+
+    def compute(self, paths: Floats) -> Computed:
+        totals, failures = self._running_sums(paths)
+        return Computed(totals[:, -1].copy(), np.full(len(paths), totals.shape[1]), failures)
+
+    def by_lag(self, y: Any) -> Floats:
+        """The p-value with m = 1..lags lags; NaN up to `model_df`. Choose one m beforehand."""
+        paths, single = as_paths(y)
+        if self.null == "simulated":
+            counts = range(1, self.lag_count(paths.shape[1]) + 1)
+            return np.stack([self.replace(lags=m)(y).pvalue for m in counts], axis=-1)
+        self(y if single else paths[:1])  # for its refusals
+        totals = self._running_sums(paths)[0]
+        freedom = np.arange(1, totals.shape[1] + 1) - self.model_df
+        pvalues = np.maximum(chdtrc(np.where(freedom > 0, freedom, np.nan), totals), SMALLEST_P)
+        return pvalues[0] if single else pvalues
+
+
+class _OfValues(Portmanteau):
+    @property
+    def null_hypothesis(self) -> str:
+        return "no autocorrelation"
+
+    @property
+    def alternative_hypothesis(self) -> str:
+        return "autocorrelation at one or more of the lags"
+
+    def conclusion(self, rejected: bool) -> str:
+        if not rejected:
+            return "No autocorrelation is detected; that does not prove white noise"
+        caveat = "" if self.robust else "; changing volatility alone can also cause this"
+        return f"The hypothesis of no autocorrelation is rejected{caveat}"
+
+    def truth(self, process: Process, n: int) -> Truth:
+        traits = process.traits
+        if outside := truth.outside_the_model(traits, 1, 0):
+            return Truth("neither", outside)
+        if any(truth.long_run_acf(process, self.lag_count(n))):
+            return Truth("power", truth.notes(truth.fixed_start(process)))
+        broken = {
+            "correlated beyond the test's lags": not traits.uncorrelated,
+            "model_df is set, but nothing was fitted": self.model_df,
+            **({} if self.robust else truth.uneven_variance(traits)),
+        }
+        return Truth("size", truth.notes(broken))
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class LjungBox(_OfValues):
+    """n (n + 2) Σ rₖ² / (n - k). On residuals, `model_df` is p + q + P + Q, without the constant.
+
+    `robust` estimates each rₖ's variance from the squares, which keeps the size under GARCH.
+    """
+
+    lags: LagOption = _LAGS
+    model_df: Integer = _MODEL_DF
+    robust: Flag = Flag("allow for heteroskedasticity", False)
+
+    @property
+    def name(self) -> str:  # type: ignore[override]
+        return "Robust Ljung-Box" if self.robust else "Ljung-Box"
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class BoxPierce(_OfValues):
+    """n Σ rₖ², which Ljung and Box refined for small samples."""
+
+    name = "Box-Pierce"
+    lags: LagOption = _LAGS
+    model_df: Integer = _MODEL_DF
+
+    def _variances(self, paths: Floats, lags: int) -> Floats:
+        return np.full(lags, 1 / paths.shape[1])
+
+
+class _OfSquares(JointTest):
+    @property
+    def null_hypothesis(self) -> str:
+        return "no ARCH effects"
+
+    @property
+    def alternative_hypothesis(self) -> str:
+        return "volatility clusters, so that squares are autocorrelated"
+
+    def conclusion(self, rejected: bool) -> str:
+        if rejected:
+            return (
+                "Squared deviations are autocorrelated; in uncorrelated data, volatility clusters"
+            )
+        return "No volatility clustering is detected; that does not prove independence"
+
+    def truth(self, process: Process, n: int) -> Truth:
+        traits = process.traits
+        outside = truth.outside_the_model(traits, 1, 0) or truth.notes(
+            {
+                "autocorrelation, which correlates the squares too": not traits.uncorrelated,
+                "the variance changes": traits.changing_variance,
+            }
+        )
+        if outside:
+            return Truth("neither", outside)
+        kind: truth.Kind = "power" if traits.volatility_clusters else "size"
+        return Truth(kind, "" if traits.fourth_moment else "no fourth moment")
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class McLeodLi(_OfSquares, Portmanteau):
+    """Ljung-Box on squared deviations from the mean."""
+
+    name = "McLeod-Li"
+    of_squares = True
+    lags: LagOption = _LAGS
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class ARCHLM(_OfSquares):
+    """Engle's (n - lags) R², from squared deviations from the mean regressed on their own lags."""
+
+    name = "ARCH-LM"
+    lags: LagOption = _LAGS.but(default=5)
+
+    def shortest(self, n: int) -> int:
+        return 2 * self.lag_count(n) + 2
+
+    def observations(self, n: int, lags: Any) -> Any:
+        return n - lags
+
+    def compute(self, paths: Floats) -> Computed:
+        lags = self.lag_count(paths.shape[1])
+        statistics, failures = arch_lm(paths, lags)
+        return Computed(statistics, np.full(len(paths), lags), failures)

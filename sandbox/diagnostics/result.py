@@ -1,0 +1,145 @@
+"""What a test found, in numbers and in words."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from html import escape
+from typing import Any
+
+import numpy as np
+
+from sandbox.charts import Table
+from sandbox.core.errors import InputError
+from sandbox.core.outcomes import Outcome
+from sandbox.core.parameters import ALPHA
+from sandbox.core.text import MISSING, aligned, count, fixed, level, p_equals, pvalue
+from sandbox.diagnostics.lags import RULE_WORDS
+from sandbox.diagnostics.test import Test
+
+LEVELS = (0.01, 0.05, 0.1)
+
+
+class TestResult:
+    """Numbers for one series, or arrays for a batch, in which a failed path has NaN.
+
+    A test's own findings are attributes too: `break_date`, `ratio`, `mean`, `variance`,
+    `skewness` and `kurtosis`.
+    """
+
+    __test__ = False  # not one of pytest's
+
+    def __init__(self, test: Test, n: int, outcome: Outcome, single: bool, dates: Any) -> None:
+        self.test, self.n, self.single = test, n, single
+        self.failures = outcome.failures
+        values = {key: array.item() if single else array for key, array in outcome.values.items()}
+        self.statistic, self.pvalue = values.pop("statistic"), values.pop("pvalue")
+        self.lags = values.pop("lags")
+        if "break_date" in values and dates is not None:
+            values["break_date"] = dates[values["break_date"] - 1]
+        self.details: dict[str, Any] = values
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in vars(self).get("details", ()):
+            raise AttributeError(f"This result has no attribute {name!r}.")
+        return self.details[name]
+
+    @property
+    def nobs(self) -> Any:
+        """The observations that entered the statistic."""
+        return self.test.observations(self.n, self.lags)
+
+    @property
+    def null_hypothesis(self) -> str:
+        return self.test.null_hypothesis
+
+    @property
+    def alternative_hypothesis(self) -> str:
+        return self.test.alternative_hypothesis
+
+    @property
+    def null_distribution(self) -> str:
+        """Where the p-value, the critical values and the verdict all come from."""
+        return self.test.null_distribution(self.n).name
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return self.test.options()
+
+    def critical_value(self, alpha: float = 0.05) -> Any:
+        """For a two-sided test, the bound on the statistic's absolute value."""
+        alpha, null = ALPHA.check(alpha), self.test.null_distribution(self.n)
+        sign = -1 if self.test.tail == "lower" else 1
+        used, which = np.unique(self.lags, return_inverse=True)
+        values = np.array([sign * null.critical(alpha, lags) for lags in used])[which]
+        return values.item() if self.single else values
+
+    @cached_property
+    def critical_values(self) -> dict[float, Any]:
+        return {alpha: self.critical_value(alpha) for alpha in LEVELS}
+
+    def rejects(self, alpha: float = 0.05) -> Any:
+        """Whether p ≤ alpha. Failed paths are masked, so they never count as non-rejections."""
+        rejected = self.pvalue <= ALPHA.check(alpha)
+        return np.ma.array(rejected, mask=np.isnan(self.pvalue)) if self.failures else rejected
+
+    def reading(self, alpha: float = 0.05) -> str:
+        """The verdict in one sentence."""
+        if not self.single:
+            rejected, failed = self.rejects(alpha), int(np.isnan(self.pvalue).sum())
+            paths = count(len(self.pvalue) - failed, "path")
+            found = (
+                f"{self.test.name} rejects on {np.ma.filled(rejected, False).sum():,} of {paths}"
+            )
+            return f"{found} at {level(alpha)}{f'; {failed:,} more failed' if failed else ''}."
+        verdict, _, caveat = self.test.conclusion(self.rejects(alpha)).partition(";")
+        numbers = f"at the {level(alpha)} level ({p_equals(self.pvalue)})"
+        return f"{verdict} {numbers}{';' if caveat else ''}{caveat}."
+
+    def _facts(self) -> list[tuple[str, str]]:
+        facts = [
+            ("null", self.null_hypothesis),
+            ("alternative", self.alternative_hypothesis),
+            ("null distribution", self.null_distribution),
+        ]
+        if not self.single:
+            return facts
+        bound = "±" if self.test.tail == "both" else ""
+        critical = (f"{bound}{fixed(cut)} ({level(a)})" for a, cut in self.critical_values.items())
+        facts += [
+            ("statistic", fixed(self.statistic)),
+            ("p-value", pvalue(self.pvalue)),
+            ("critical values", ", ".join(critical)),
+            ("observations", f"{self.nobs:,}"),
+        ]
+        if "lags" in self.options:
+            rule = RULE_WORDS.get(self.options["lags"])
+            facts.append(("lags", f"{self.lags} ({rule})" if rule else str(self.lags)))
+        for name, value in self.details.items():
+            shown = f"{value:.4g}" if isinstance(value, float) else str(value)
+            facts.append((name.replace("_", " "), shown))
+        return facts
+
+    def _heading(self) -> str:
+        used = (f"{name}={value!r}" for name, value in self.options.items() if value is not None)
+        return f"{self.test.name} test ({', '.join(used)})"
+
+    def __repr__(self) -> str:
+        return f"{self._heading()}\n{aligned(self._facts())}\n{self.reading()}"
+
+    def _repr_html_(self) -> str:
+        return f"<pre style='white-space: pre-wrap'>{escape(repr(self))}</pre>"
+
+
+def tests_table(y: Any, tests: Sequence[Test], alpha: float = 0.05, title: str = "") -> Table:
+    """Several tests on one series. One that is undefined for it says so, and the rest go on."""
+    rows = []
+    for test in tests:
+        try:
+            found = test(y)
+        except InputError:
+            cells = [MISSING, MISSING, MISSING, "undefined here"]
+        else:
+            lags = str(found.lags) if "lags" in found.options else MISSING
+            verdict = "rejected" if found.rejects(alpha) else "not rejected"
+            cells = [fixed(found.statistic, 2), lags, pvalue(found.pvalue), verdict]
+        rows.append([test.name, test.null_hypothesis, *cells])
+    return Table(["test", "null", "statistic", "lags", "p", f"at {level(alpha)}"], rows, title)

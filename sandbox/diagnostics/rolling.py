@@ -1,0 +1,103 @@
+"""ADF and KPSS over a moving window."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.lib.stride_tricks import sliding_window_view
+
+from sandbox.charts import Axis, Chart, Line, Points, Text
+from sandbox.core.arrays import as_floats
+from sandbox.core.errors import InputError
+from sandbox.core.outcomes import Outcome
+from sandbox.core.parameters import ALPHA, Integer
+from sandbox.core.text import count, level, percent
+from sandbox.data.dates import as_series, axis_values, future_dates
+from sandbox.diagnostics.joint import READINGS, reading_codes
+from sandbox.diagnostics.kpss import KPSS
+from sandbox.diagnostics.result import TestResult
+from sandbox.diagnostics.unit_roots import ADF
+from sandbox.processes.draws import BLOCK_VALUES
+
+WINDOW = Integer("window", 250, low=20, slider=(30, 2000, 1), log=True)
+STEP = Integer("step", 1, low=1, slider=(1, 100, 1))
+MOST_VALUES = 5_000_000_000  # summed over the windows: about half a minute
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Rolling:
+    """`table` has a row for each window, stamped with the date after its last value.
+
+    So a row holds only what was known before its own date.
+    """
+
+    table: pd.DataFrame
+    window: int
+    alpha: float
+
+    def charts(self) -> list[Chart]:
+        return [self._chart("adf", "ADF", "below"), self._chart("kpss", "KPSS", "above")]
+
+    def _chart(self, key: str, name: str, side: str) -> Chart:
+        table, dates = self.table, axis_values(self.table.index)
+        values, agree = table[key].to_numpy(), np.flatnonzero(table["agree"])
+        agree = agree[:: len(agree) // 1000 + 1]
+        critical = f"{level(self.alpha)} critical value"
+        marks = [
+            Line(dates, values, width=1.2, label=name),
+            Line(dates, table[f"{key}_critical"].to_numpy(), label=critical, colour="theory"),
+            Points(dates[agree], values[agree], size=1.5, label="both agree", colour="green"),
+        ]
+        share = percent((table[f"{key}_pvalue"].dropna() <= self.alpha).mean(), 0)
+        description = f"{name} over windows of {self.window:,} values. It rejects in {share}."
+        title = f"Rolling {name}: rejects {side} the line"
+        return Chart(title, marks, Axis("after the window's end"), Axis(), description)
+
+    def block(self) -> Text:
+        readings = self.table["reading"]
+        shares = readings.value_counts(normalize=True)
+        found = ", ".join(f"{name} {percent(share, 0)}" for name, share in shares.items() if share)
+        return Text(
+            f"Readings in {count(len(readings), 'window')}: {found}. Windows overlap, so verdicts "
+            "flip by chance and in runs even when the process never changes."
+        )
+
+    def __repr__(self) -> str:
+        return f"{self.table}\n{self.block()}"
+
+
+def rolling_tests(
+    y: Any,
+    window: int = 250,
+    step: int = 1,
+    *,
+    adf: ADF | None = None,
+    kpss: KPSS | None = None,
+    alpha: float = 0.05,
+) -> Rolling:
+    """Both tests on every `step`-th window, counted from the start of the series."""
+    series = as_series(y)
+    values, index = series.to_numpy(), series.index
+    window, step = WINDOW.but(high=len(values)).check(window), STEP.check(step)
+    alpha = ALPHA.check(alpha)
+    windows = sliding_window_view(values, window)[::step]
+    if windows.size > MOST_VALUES:
+        needed = -(-windows.size * step // MOST_VALUES)
+        raise InputError(f"{len(windows):,} windows are too many. Use a step of {needed} or more.")
+    starts = step * np.arange(len(windows))
+    columns: dict[str, Any] = {"start": index[starts], "end": index[starts + window - 1]}
+    size = max(BLOCK_VALUES // window, 1)
+    for key, test in ("adf", adf or ADF()), ("kpss", kpss or KPSS()):
+        parts = [
+            test.evaluate(as_floats(windows[i : i + size])) for i in range(0, len(starts), size)
+        ]
+        joined = {name: np.concatenate([p.values[name] for p in parts]) for name in parts[0].values}
+        found = TestResult(test, window, Outcome(joined), False, None)
+        columns |= {key: found.statistic, f"{key}_pvalue": found.pvalue, f"{key}_lags": found.lags}
+        columns[f"{key}_critical"] = found.critical_value(alpha)
+    codes = reading_codes(columns["adf_pvalue"], columns["kpss_pvalue"], alpha)
+    columns["reading"] = pd.Categorical.from_codes(codes % 5, [*READINGS, "undefined"])
+    columns["agree"] = (codes == 1) | (codes == 2)
+    stamps = index.append(future_dates(index, 1))[starts + window]
+    return Rolling(pd.DataFrame(columns, stamps.rename("date")), window, alpha)

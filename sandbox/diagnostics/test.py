@@ -1,0 +1,144 @@
+"""What every hypothesis test can do. A test holds only its options; calling it gives a result."""
+
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
+
+import numpy as np
+
+from sandbox.core.arrays import Floats, Ints, as_paths, oldest_first
+from sandbox.core.errors import InputError
+from sandbox.core.outcomes import Outcome, failures_from
+from sandbox.core.parameters import Choice, Integer, Optional
+from sandbox.core.values import Value
+from sandbox.diagnostics.loops.sums import REASONS
+from sandbox.diagnostics.nulls import Null, Simulated
+from sandbox.diagnostics.truth import Truth
+from sandbox.processes import Process, WhiteNoise, blocks
+
+if TYPE_CHECKING:
+    from sandbox.diagnostics.result import TestResult
+
+Tail = Literal["lower", "upper", "both"]
+
+FEWEST_VALUES = 6
+NULL_SEED = 19790601
+SMALLEST_P = 1e-300
+NULL_WORDS = {"finite": "finite-sample table", "asymptotic": "asymptotic", "simulated": "simulated"}
+
+
+def evidence(statistics: Any, tail: Tail) -> Any:
+    """Statistics turned so that large values count against the null."""
+    return statistics if tail == "upper" else -statistics if tail == "lower" else abs(statistics)
+
+
+@dataclass(frozen=True, eq=False)
+class Computed:
+    """A number for each path. `details` are the test's own, such as a break date."""
+
+    statistics: Floats
+    lags: Ints
+    failures: Ints
+    details: dict[str, np.ndarray] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Test(Value):
+    """`null="simulated"` takes p-values and critical values from `null_process` at this very n.
+
+    It runs the whole test, lag selection included, on `null_replications` paths: 99,999 by
+    default, and fewer for series of more than 2,000 values.
+    """
+
+    __test__ = False  # not one of pytest's
+
+    name: ClassVar[str]
+    tail: ClassVar[Tail] = "upper"
+    quick: ClassVar[bool] = True  # a block of paths takes milliseconds
+    reasons: ClassVar[dict[int, str]] = REASONS
+    columns: ClassVar[int] = 3  # numbers that a study keeps for each path
+
+    null: Choice[str] = Choice("null distribution", "asymptotic", ["asymptotic", "simulated"])
+    null_replications: Optional[int] = Optional(Integer("", 99_999, low=99, high=10_000_000))
+
+    # What each test supplies.
+
+    @property
+    def null_hypothesis(self) -> str:
+        raise NotImplementedError
+
+    @property
+    def alternative_hypothesis(self) -> str:
+        raise NotImplementedError
+
+    @property
+    def null_process(self) -> Process:
+        """The textbook case of the null hypothesis."""
+        return WhiteNoise()
+
+    def shortest(self, n: int) -> int:
+        """How many values the test needs, with the lags that it would use at this n."""
+        return FEWEST_VALUES
+
+    def compute(self, paths: Floats) -> Computed:
+        raise NotImplementedError
+
+    def known_null(self, n: int) -> Null:
+        raise NotImplementedError
+
+    def truth(self, process: Process, n: int) -> Truth:
+        """Whether a rejection rate on this process is size, power or neither, and why."""
+        raise NotImplementedError
+
+    def conclusion(self, rejected: bool) -> str:
+        """What a verdict does and does not show, as the start of a sentence."""
+        raise NotImplementedError
+
+    def observations(self, n: int, lags: Any) -> Any:
+        return n
+
+    # What they share.
+
+    def check_length(self, n: int) -> None:
+        if n < (needed := max(self.shortest(n), FEWEST_VALUES)):
+            advice = " Use a longer series, or fewer lags." if needed > 2 * FEWEST_VALUES else ""
+            raise InputError(f"{self!r} needs at least {needed:,} values, not {n:,}.{advice}")
+
+    def null_distribution(self, n: int) -> Null:
+        self.check_length(n)
+        return _null_distribution(self, n)
+
+    def evaluate(self, paths: Floats) -> Outcome:
+        """Each row's statistic, p-value, lags and details. A row that fails does so alone."""
+        null = self.null_distribution(paths.shape[1])
+        found = self.compute(paths)
+        pvalues = null.pvalues(evidence(found.statistics, self.tail), found.lags)
+        values = {"statistic": found.statistics, "pvalue": np.maximum(pvalues, SMALLEST_P)}
+        failures = failures_from(found.failures, self.reasons)
+        return Outcome({**values, "lags": found.lags, **found.details}, failures)
+
+    def __call__(self, y: Any) -> "TestResult":
+        """Test one series, or each row of a batch."""
+        from sandbox.diagnostics.result import TestResult
+
+        paths, single = as_paths(y)
+        outcome = self.evaluate(paths)
+        if single and outcome.failures:
+            reason = next(iter(outcome.failures))
+            raise InputError(f"{self.name} is undefined for this series: {reason}.")
+        dates = oldest_first(y).index if single and hasattr(y, "iloc") else None
+        return TestResult(self, paths.shape[1], outcome, single, dates)
+
+
+@lru_cache(maxsize=1024)
+def _null_distribution(test: Test, n: int) -> Null:
+    if test.null != "simulated":
+        return test.known_null(n)
+    count = test.null_replications or min(max(200_000 // n, 1), 100) * 1000 - 1
+    process = test.null_process
+    # A branch of its own keeps these paths apart from those of any study.
+    batches = (process.paths(draws.branch(-1), n) for draws in blocks(NULL_SEED, count, n))
+    values = np.concatenate([test.compute(paths).statistics for paths in batches])
+    values = np.sort(evidence(values[np.isfinite(values)], test.tail))
+    name = f"simulated from {len(values):,} paths of {process!r} at n = {n:,}"
+    return Simulated(name, values)

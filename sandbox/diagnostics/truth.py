@@ -1,0 +1,57 @@
+"""Whether a process makes a hypothesis true, from the facts that several tests look at."""
+
+from typing import Literal, NamedTuple
+
+from sandbox.processes import Process, Traits
+
+Kind = Literal["size", "power", "neither", "unknown"]
+
+
+class Truth(NamedTuple):
+    """`note` names what breaks the test's assumptions, or why neither hypothesis holds."""
+
+    kind: Kind
+    note: str = ""
+
+
+def notes(found: dict[str, object]) -> str:
+    """The words whose conditions hold."""
+    return "; ".join(words for words, holds in found.items() if holds)
+
+
+def outside_the_model(traits: Traits, terms: int, unit_roots: int, breaks: bool = False) -> str:
+    """What neither hypothesis allows, given `terms` of mean and trend and at most `unit_roots`."""
+    if not traits.random or traits.explosive:
+        return "an explosive root" if traits.explosive else "nothing random"
+    omitted = {0: "a mean", 1: "a trend"}.get(traits.trend_degree, "a curved trend")
+    return notes(
+        {
+            "more than one unit root" if unit_roots else "a unit root": (
+                traits.unit_roots > unit_roots
+            ),
+            "a seasonal or cyclical unit root": traits.other_unit_roots,
+            f"{omitted} that the test omits": traits.trend_degree >= terms,
+            "a level shift that the test omits": traits.level_shifts and not breaks,
+            "a trend break that the test omits": traits.trend_breaks and not breaks,
+            "seasons that the test omits": traits.seasons,
+        }
+    )
+
+
+def uneven_variance(traits: Traits) -> dict[str, object]:
+    return {
+        "volatility clusters": traits.volatility_clusters,
+        "the variance changes": traits.changing_variance,
+    }
+
+
+def fixed_start(process: Process) -> dict[str, object]:
+    return {f"starts from {process.start_convention}": process.traits.fixed_start}
+
+
+def long_run_acf(process: Process, lags: int) -> list[float]:
+    """The ACF at lags 1..lags of the stationary ARMA part, whatever its start and shocks."""
+    autocovariance = process.form.autocovariance(lags)
+    return [
+        value if abs(value) > 1e-12 else 0.0 for value in autocovariance[1:] / autocovariance[0]
+    ]

@@ -1,0 +1,250 @@
+"""Tests whose null is a unit root: ADF, DF-GLS, Phillips-Perron and Zivot-Andrews."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+
+from sandbox.core.arrays import Floats
+from sandbox.core.errors import InputError
+from sandbox.core.parameters import Choice, Integer, Number, Optional
+from sandbox.diagnostics import tables, truth
+from sandbox.diagnostics.lags import MOST_LAGS, LagOption, usual_maximum
+from sandbox.diagnostics.loops import breaks, regression, unit_roots
+from sandbox.diagnostics.nulls import Null
+from sandbox.diagnostics.test import NULL_WORDS, Computed, Tail, Test
+from sandbox.diagnostics.truth import Truth
+from sandbox.processes import Process, RandomWalk
+
+TERMS = {"n": 0, "c": 1, "ct": 2}
+AROUND = {"n": "zero", "c": "a constant", "ct": "a linear trend"}
+TREND = Choice("trend", "c", {"n": "none", "c": "constant", "ct": "constant and trend"})
+LEVEL_OR_TREND = TREND.but(options={key: TREND.options[key] for key in ("c", "ct")})
+
+_FORM = Choice("form", "tau", {"tau": "t-ratio", "rho": "n(ρ̂ - 1)"})
+_NULL = Choice("null distribution", "finite", NULL_WORDS)
+_LAGS = LagOption("aic", "aic", "bic", "maic")
+_MAX_LAGS = Optional(Integer("most lags", 0, low=0, high=MOST_LAGS))
+_RULES = {"aic": regression.AIC, "bic": regression.BIC, "maic": regression.MAIC}
+
+
+class UnitRootTest(Test):
+    tail: ClassVar[Tail] = "lower"
+    trend: Any
+    form: Any = "tau"
+
+    @property
+    def null_hypothesis(self) -> str:
+        return "a unit root"
+
+    @property
+    def alternative_hypothesis(self) -> str:
+        return f"stationary around {AROUND[self.trend]}"
+
+    @property
+    def null_process(self) -> Process:
+        return RandomWalk()
+
+    def conclusion(self, rejected: bool) -> str:
+        if rejected:
+            return "The unit root is rejected; that alone does not make the series stationary"
+        return "The unit root is not rejected; that does not prove that there is one"
+
+    def observations(self, n: int, lags: Any) -> Any:
+        return n - 1 - lags
+
+    def _table(self, n: int, most_lags: int) -> Null:
+        if self.null == "asymptotic":
+            return tables.asymptotic(self.form, self.trend)
+        return tables.finite_sample(self.form, self.trend, n, most_lags)
+
+    def _outside(self, process: Process) -> str:
+        return truth.outside_the_model(process.traits, TERMS[self.trend], 1)
+
+    def _short_run(self, process: Process, n: int) -> dict[str, object]:
+        """What is wrong with the test's allowance for correlated steps."""
+        raise NotImplementedError
+
+    def truth(self, process: Process, n: int) -> Truth:
+        traits = process.traits
+        if outside := self._outside(process):
+            return Truth("neither", outside)
+        if traits.unit_roots:
+            broken = self._short_run(process, n) | truth.uneven_variance(traits)
+            return Truth("size", truth.notes(broken))
+        if traits.changing_variance:
+            return Truth("neither", "no unit root, but the variance changes")
+        return Truth("power", truth.notes(truth.fixed_start(process)))
+
+
+class _Augmented(UnitRootTest):
+    """Tests that add lagged differences to their regression."""
+
+    lags: Any
+    max_lags: Any
+
+    def __post_init__(self) -> None:
+        if self.max_lags is not None and self.lags not in _RULES:
+            raise InputError(
+                f"max_lags bounds a search by 'aic', 'bic' or 'maic', and lags={self.lags!r} is "
+                "no search. Give one or the other."
+            )
+
+    @property
+    def _regressors(self) -> int:
+        """Those other than the lags."""
+        return TERMS[self.trend] + 1
+
+    def _most_lags(self, n: int) -> int:
+        given = _LAGS.fixed(self.lags, n) if self.max_lags is None else self.max_lags
+        if given is not None:
+            return given
+        by_statsmodels = min(usual_maximum(n), n // 2 - self._searched_terms - 1)
+        room = min((n - 2 - self._regressors) // 2, n - 1 - tables.FEWEST_ROWS)
+        return max(min(by_statsmodels, room), 0)
+
+    @property
+    def _searched_terms(self) -> int:
+        return TERMS[self.trend]
+
+    def shortest(self, n: int) -> int:
+        lags = self._most_lags(n)
+        return lags + 1 + max(lags + self._regressors + 1, tables.FEWEST_ROWS)
+
+    def _regress(self, paths: Floats, terms: int) -> Computed:
+        most, rule = self._most_lags(paths.shape[1]), _RULES.get(self.lags, regression.FIXED)
+        rho, gls = self.form == "rho", self.form == "gls"
+        return Computed(*unit_roots.dickey_fuller(paths, terms, most, rule, rho, gls))
+
+    def compute(self, paths: Floats) -> Computed:
+        return self._regress(paths, TERMS[self.trend])
+
+    def known_null(self, n: int) -> Null:
+        return self._table(n, self._most_lags(n))
+
+    def _short_run(self, process: Process, n: int) -> dict[str, object]:
+        return {
+            "MA errors, which lags only approximate": process.traits.ma_errors,
+            "too few lags for the AR order": len(process.form.ar) - 1 > self._most_lags(n),
+        }
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class ADF(_Augmented):
+    """Augmented Dickey-Fuller: Δyₜ = trend + γ yₜ₋₁ + Σ δⱼ Δyₜ₋ⱼ + eₜ, testing γ = 0 against γ < 0.
+
+    `lags` is an exact count, "aic", "bic" or "maic" up to `max_lags`, "schwert4", "schwert12", or
+    a function of n. `form="rho"` gives nobs × γ̂ / (1 - Σδ̂) in place of the t-ratio.
+    """
+
+    name = "ADF"
+    trend: Choice[str] = TREND
+    lags: LagOption = _LAGS
+    max_lags: Optional[int] = _MAX_LAGS
+    form: Choice[str] = _FORM
+    null: Choice[str] = _NULL
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class DFGLS(_Augmented):
+    """Elliott, Rothenberg and Stock's ADF on a GLS-detrended series. Options are as for `ADF`."""
+
+    name = "DF-GLS"
+    form = "gls"
+    trend: Choice[str] = LEVEL_OR_TREND
+    lags: LagOption = _LAGS
+    max_lags: Optional[int] = _MAX_LAGS
+    null: Choice[str] = _NULL
+
+    _regressors = 1
+    _searched_terms = 0
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class PhillipsPerron(UnitRootTest):
+    """Dickey-Fuller without lags, corrected by a long-run variance over `lags` autocovariances.
+
+    "auto" is ⌈12 (n/100)^¼⌉.
+    """
+
+    name = "Phillips-Perron"
+    trend: Choice[str] = TREND
+    lags: LagOption = LagOption("auto", "auto", high=10**8)
+    form: Choice[str] = _FORM
+    null: Choice[str] = _NULL
+
+    def _bandwidth(self, n: int) -> int:
+        given = PhillipsPerron.lags.fixed(self.lags, n)
+        return min(usual_maximum(n), n - 2) if given is None else given
+
+    def shortest(self, n: int) -> int:
+        return self._bandwidth(n) + 2
+
+    def observations(self, n: int, lags: Any) -> Any:
+        return n - 1
+
+    def compute(self, paths: Floats) -> Computed:
+        lags, rho = self._bandwidth(paths.shape[1]), self.form == "rho"
+        return Computed(*unit_roots.phillips_perron(paths, TERMS[self.trend], lags, rho))
+
+    def known_null(self, n: int) -> Null:
+        return self._table(n, 0)
+
+    def _short_run(self, process: Process, n: int) -> dict[str, object]:
+        words = "MA errors" if process.traits.ma_errors else "correlated steps"
+        return {f"{words}, corrected only in large samples": not process.traits.uncorrelated_steps}
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class ZivotAndrews(_Augmented):
+    """The least ADF t-ratio over break dates, with a break in the level, the slope or both.
+
+    `trend` is "c", "t" or "ct" for these; a constant and a trend are always fitted. `trim` is the
+    share left out at each end. Lags are chosen once, without a break. The result's `break_date`
+    is the last date before the break: a t from 1, or a label of a pandas Series.
+    """
+
+    name = "Zivot-Andrews"
+    columns = 4
+    trend: Choice[str] = Choice("break", "c", {"c": "level", "t": "slope", "ct": "level and slope"})
+    lags: LagOption = _LAGS
+    max_lags: Optional[int] = _MAX_LAGS
+    trim: Number = Number("trim", 0.15, low=0, high=1 / 3)
+
+    _searched_terms = 2
+
+    @property
+    def _regressors(self) -> int:
+        return 3 + len(self.trend)
+
+    @property
+    def alternative_hypothesis(self) -> str:
+        what = ZivotAndrews.trend.options[self.trend]
+        return f"stationary around a linear trend with one break in its {what}"
+
+    def compute(self, paths: Floats) -> Computed:
+        n = paths.shape[1]
+        lags, failures = np.full(len(paths), self._most_lags(n)), np.zeros(len(paths), np.int64)
+        if self.lags in _RULES:
+            unbroken = self._regress(paths, 2)
+            lags, failures = unbroken.lags, unbroken.failures
+        statistics, dates, broken = breaks.zivot_andrews(
+            paths, lags, int(n * self.trim), "c" in self.trend, "t" in self.trend
+        )
+        return Computed(statistics, lags, np.maximum(failures, broken), {"break_date": dates})
+
+    def known_null(self, n: int) -> Null:
+        return tables.from_arch("zivot_andrews", self.trend)
+
+    def _outside(self, process: Process) -> str:
+        traits = process.traits
+        parts = getattr(process, "parts", ())
+        dates = {part.at for part in parts if part.traits.level_shifts or part.traits.trend_breaks}
+        return truth.outside_the_model(traits, 2, 1, breaks=True) or truth.notes(
+            {
+                "a unit root and a break, which the null omits": dates and traits.unit_roots,
+                "more than one break": len(dates) > 1,
+                "a level shift that the test omits": traits.level_shifts and "c" not in self.trend,
+                "a trend break that the test omits": traits.trend_breaks and "t" not in self.trend,
+            }
+        )

@@ -1,0 +1,75 @@
+"""Lo and MacKinlay's test that a series' steps are uncorrelated."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from sandbox.core.arrays import Floats
+from sandbox.core.parameters import Choice, Flag
+from sandbox.diagnostics import truth
+from sandbox.diagnostics.lags import LagOption
+from sandbox.diagnostics.loops.unit_roots import variance_ratio
+from sandbox.diagnostics.nulls import Null, TwoSidedNormal
+from sandbox.diagnostics.test import Computed, Tail, Test
+from sandbox.diagnostics.truth import Truth
+from sandbox.processes import Process, RandomWalk
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class VarianceRatio(Test):
+    """Var(yₜ - yₜ₋q) / (q Var(yₜ - yₜ₋₁)) is 1 for a random walk. Pass levels; q is `lags`.
+
+    The statistic is a z score, and the result's `ratio` is the ratio itself.
+    """
+
+    name = "Variance ratio"
+    columns = 4
+    tail: ClassVar[Tail] = "both"
+    lags: LagOption = LagOption(2, low=2)
+    trend: Choice[str] = Choice("trend", "c", {"n": "no drift", "c": "drift"})
+    robust: Flag = Flag("allow for heteroskedasticity", True)
+    debiased: Flag = Flag("correct the small-sample bias", True)
+
+    @property
+    def null_hypothesis(self) -> str:
+        return "a random walk"
+
+    @property
+    def alternative_hypothesis(self) -> str:
+        return "correlated steps"
+
+    @property
+    def null_process(self) -> Process:
+        return RandomWalk()
+
+    def conclusion(self, rejected: bool) -> str:
+        if rejected:
+            return (
+                "A random walk is rejected; the steps are correlated, with or without a unit root"
+            )
+        return "A random walk is not rejected; that does not prove that the series is one"
+
+    def _span(self, n: int) -> int:
+        return VarianceRatio.lags.fixed(self.lags, n) or 2
+
+    def shortest(self, n: int) -> int:
+        return self._span(n) + 2
+
+    def observations(self, n: int, lags: Any) -> Any:
+        return n - 1
+
+    def compute(self, paths: Floats) -> Computed:
+        span, drift = self._span(paths.shape[1]), self.trend == "c"
+        found, ratios = variance_ratio(paths, drift, span, self.robust, self.debiased)
+        return Computed(*found, {"ratio": ratios})
+
+    def known_null(self, n: int) -> Null:
+        return TwoSidedNormal()
+
+    def truth(self, process: Process, n: int) -> Truth:
+        traits = process.traits
+        if outside := truth.outside_the_model(traits, 2 if self.trend == "c" else 1, 1):
+            return Truth("neither", outside)
+        if traits.uncorrelated_steps:
+            return Truth("size", "" if self.robust else truth.notes(truth.uneven_variance(traits)))
+        unseen = traits.unit_roots and not any(truth.long_run_acf(process, self._span(n) - 1))
+        return Truth("power", "correlated only beyond the test's lags" if unseen else "")

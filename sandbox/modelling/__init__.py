@@ -1,0 +1,19 @@
+"""Box and Jenkins' cycle: select, fit, check, forecast and evaluate."""
+
+from sandbox.modelling.arima import Fit, fit
+from sandbox.modelling.estimators import (
+    ForecastErrors,
+    LeastSquaresAR,
+    MaximumLikelihood,
+    OnResiduals,
+    SelectedOrder,
+)
+from sandbox.modelling.forecasts import Forecast
+from sandbox.modelling.identification import suggest_order
+from sandbox.modelling.least_squares import fit_ar, fit_trend
+from sandbox.modelling.selection import Selection, select
+
+__all__ = [
+    "Fit", "Forecast", "ForecastErrors", "LeastSquaresAR", "MaximumLikelihood", "OnResiduals",
+    "SelectedOrder", "Selection", "fit", "fit_ar", "fit_trend", "select", "suggest_order",
+]  # fmt: skip

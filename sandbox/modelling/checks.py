@@ -1,0 +1,85 @@
+"""Whether a model's residuals look like Gaussian white noise."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from sandbox.charts import Axis, Chart, Line, Rule, Text, figure
+from sandbox.core.arrays import Floats
+from sandbox.core.text import p_equals, percent
+from sandbox.diagnostics import JarqueBera, LjungBox, McLeodLi, TestResult, correlogram
+from sandbox.diagnostics.charts import histogram, pvalues_by_lag, qq_plot
+from sandbox.modelling.fitted import Fitted
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ResidualCheck:
+    """`ljung_box` gives the verdict, at one number of lags chosen before looking.
+
+    Where the squares are autocorrelated it is the robust form, which keeps its size.
+    """
+
+    standardised: Floats
+    x: np.ndarray
+    test: LjungBox
+    ljung_box: TestResult
+    mcleod_li: TestResult
+    jarque_bera: TestResult
+
+    @classmethod
+    def of(cls, fitted: Fitted, lags: int | None) -> "ResidualCheck":
+        z, used = fitted.residuals / fitted.sigma, fitted.arma_count
+        model = getattr(fitted, "model", None)
+        if lags is None:
+            usual = max(10, 2 * model.seasonal[3] if model else 0)
+            lags = min(max(min(usual, len(z) // 5), used + 3), len(z) - 1)
+        squares = McLeodLi(lags=lags)(z)
+        test = LjungBox(lags=lags, model_df=used, robust=bool(squares.rejects(0.01)))
+        x = np.arange(1, fitted.paths.shape[1] + 1)
+        if fitted.index is not None:
+            from sandbox.data.dates import axis_values
+
+            x = axis_values(fitted.index)
+        return cls(z, x[-len(z) :], test, test(z), squares, JarqueBera()(z))
+
+    def share_beyond(self, sigmas: float) -> float:
+        return float((abs(self.standardised) > sigmas).mean())
+
+    def block(self) -> Text:
+        left = self.ljung_box.rejects()
+        sentences = [
+            f"{self.test.name} over {self.ljung_box.lags} lags, with "
+            f"{self.ljung_box.lags - self.test.model_df} degrees of freedom, gives "
+            f"{p_equals(self.ljung_box.pvalue)}.",
+            f"{percent(self.share_beyond(2))} lie beyond 2σ and {percent(self.share_beyond(3))} "
+            "beyond 3σ, against 4.6% and 0.3% for a normal law.",
+        ]
+        faults = {"are not normal": self.jarque_bera, "cluster in volatility": self.mcleod_li}
+        if found := [f"{k} ({p_equals(v.pvalue)})" for k, v in faults.items() if v.rejects()]:
+            sentences.append(f"They {' and '.join(found)}, so forecast intervals are only rough.")
+        heading = f"{'Some' if left else 'No'} autocorrelation is detected in the residuals."
+        return Text(" ".join(sentences), heading, "warning" if left else "good")
+
+    def charts(self) -> list[Chart]:
+        z = self.standardised
+        limits = [Rule(y=y, label="±2σ and ±3σ" * (y == 2)) for y in (-3, -2, 2, 3)]
+        series = Chart(
+            "Standardised residuals",
+            [Line(self.x, z, width=1), *limits],
+            Axis("" if self.x.dtype.kind == "M" else "t"),
+            description=self.block().text,
+            wide=True,
+        )
+        band = "robust" if self.test.robust else "white noise"
+        acf = correlogram(z, self.ljung_box.lags, band=band, title="Residual ACF", zoom=True)
+        return [series, histogram(z), qq_plot(z), acf, pvalues_by_lag(z, self.test)]
+
+    def plot(self) -> "Figure":
+        return figure(self.charts())
+
+    def __repr__(self) -> str:
+        return str(self.block())

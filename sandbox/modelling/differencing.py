@@ -1,0 +1,100 @@
+"""How often to difference, settled by tests before any likelihoods are compared."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from sandbox.core.arrays import Floats
+from sandbox.core.errors import InputError
+from sandbox.core.text import fixed, p_equals, percent
+from sandbox.diagnostics import ADF, KPSS, acf
+from sandbox.diagnostics.joint import has_trend
+from sandbox.diagnostics.test import NULL_SEED
+from sandbox.processes import ARIMA
+
+OCSB_LAGS = 2
+STRONG_SEASONS = 0.64  # Wang, Smith and Hyndman's threshold
+
+
+def ocsb(paths: Floats, period: int) -> Floats:
+    """Osborn, Chui, Smith and Birchenhall's t-ratio; far below zero it rejects a seasonal unit root.
+
+    It is that of β₂ in Δ Δₛ yₜ = c + β₁ Δₛ yₜ₋₁ + β₂ Δ yₜ₋ₛ + lags of Δ Δₛ y.
+    """
+    seasonal, plain = paths[:, period:] - paths[:, :-period], np.diff(paths)
+    both = np.diff(seasonal)
+    rows = both.shape[1] - OCSB_LAGS
+    lagged = [both[:, OCSB_LAGS - k : OCSB_LAGS - k + rows] for k in range(1, OCSB_LAGS + 1)]
+    columns = [seasonal[:, -rows - 1 : -1], plain[:, -rows - period : -period], both[:, -rows:]]
+    r = np.linalg.qr(np.stack([np.ones_like(columns[0]), *lagged, *columns], axis=2), mode="r")
+    with np.errstate(all="ignore"):
+        ratio = np.sign(r[:, -2, -2]) * r[:, -2, -1] / abs(r[:, -1, -1])
+    return ratio * np.sqrt(rows - OCSB_LAGS - 3)
+
+
+@lru_cache
+def ocsb_critical_value(period: int, cycles: int) -> float:
+    """The 5% point under the null, simulated; it has settled by ten cycles."""
+    null = ARIMA(d=1, seasonal_d=1, period=period)
+    n = max(period * cycles, period + 20)
+    paths = null.simulate(n, paths=min(2000, 400_000 // n + 200), seed=NULL_SEED)
+    return float(np.quantile(ocsb(paths, period), 0.05))
+
+
+def seasonal_strength(y: Floats, period: int) -> float:
+    """The share of variance around a one-cycle moving average that seasonal means explain."""
+    weights = np.convolve(np.ones(period), [1] if period % 2 else [0.5, 0.5]) / period
+    edge = len(weights) // 2
+    left = y[edge:-edge] - np.convolve(y, weights, "valid")
+    season = np.arange(len(left)) % period
+    noise = left - (np.bincount(season, left) / np.bincount(season))[season]
+    total = left.var(ddof=1)
+    return max(1 - float(noise @ noise) / (len(left) - period) / total, 0) if total else 0.0
+
+
+def choose_seasonal_d(y: Floats, period: int) -> tuple[int, str]:
+    if len(y) < max(3 * period, period + 20):
+        return 0, "D = 0, as the series is too short to test for a seasonal unit root."
+    y = (y - y[0]) / (abs(y - y[0]).max() or 1)
+    statistic = float(ocsb(y[None, :], period)[0])
+    critical = ocsb_critical_value(period, min(len(y) // period, 10))
+    found = f"(t = {fixed(statistic, 2)} against {fixed(critical, 2)})"
+    if statistic > critical:
+        return 1, f"D = 1, as OCSB does not reject a seasonal unit root {found}."
+    if (strength := seasonal_strength(y, period)) > STRONG_SEASONS:
+        return 1, (
+            f"D = 1: OCSB rejects a seasonal unit root {found}, but a steady pattern explains "
+            f"{percent(strength, 0)} of the variance around the trend."
+        )
+    return 0, f"D = 0, as OCSB rejects a seasonal unit root {found}."
+
+
+def choose_d(y: Floats, most: int, may_trend: bool) -> tuple[int, bool, str]:
+    """The number of differences, whether a linear trend is left, and why.
+
+    Where the tests cannot tell, one difference is the safer mistake for forecasts, and two are not.
+    """
+    found = []
+    for d in range(most):
+        what = ("levels", "differences")[d]
+        try:
+            trend = "ct" if may_trend and not d and has_trend(y) else "c"
+            adf, kpss = ADF(trend=trend, lags="bic")(y).pvalue, KPSS(trend=trend)(y).pvalue
+        except InputError:
+            found.append(f"the {what} are too few or too regular to test")
+            break
+        around = " around a trend" * (trend == "ct")
+        found.append(f"in {what}{around}, ADF {p_equals(adf)} and KPSS {p_equals(kpss)}")
+        if d or not may_trend:
+            returns = adf <= 0.05 or kpss > 0.05
+        elif trend == "ct":
+            returns = adf <= 0.01 and kpss > 0.05
+        else:
+            likely = adf <= 0.1 or acf(y, 1)[1] < 0.7
+            returns = (likely and kpss > 0.05) or (adf <= 0.001 and kpss > 0.01)
+        if returns:
+            return d, trend == "ct", f"d = {d}: {'; '.join(found)}."
+        y = np.diff(y)
+    else:
+        d = most
+    return d, False, f"d = {d}: {'; '.join(found) or 'no more differences are allowed'}."

@@ -1,0 +1,132 @@
+"""What every fitted model has: coefficients, residuals, checks, and a printed summary."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from html import escape
+from typing import TYPE_CHECKING, Any
+
+from sandbox.charts import Table
+from sandbox.core.arrays import Floats, oldest_first
+from sandbox.core.errors import InputError
+from sandbox.core.parameters import Integer
+from sandbox.core.text import number, subscript
+from sandbox.modelling.forecasts import Forecast
+from sandbox.processes import Process
+
+if TYPE_CHECKING:
+    from sandbox.modelling.checks import ResidualCheck
+    from sandbox.modelling.evaluation import Evaluation
+
+HORIZON = Integer("horizon", 12, symbol="h", low=1, high=10_000, slider=(1, 60, 1))
+_SYMBOLS = {"phi": "φ", "theta": "θ", "seasonal_phi": "Φ", "seasonal_theta": "Θ", "sigma": "σ"}
+
+
+def symbol(name: str) -> str:
+    """φ₁ for phi1."""
+    stem = name.rstrip("0123456789")
+    return _SYMBOLS.get(stem, stem) + subscript(name[len(stem) :])
+
+
+class Fitted:
+    """Attributes are numbers for one series. For a batch they have one entry a path."""
+
+    name: str
+    paths: Floats
+    single: bool
+    given: Any
+    arma_count: int
+
+    @property
+    def coefficients(self) -> Mapping[str, Any]:
+        raise NotImplementedError
+
+    @property
+    def standard_errors(self) -> Mapping[str, Any]:
+        raise NotImplementedError
+
+    @property
+    def sigma(self) -> Any:
+        raise NotImplementedError
+
+    @property
+    def residuals(self) -> Floats:
+        raise NotImplementedError
+
+    @property
+    def process(self) -> Process:
+        raise NotImplementedError
+
+    def refitted(self, y: Any) -> "Fitted":
+        """The same model, fitted to another series."""
+        raise NotImplementedError
+
+    def predict(self, horizon: int) -> tuple[Floats, Floats]:
+        """Means and standard errors, a row for each path."""
+        raise NotImplementedError
+
+    def remarks(self) -> list[str]:
+        return []
+
+    def shaped(self, values: Any) -> Any:
+        """Without the batch's axis, for one series."""
+        if not self.single:
+            return values
+        return values[0].item() if values.ndim == 1 else values[0]
+
+    def one_series(self, what: str) -> None:
+        if not self.single:
+            raise InputError(f"{what} is for the fit of one series, and this is a batch.")
+
+    @cached_property
+    def index(self) -> Any:
+        """The dates of a pandas Series, or None."""
+        return oldest_first(self.given).index if hasattr(self.given, "iloc") else None
+
+    def forecast(self, horizon: int = 12) -> Forecast:
+        """The next `horizon` values."""
+        mean, se = map(self.shaped, self.predict(HORIZON.check(horizon, "horizon")))
+        return Forecast(mean, se, self.shaped(self.paths), self.index)
+
+    def check(self, lags: int | None = None) -> "ResidualCheck":
+        """Whether the residuals look like Gaussian white noise."""
+        from sandbox.modelling.checks import ResidualCheck
+
+        self.one_series("check")
+        return ResidualCheck.of(self, lags)
+
+    def holdout(self, size: int = 12) -> "Evaluation":
+        """Refit without the last `size` values, and score the forecasts of them."""
+        from sandbox.modelling.evaluation import holdout
+
+        self.one_series("holdout")
+        return holdout(self, size)
+
+    def rolling_origin(self, horizon: int = 1, origins: int | None = None) -> "Evaluation":
+        """Refit at each of the last `origins` origins, and score step `horizon` alone."""
+        from sandbox.modelling.evaluation import rolling_origin
+
+        self.one_series("rolling_origin")
+        return rolling_origin(self, horizon, origins)
+
+    def table(self, truth: Mapping[str, float] | None = None) -> Table:
+        """Estimates with standard errors, and beside them any true values."""
+        self.one_series("table")
+        nan = float("nan")
+        rows = [
+            [symbol(name), number(value, 4), number(self.standard_errors.get(name, nan), 3)]
+            + ([] if truth is None else [number(truth.get(name, nan), 4)])
+            for name, value in {**self.coefficients, "sigma": self.sigma}.items()
+        ]
+        columns = ["coefficient", "estimate", "s.e."] + ["true"] * (truth is not None)
+        return Table(columns, rows, self.name)
+
+    def summary(self) -> str:
+        if not self.single:
+            return f"{self.name}, fitted to each of {len(self.paths):,} paths"
+        return "\n".join([str(self.table()), *self.remarks()])
+
+    def __repr__(self) -> str:
+        return self.summary()
+
+    def _repr_html_(self) -> str:
+        return f"<pre style='white-space: pre-wrap'>{escape(self.summary())}</pre>"

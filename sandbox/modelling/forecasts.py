@@ -1,0 +1,130 @@
+"""Forecasts with their standard errors and intervals, as a table and as a fan chart."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from scipy.special import ndtri
+
+from sandbox.charts import Axis, Band, Chart, Line, Mark, Table
+from sandbox.core.arrays import Floats
+from sandbox.core.errors import InputError
+from sandbox.core.parameters import Number
+from sandbox.core.text import level, number
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+    from pandas import DataFrame
+
+COVERAGE = Number("coverage", 0.95, above=0, below=1)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Forecast:
+    """Normal forecasts, or with `of_logs` their exponentials. Coefficients are taken as known."""
+
+    centre: Floats
+    spread: Floats
+    history: Floats
+    index: Any = None
+    of_logs: bool = False
+
+    def exp(self) -> "Forecast":
+        """From logs back to levels, where the `median` lies below the `mean`."""
+        return replace(self, of_logs=True)
+
+    def _back(self, values: Floats) -> Floats:
+        return np.exp(values) if self.of_logs else values
+
+    @property
+    def median(self) -> Floats:
+        return self._back(self.centre)
+
+    @property
+    def mean(self) -> Floats:
+        return np.exp(self.centre + self.spread**2 / 2) if self.of_logs else self.centre
+
+    @property
+    def se(self) -> Floats:
+        return self.mean * np.sqrt(np.expm1(self.spread**2)) if self.of_logs else self.spread
+
+    def interval(self, coverage: float = 0.95) -> tuple[Floats, Floats]:
+        """The lower and upper ends."""
+        margin = ndtri(0.5 + COVERAGE.check(coverage) / 2) * self.spread
+        return self._back(self.centre - margin), self._back(self.centre + margin)
+
+    @cached_property
+    def dates(self) -> Any:
+        """Those that follow the series' own, or else t = n + 1, n + 2, ..."""
+        n, horizon = self.history.shape[-1], self.centre.shape[-1]
+        if self.index is None:
+            return np.arange(n + 1, n + horizon + 1)
+        from sandbox.data.dates import future_dates
+
+        return future_dates(self.index, horizon)
+
+    def _columns(self, coverage: float) -> dict[str, Floats]:
+        if self.centre.ndim > 1:
+            raise InputError("Tables and charts are for one series' forecast, not a batch's.")
+        lower, upper = self.interval(coverage)
+        median = {"median": self.median} if self.of_logs else {}
+        return {**median, "mean": self.mean, "se": self.se, "lower": lower, "upper": upper}
+
+    def table(self, coverage: float = 0.95) -> "DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(self._columns(coverage), self.dates)
+
+    def block(self, coverage: float = 0.95, rows: int = 12) -> Table:
+        """The first rows and the last, formatted."""
+        columns = self._columns(coverage)
+        size = np.abs(self.mean).max() / self.se[0]
+        digits = int(np.clip(np.log10(size + 1) + 3, 3, 12))
+        steps = sorted({*range(min(rows - 1, len(self.mean))), len(self.mean) - 1})
+        cells = [
+            [str(self.dates[i]).replace(" 00:00:00", "")]
+            + [number(values[i], 3 if name == "se" else digits) for name, values in columns.items()]
+            for i in steps
+        ]
+        names = ["t" if self.index is None else "date", *columns]
+        return Table(names, cells, f"Forecasts with {level(coverage)} intervals")
+
+    def chart(self, past: int | None = None, actual: Floats | None = None) -> Chart:
+        """The last `past` values and the fan, with what really followed if that is known."""
+        columns, n = self._columns(0.95), len(self.history)
+        past = min(past or max(6 * len(self.mean), 60), n)
+        before, after = np.arange(n - past + 1, n + 1), self.dates
+        if self.index is not None:
+            from sandbox.data.dates import axis_values
+
+            before, after = axis_values(self.index)[-past:], axis_values(after)
+        seen, ahead = self._back(self.history[-past:]), np.append(before[-1:], after)
+
+        def joined(values: Floats) -> Floats:
+            return np.append(seen[-1], values)
+
+        marks: list[Mark] = [
+            Band(ahead, *map(joined, self.interval(share)), colour="theory", label=label)
+            for share, label in ((0.95, "80% and 95% intervals"), (0.8, ""))
+        ]
+        name = "median forecast" if self.of_logs else "forecast"
+        marks += [Line(before, seen, label="series")]
+        marks += [Line(ahead, joined(self.median), width=2, colour="theory", label=name)]
+        if actual is not None:
+            marks.append(Line(ahead, joined(actual), colour="green", label="what followed"))
+        last = {key: number(values[-1], 4) for key, values in columns.items()}
+        description = (
+            f"After {len(self.mean)} steps the {name} is {number(self.median[-1], 4)}, with a 95% "
+            f"interval from {last['lower']} to {last['upper']}."
+        )
+        x = Axis("t" if self.index is None else "", integer=self.index is None)
+        return Chart("Forecast", marks, x, Axis(), description, wide=True)
+
+    def plot(self, past: int | None = None) -> "Figure":
+        return self.chart(past).plot()
+
+    def __repr__(self) -> str:
+        return (
+            str(self.block()) if self.centre.ndim == 1 else f"Forecast of shape {self.mean.shape}"
+        )

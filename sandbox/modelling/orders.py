@@ -1,0 +1,180 @@
+"""Which model: its orders, its season, and its constant or trend."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from sandbox.core.arrays import Floats
+from sandbox.core.errors import InputError
+from sandbox.core.parameters import Choice, Optional, Parameter
+from sandbox.diagnostics.unit_roots import TERMS
+from sandbox.modelling.loops.likelihood import Shape
+from sandbox.processes import ARIMA, Process, Trend
+from sandbox.processes.linear import MAX_ORDER
+
+MOST_COEFFICIENTS = 50
+
+
+class Orders(Parameter[tuple[int, ...]]):
+    """A few whole numbers, each with its own highest value."""
+
+    def __init__(self, label: str, default: tuple[int, ...], **highest: int) -> None:
+        super().__init__(label, default)
+        self.highest = highest
+
+    def expected(self) -> str:
+        limits = ", ".join(map(str, self.highest.values()))
+        return f"({', '.join(self.highest)}): whole numbers from 0 up to ({limits})"
+
+    def convert(self, value: Any) -> tuple[int, ...]:
+        pairs = list(zip(value, self.highest.values(), strict=True))
+        if not all(given == int(given) and 0 <= given <= highest for given, highest in pairs):
+            raise ValueError
+        return tuple(int(given) for given, _ in pairs)
+
+
+ORDER = Orders("order", (1, 0, 0), p=MOST_COEFFICIENTS, d=3, q=MOST_COEFFICIENTS)
+SEASONAL = Orders("seasonal", (0, 0, 0, 0), P=5, D=2, Q=5, s=MAX_ORDER)
+TREND = Optional(Choice("trend", "c", {"n": "none", "c": "constant", "ct": "linear trend"}))
+
+
+@dataclass(frozen=True)
+class Model:
+    """`trend` is "n", "c" (a mean, or after differencing a drift) or "ct" (a linear trend)."""
+
+    order: tuple[int, ...]
+    seasonal: tuple[int, ...]
+    trend: str
+
+    @classmethod
+    def of(cls, order: Any, seasonal: Any = None, trend: str | None = None) -> "Model":
+        order = ORDER.check(order)
+        seasonal = SEASONAL.default if seasonal is None else SEASONAL.check(seasonal)
+        if not any(seasonal[:3]):
+            seasonal = SEASONAL.default
+        elif seasonal[3] < 2:
+            raise InputError(f"seasonal={seasonal} needs a period s of 2 or more, such as 12.")
+        differenced = order[1] + seasonal[1] > 0
+        trend = TREND.check(trend) or ("n" if differenced else "c")
+        if trend == "ct" and differenced:
+            raise InputError("Differencing turns a trend into a drift: use trend='c', not 'ct'.")
+        model = cls(order, seasonal, trend)
+        if sum(model.shape[:4]) > MOST_COEFFICIENTS or model.reach > MAX_ORDER:
+            raise InputError(
+                f"{model} is too large: a model may have {MOST_COEFFICIENTS} coefficients, and "
+                f"lags up to {MAX_ORDER:,}."
+            )
+        return model
+
+    @cached_property
+    def shape(self) -> Shape:
+        (p, _, q), (big_p, _, big_q, period) = self.order, self.seasonal
+        return p, q, big_p, big_q, period, TERMS[self.trend]
+
+    @property
+    def reach(self) -> int:
+        p, q, big_p, big_q, period, _ = self.shape
+        return max(p + period * big_p, q + period * big_q)
+
+    @property
+    def arma_count(self) -> int:
+        """p + q + P + Q, by which Ljung-Box's degrees of freedom fall."""
+        return sum(self.shape[:4])
+
+    @property
+    def parameter_count(self) -> int:
+        return self.arma_count + TERMS[self.trend] + 1
+
+    @cached_property
+    def difference_lags(self) -> list[int]:
+        return [1] * self.order[1] + [self.seasonal[3]] * self.seasonal[1]
+
+    @property
+    def unit(self) -> Floats:
+        """(1 - B)ᵈ (1 - Bˢ)ᴰ."""
+        polynomial = np.ones(1)
+        for lag in self.difference_lags:
+            polynomial = np.convolve(polynomial, np.r_[1, np.zeros(lag - 1), -1])
+        return polynomial
+
+    def differenced(self, paths: Floats) -> Floats:
+        for lag in self.difference_lags:
+            paths = paths[..., lag:] - paths[..., :-lag]
+        return paths
+
+    @property
+    def shortest(self) -> int:
+        return sum(self.difference_lags) + max(self.parameter_count, self.reach) + 2
+
+    def check_length(self, n: int) -> None:
+        if n < self.shortest:
+            raise InputError(f"{self} needs at least {self.shortest:,} values, not {n:,}.")
+
+    @cached_property
+    def sides(self) -> dict[str, int]:
+        names = "phi", "theta", "seasonal_phi", "seasonal_theta"
+        return dict(zip(names, self.shape, strict=False))
+
+    @cached_property
+    def term_names(self) -> list[str]:
+        constant = "drift" if self.difference_lags else "mean"
+        return {"n": [], "c": [constant], "ct": ["intercept", "slope"]}[self.trend]
+
+    @cached_property
+    def names(self) -> list[str]:
+        """Of the coefficients, in order."""
+        arma = [f"{side}{k + 1}" for side, count in self.sides.items() for k in range(count)]
+        return arma + self.term_names
+
+    def process(self, coefficients: dict[str, float], sigma: float) -> Process:
+        sides = {s: [coefficients[f"{s}{k + 1}"] for k in range(n)] for s, n in self.sides.items()}
+        mean = coefficients.get("mean", coefficients.get("drift", 0.0))
+        constant = mean * (1 - sum(sides["phi"])) * (1 - sum(sides["seasonal_phi"]))
+        _, big_d, _, period = self.seasonal
+        differences = {"d": self.order[1], "seasonal_d": big_d, "period": period or 1}
+        arima = ARIMA(**sides, **differences, constant=constant, sigma=sigma)  # type: ignore[arg-type]
+        if self.trend != "ct":
+            return arima
+        return Trend(intercept=coefficients["intercept"], slope=coefficients["slope"]) + arima
+
+    def true_coefficients(self, process: Any) -> dict[str, float]:
+        """What the coefficients and σ estimate under a process; empty if the model omits it."""
+        parts = getattr(process, "linear_parts", ())
+        if len(parts) != 1:
+            return {}
+        part, traits, trend = parts[0], process.traits, process.polynomial_trend()
+        given = {side: np.trim_zeros(list(getattr(part, side)), "b") for side in self.sides}
+        seasonal = given["seasonal_phi"] or given["seasonal_theta"] or part.seasonal_d
+        degree = sum(self.order[1:2] + self.seasonal[1:2])
+        if (
+            (part.d, part.seasonal_d) != (self.order[1], self.seasonal[1])
+            or any(len(given[side]) > count for side, count in self.sides.items())
+            or (seasonal and part.period != self.seasonal[3])
+            or traits.trend_degree >= degree + TERMS[self.trend]
+            or traits.level_shifts + traits.trend_breaks + (traits.seasons > part.seasonal_d)
+        ):
+            return {}
+        twin = part if part.is_invertible else part.invertible_twin()
+        found = {
+            f"{side}{k + 1}": float([*getattr(twin, side), *[0.0] * count][k])
+            for side, count in self.sides.items()
+            for k in range(count)
+        }
+        if not traits.explosive and traits.unit_roots == degree:
+            steps = self.differenced(
+                np.polyval(trend[::-1], np.arange(len(self.unit), dtype=float))
+            )
+            terms = [*trend, 0.0] if self.trend == "ct" else steps
+            found |= dict(zip(self.term_names, map(float, terms), strict=False))
+        return {**found, "sigma": twin.sigma}
+
+    def __str__(self) -> str:
+        seasonal = "({},{},{})[{}]".format(*self.seasonal) if self.seasonal[3] else ""
+        terms = {"ct": " with a trend", "n": ""}.get(self.trend)
+        return (
+            "ARIMA({},{},{})".format(*self.order)
+            + seasonal
+            + (f" with {self.term_names[0]}" if terms is None else terms)
+        )

@@ -1,0 +1,111 @@
+"""Looking up one cell of a study's results."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from sandbox.core.arrays import Floats
+from sandbox.core.errors import InputError
+from sandbox.core.outcomes import Outcome
+from sandbox.core.parameters import ALPHA, Integer
+from sandbox.core.text import listing
+from sandbox.diagnostics.test import evidence
+from sandbox.montecarlo import inference
+from sandbox.montecarlo.descriptions import Unavailable
+from sandbox.montecarlo.design import Cell
+from sandbox.montecarlo.inference import Estimate
+from sandbox.montecarlo.store import Store
+from sandbox.processes import Draws
+
+Null = str | Mapping[str, Any]
+
+
+def one_of(what: str, given: Any, known: Any) -> Any:
+    """`given`, if it is among those known."""
+    known = list(known)
+    if given not in known:
+        shown = [*map(repr, known[:12]), *["others"] * (len(known) > 12)] or ["nothing"]
+        raise InputError(f"{what} must be {listing(shown, 'or')} in this study, not {given!r}.")
+    return given
+
+
+class Cells:
+    """Each replication's numbers, by the names of a process and a method, and n."""
+
+    def __init__(self, store: Store) -> None:
+        self.store, self.design = store, store.design
+        self.done = dict(store.done)  # the store may go on filling
+
+    @property
+    def replications(self) -> int:
+        """How many replications every cell has."""
+        return min(self.done.values())
+
+    @property
+    def complete(self) -> bool:
+        return self.replications == self.store.replications
+
+    def outcome(self, process: str, method: str, n: int) -> Outcome:
+        design = self.design
+        if (process, n) not in self.done or method not in design.methods:
+            one_of("process", process, design.processes)
+            one_of("test or estimator", method, design.methods)
+            one_of("n", n, design.sizes)
+        return self.store.outcome(Cell(process, method, n), 0, self.done[process, n])
+
+    def values(self, process: str, method: str, n: int, quantity: str) -> np.ndarray:
+        """One number a replication, such as "lags" or "phi1". Failed ones have NaN."""
+        outcome, done = self.outcome(process, method, n), self.done[process, n]
+        if not outcome.values:
+            return np.full(done, np.nan)
+        return outcome.values[one_of("quantity", quantity, outcome.values)]
+
+    def statistics(self, process: str, test: str, n: int) -> Floats:
+        return self.values(process, test, n, "statistic")
+
+    def pvalues(self, process: str, test: str, n: int) -> Floats:
+        return self.values(process, test, n, "pvalue")
+
+    def failed(self, process: str, method: str, n: int) -> int:
+        return sum(map(len, self.outcome(process, method, n).failures.values()))
+
+    def evidence(self, process: str, test: str, n: int) -> Floats:
+        """Larger against the null: from the statistic, or for a user's test from its p-value."""
+        if tail := self.design.tails[one_of("test", test, self.design.tests)]:
+            return evidence(self.statistics(process, test, n), tail)  # type: ignore[arg-type]
+        return -self.pvalues(process, test, n)
+
+    def rate(
+        self, process: str, test: str, n: int, alpha: float = 0.05, null: Null | None = None
+    ) -> Estimate:
+        """The rejection rate among replications that did not fail; size-adjusted with `null`."""
+        alpha = ALPHA.check(alpha)
+        if null is not None:
+            under_null = self.evidence(self.null_for(process, null), test, n)
+            return inference.size_adjusted(self.evidence(process, test, n), under_null, alpha)
+        pvalues = self.pvalues(process, test, n)
+        return inference.share(pvalues <= alpha, len(pvalues) - self.failed(process, test, n))
+
+    def null_for(self, process: str, null: Null) -> str:
+        """The process named, or this one's neighbour in its grid, as in {"phi": 1}."""
+        design = self.design
+        if not isinstance(null, Mapping):
+            return one_of("null", null, design.processes)
+        n = design.sizes[0]
+        wanted = {**design.samples[process, n].parameters, **null}
+        found = [name for name in design.processes if design.samples[name, n].parameters == wanted]
+        own_grid = [name for name in found if name.split(", ")[0] == process.split(", ")[0]]
+        if len(found := own_grid or found) != 1:
+            raise InputError(f"null={dict(null)} must match one process beside {process!r}.")
+        return found[0]
+
+    def path(self, process: str, n: int, replication: int) -> Floats:
+        """The series that one replication saw, drawn again. They count from 0."""
+        design = self.design
+        key = one_of("process", process, design.processes), one_of("n", n, design.sizes)
+        source = design.samples[key].process
+        if isinstance(source, Unavailable):
+            raise InputError(f"{process!r} is a function, and saved results do not hold code.")
+        replication = Integer("replication", 0, low=0, high=self.done[key] - 1).check(replication)
+        return source.paths(Draws(design.seed, replication, 1), n)[0].copy()

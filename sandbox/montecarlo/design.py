@@ -1,0 +1,235 @@
+"""What a study is made of: samples (a process at one n), methods, and what is true of each pair."""
+
+import inspect
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from sandbox.core.errors import InputError
+from sandbox.core.outcomes import Estimator
+from sandbox.core.parameters import LENGTH, Choice
+from sandbox.core.text import listing
+from sandbox.diagnostics import Test
+from sandbox.diagnostics.truth import Truth
+from sandbox.montecarlo.custom import CustomEstimator, CustomProcess, CustomTest, name_of
+from sandbox.montecarlo.descriptions import Unavailable, describe, restore
+from sandbox.montecarlo.grids import MOST_CELLS, Grid
+from sandbox.montecarlo.regression import Regression
+from sandbox.processes import Process
+
+KIND = Choice("kind", "unknown", ["size", "power", "neither", "unknown"])
+
+
+class Cell(NamedTuple):
+    process: str
+    method: str
+    n: int
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    name: str
+    n: int
+    parameters: Mapping[str, Any]
+    process: Any
+
+    @property
+    def start(self) -> str:
+        return self.process.start_convention if isinstance(self.process, Process) else ""
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """`truths` are for the cells of tests, and `targets` for those of estimators.
+
+    `tails` says where each test's statistic rejects; it is "" where only p-values tell.
+    """
+
+    samples: Mapping[tuple[str, int], Sample]
+    tests: Mapping[str, Any]
+    estimators: Mapping[str, Any]
+    seed: int
+    tails: Mapping[str, str]
+    truths: Mapping[Cell, Truth]
+    targets: Mapping[Cell, Mapping[str, float]]
+
+    @classmethod
+    def of(
+        cls, processes: Any, tests: Any, estimators: Any, n: Any, seed: int, kinds: Any
+    ) -> "Design":
+        listed = n if isinstance(n, Iterable) and not isinstance(n, str) else [n]
+        sizes = sorted({LENGTH.check(size) for size in listed})
+        tests = _unique("tests", ((k, _test(v)) for k, v in _named(tests, _test_name)))
+        estimators = _unique("estimators", ((k, _estimator(v)) for k, v in _named(estimators)))
+        methods = _unique("tests and estimators", [*tests.items(), *estimators.items()])
+        points = _unique("processes", _points(processes))
+        if not (sizes and methods and points):
+            raise InputError("A study needs a process, a sample size n, and a test or estimator.")
+        if (cells := len(points) * len(sizes) * len(methods)) > MOST_CELLS:
+            raise InputError(f"The study has {cells:,} cells; the limit is {MOST_CELLS:,}.")
+        for method in methods.values():
+            for size in sizes:
+                method.check_length(size)
+        samples = {
+            (name, size): Sample(name, size, parameters, _process(name, at(size)))
+            for name, (parameters, at) in points.items()
+            for size in sizes
+        }
+        declared = _declared(kinds, points, tests)
+        truths, targets = {}, {}
+        for (name, size), sample in samples.items():
+            for key, test in tests.items():
+                known = isinstance(sample.process, Process)
+                truth = test.truth(sample.process, size) if known else Truth("unknown")
+                kind = declared.get(
+                    (name, key), declared.get(name) if truth.kind == "unknown" else None
+                )
+                truths[Cell(name, key, size)] = Truth(kind) if kind else truth
+            for key, estimator in estimators.items():
+                targets[Cell(name, key, size)] = estimator.targets(sample.process, size)
+        tails = {key: getattr(test, "tail", "") for key, test in tests.items()}
+        return cls(samples, tests, estimators, seed, tails, truths, targets)
+
+    @cached_property
+    def methods(self) -> dict[str, Any]:
+        return {**self.tests, **self.estimators}
+
+    @cached_property
+    def processes(self) -> list[str]:
+        return list(dict.fromkeys(name for name, _ in self.samples))
+
+    @cached_property
+    def sizes(self) -> list[int]:
+        return sorted({n for _, n in self.samples})
+
+    @cached_property
+    def parameters(self) -> list[str]:
+        return list(dict.fromkeys(key for s in self.samples.values() for key in s.parameters))
+
+    @property
+    def _parts(self) -> list[Any]:
+        return [*self.methods.values(), *(sample.process for sample in self.samples.values())]
+
+    @property
+    def has_custom_parts(self) -> bool:
+        return any(isinstance(p, CustomProcess | CustomTest | CustomEstimator) for p in self._parts)
+
+    @property
+    def can_run(self) -> bool:
+        return not any(isinstance(part, Unavailable) for part in self._parts)
+
+    @cached_property
+    def identity(self) -> dict[str, Any]:
+        """All that decides the numbers of a replication."""
+        samples = self.samples.values()
+        return {
+            "seed": self.seed,
+            "samples": [[s.name, s.n, dict(s.parameters), describe(s.process)] for s in samples],
+            "tests": [[name, describe(test)] for name, test in self.tests.items()],
+            "estimators": [[name, describe(each)] for name, each in self.estimators.items()],
+        }
+
+    def to_plain(self) -> dict[str, Any]:
+        return {
+            **self.identity,
+            "tails": self.tails,
+            "truths": [[*cell, *truth] for cell, truth in self.truths.items()],
+            "targets": [[*cell, targets] for cell, targets in self.targets.items()],
+        }
+
+    @classmethod
+    def from_plain(cls, data: Mapping[str, Any]) -> "Design":
+        return cls(
+            {(name, n): Sample(name, n, at, restore(p)) for name, n, at, p in data["samples"]},
+            {name: restore(test) for name, test in data["tests"]},
+            {name: restore(estimator) for name, estimator in data["estimators"]},
+            data["seed"],
+            data["tails"],
+            {Cell(*row[:3]): Truth(*row[3:]) for row in data["truths"]},
+            {Cell(*row[:3]): row[3] for row in data["targets"]},
+        )
+
+
+def _own_name(thing: Any) -> str:
+    if isinstance(thing, Grid):
+        return ""
+    return repr(thing) if hasattr(thing, "code") else name_of(getattr(thing, "function", thing))
+
+
+def _test_name(test: Any) -> str:
+    return test.name if isinstance(test, Test) and test == type(test)() else _own_name(test)
+
+
+def _named(given: Any, name: Callable[[Any], str] = _own_name) -> list[tuple[str, Any]]:
+    if isinstance(given, Mapping):
+        return [(str(key), value) for key, value in given.items()]
+    several = isinstance(given, Iterable) and not isinstance(given, str)
+    return [(name(item), item) for item in (given if several else [given])]
+
+
+def _unique(what: str, pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    named: dict[str, Any] = {}
+    for name, value in pairs:
+        if name in named:
+            raise InputError(f"Two of the {what} are called {name!r}. Name them with a dict.")
+        named[name] = value
+    return named
+
+
+def _required_arguments(function: Any) -> int:
+    parameters = inspect.signature(function).parameters.values()
+    return sum(p.default is p.empty and p.kind < p.VAR_POSITIONAL for p in parameters)
+
+
+def _points(processes: Any) -> Iterator[tuple[str, Any]]:
+    for name, given in _named(processes):
+        if isinstance(given, Grid):
+            for label, parameters, at in given.points():
+                yield ", ".join(filter(None, [name, label])), (parameters, at)
+        elif callable(given) and _required_arguments(given) == 1:
+            yield name, ({}, given)
+        else:
+            yield name, ({}, lambda n, given=given: given)
+
+
+def _process(name: str, given: Any) -> Any:
+    if isinstance(given, Process):
+        return given
+    if callable(given) and _required_arguments(given) == 2:
+        return CustomProcess(given)
+    raise InputError(
+        f"processes[{name!r}] must be a process such as sb.AR(phi=0.9), a grid, a function of n "
+        f"that gives a process, or a function of (generator, n), not {given!r}."
+    )
+
+
+def _test(given: Any) -> Any:
+    if isinstance(given, Test | CustomTest | Regression):
+        return given
+    if isinstance(given, type) and issubclass(given, Test):
+        return given()
+    if callable(given):
+        return CustomTest(given)
+    raise InputError(f"A test is one such as sb.ADF(), or a function of a series, not {given!r}.")
+
+
+def _estimator(given: Any) -> Any:
+    if isinstance(given, Estimator | CustomEstimator):
+        return given
+    if callable(given) and not isinstance(given, Test):
+        return CustomEstimator(given)
+    raise InputError(
+        f"An estimator is one such as sb.LeastSquaresAR(), or a function of a series, not {given!r}."
+    )
+
+
+def _declared(kinds: Any, processes: Mapping[str, Any], tests: Mapping[str, Any]) -> dict[Any, Any]:
+    for key in kinds or {}:
+        pair = isinstance(key, tuple) and len(key) == 2
+        if not (key[0] in processes and key[1] in tests if pair else key in processes):
+            raise InputError(
+                f"kinds has the key {key!r}. Use a process's name, such as "
+                f"{listing(map(repr, list(processes)[:3]), 'or')}, or (process, test)."
+            )
+    return {key: KIND.check(kind, f"kinds[{key!r}]") for key, kind in (kinds or {}).items()}

@@ -1,0 +1,97 @@
+"""A study from a TOML file. Its processes and tests are read, never run as Python."""
+
+import difflib
+import tomllib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import sandbox.modelling  # noqa: F401 (a file may name its estimators)
+from sandbox.core.errors import InputError
+from sandbox.core.expressions import parse
+from sandbox.core.outcomes import Estimator
+from sandbox.core.text import listing
+from sandbox.diagnostics import Test
+from sandbox.montecarlo.answers import levels
+from sandbox.montecarlo.cells import Cells, Null
+from sandbox.montecarlo.grids import grid
+from sandbox.montecarlo.regression import Regression
+from sandbox.montecarlo.store import Store
+from sandbox.montecarlo.study import Study
+from sandbox.processes import Process
+
+KEYS = "n", "replications", "seed", "alpha", "null", "processes", "tests", "estimators"
+_METHODS = {
+    "tests": (Test | Regression, "a test", "\"ADF(trend='ct')\""),
+    "estimators": (Estimator, "an estimator", '"LeastSquaresAR(p=1)"'),
+}
+
+
+@contextmanager
+def _naming(key: object) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{key}: {error}") from None
+
+
+def read_design(path: Path) -> tuple[Study, list[float], Null | None]:
+    """The study, its levels, and its null for size-adjusted power."""
+    with _naming(path):
+        try:
+            given = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        except (tomllib.TOMLDecodeError, UnicodeError) as error:
+            raise InputError(f"this is not valid TOML in UTF-8: {error}.") from None
+        data = {key.lower(): value for key, value in given.items()}
+        for key in data.keys() - KEYS:
+            near = difflib.get_close_matches(key, KEYS, 1)
+            advice = f"Is it {near[0]}?" if near else f"The keys are {listing(KEYS)}."
+            raise InputError(f"{key}: there is no such key. {advice}")
+        for key in {"n", "processes"} - data.keys():
+            _entries(data, "tests"), _entries(data, "processes")
+            raise InputError(f"{key}: this key is missing.")
+        processes = {name: _process(name, entry) for name, entry in _entries(data, "processes")}
+        methods: dict[str, Any] = {key: {} for key in _METHODS}
+        for key, reading in _METHODS.items():
+            for name, entry in _entries(data, key):
+                with _naming(f"{key}.{name}"):
+                    methods[key][name] = parse(entry, *reading)
+        options = {key: data[key] for key in ("n", "replications", "seed") if key in data}
+        study, null = Study(processes, **methods, **options), data.get("null")
+        for name in study.design.processes if null is not None else ():
+            Cells(Store(study.design, 1)).null_for(name, null)
+        return study, levels(data.get("alpha", 0.05)), null
+
+
+def _entries(data: Mapping[str, Any], key: str) -> list[tuple[str, Any]]:
+    table = data.get(key, {})
+    if isinstance(table, list):
+        return [(str(entry), entry) for entry in table]
+    if not isinstance(table, dict):
+        raise InputError(f"{key}: this must be a table, [{key}], or a list.")
+    for name, entry in table.items():
+        if (
+            name in KEYS
+            and not isinstance(entry, dict)
+            and (name != "null" or "(" not in str(entry))
+        ):
+            raise InputError(f"{key}.{name}: {name} belongs above the first [table] of the file.")
+    return list(table.items())
+
+
+def _process(name: str, entry: Any) -> Any:
+    values = dict(entry) if isinstance(entry, dict) else {"process": entry}
+    text = values.pop("process", None)
+
+    def make(n: int, **variables: Any) -> Process:
+        with _naming(f"processes.{name}"):
+            return parse(text, Process, "a process", '"AR(phi=0.9)"', {"n": n, **variables})
+
+    with _naming(f"processes.{name}"):
+        if text is None:
+            raise InputError('the key process is missing, as in process = "AR(phi=phi)".')
+        for key in values:
+            if key not in str(text):
+                raise InputError(f"the key {key} is not used in {text!r}.")
+        return grid(make, **values) if values else make

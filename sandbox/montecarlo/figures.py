@@ -1,0 +1,194 @@
+"""A study's figures: power curves, heat maps, and Davidson and MacKinnon's three plots."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from sandbox.charts import Axis, Band, Chart, Heatmap, Line, Mark, Points, Rule
+from sandbox.charts.palette import series_colour, series_shape
+from sandbox.core.arrays import Floats
+from sandbox.core.errors import InputError
+from sandbox.core.parameters import ALPHA, Choice
+from sandbox.core.text import MISSING, level, percent
+from sandbox.montecarlo.answers import Answers, Row
+from sandbox.montecarlo.cells import Null, one_of
+from sandbox.montecarlo.inference import Estimate
+from sandbox.montecarlo.tables import MARKS
+from sandbox.processes.ensemble import Z_95
+
+KIND = Choice("kind", "power", ["power", "heatmap", "pvalue", "discrepancy", "size-power"])
+MOST_PANELS, MOST_CURVES = 24, 8
+FAILED = "† Some replications failed, and are left out."
+NOMINAL = np.r_[np.arange(0, 10) / 1000, np.arange(2, 201) / 200]
+_RATE = Axis("rejection rate", (0, 1.02), percent=True)
+
+
+def charts(
+    results: Answers, kind: str, alpha: float, x: str, y: str | None, null: Null | None, n: Any
+) -> list[Chart]:
+    design, kind = results.design, KIND.check(kind)
+    if not design.tests:
+        raise InputError("These figures are of tests, and the study has none. See estimates().")
+    sizes = design.sizes if n is None else [one_of("n", n, design.sizes)]
+    rows = results.rate_rows(ALPHA.check(alpha), null if kind in ("power", "heatmap") else None)
+    rows = [
+        row | {"at": design.samples[row["process"], row["n"]].parameters}
+        for row in rows
+        if row["n"] in sizes
+    ]
+    if kind == "power":
+        found = _power_curves(rows, one_of("x", x, ["n", *design.parameters]), alpha)
+    elif kind == "heatmap":
+        axes = ["n", *design.parameters, "process"]
+        y = y or next(axis for axis in axes if axis != x)
+        found = _heat_maps(rows, one_of("x", x, axes), one_of("y", y, axes))
+    else:
+        found = _pvalue_plots(results, rows, kind, null)
+    if len(found) > MOST_PANELS:
+        raise InputError(
+            f"The figure would have {len(found)} panels, and holds {MOST_PANELS}. Choose one n=, "
+            "or draw a 'heatmap' with x= and y=."
+        )
+    return found
+
+
+def _coordinate(row: Row, axis: str) -> Any:
+    return row[axis] if axis in ("n", "process") else row["at"].get(axis)
+
+
+def _rest(row: Row, *axes: str) -> str:
+    """What tells a row from others at the same place on these axes."""
+    parts = row["process"].split(", ") if row["at"] else [row["process"]]
+    kept = [part for part in parts if not (row["at"] and part.partition("=")[0] in axes)]
+    return ", ".join(kept * ("process" not in axes) + [f"n={row['n']}"] * ("n" not in axes))
+
+
+def _grouped(rows: Sequence[Row], key: Any) -> dict[Any, list[Row]]:
+    groups: dict[Any, list[Row]] = {}
+    for row in rows:
+        groups.setdefault(key(row), []).append(row)
+    return groups
+
+
+def rate_marks(x: Sequence[float], rates: Sequence[Estimate], index: int, label: str) -> list[Mark]:
+    """One curve, with a 95% Monte Carlo interval at each point."""
+    value, _, lower, upper = np.transpose(rates)
+    colour, shape = series_colour(index), series_shape(index)
+    points = Points(x, value, lower, upper, label=label, colour=colour, shape=shape)  # type: ignore[arg-type]
+    return [Line(x, value, colour=colour), points]
+
+
+def _power_curves(rows: list[Row], x: str, alpha: float) -> list[Chart]:
+    rows = [row for row in rows if isinstance(_coordinate(row, x), int | float)]
+    if not rows:
+        raise InputError(f"x must be numerical for curves, and {x} is not. Draw a 'heatmap'.")
+    found = []
+    for test, of_test in _grouped(rows, lambda row: row["test"]).items():
+        curves = list(_grouped(of_test, lambda row: _rest(row, x)).items())
+        for first in range(0, len(curves), MOST_CURVES):
+            marks: list[Mark] = [Rule(y=alpha, label=f"α = {level(alpha)}")]
+            ends = []
+            for index, (label, curve) in enumerate(curves[first : first + MOST_CURVES]):
+                curve.sort(key=lambda row: _coordinate(row, x))
+                kinds = "/".join(dict.fromkeys(row["kind"] for row in curve))
+                label = f"{label} ({kinds}){' †' * any(row['failures'] for row in curve)}".strip()
+                rates = [Estimate(r["rate"], r["se"], r["lower"], r["upper"]) for r in curve]
+                marks += rate_marks([_coordinate(row, x) for row in curve], rates, index, label)
+                ends.append(f"{label} from {percent(rates[0].value)} to {percent(rates[-1].value)}")
+            sizes = sorted({row["n"] for row in of_test})
+            axis = Axis(x) if x != "n" else Axis("n", log=True, ticks=sizes[:: len(sizes) // 9 + 1])
+            title = f"{test}, size-adjusted" if "null" in rows[0] else test
+            description = f"Rejection rate against {x}, with 95% intervals: {'; '.join(ends)}."
+            found.append(Chart(title, marks, axis, _RATE, description, _note(of_test)))
+    return found
+
+
+def _note(rows: Sequence[Row]) -> str:
+    return FAILED if any(row["failures"] for row in rows) else ""
+
+
+def _heat_maps(rows: list[Row], x: str, y: str) -> list[Chart]:
+    rows = [row for row in rows if None not in (_coordinate(row, x), _coordinate(row, y))]
+    found = []
+    for (test, rest), panel in _grouped(rows, lambda row: (row["test"], _rest(row, x, y))).items():
+        across, up = (list(dict.fromkeys(_coordinate(row, a) for row in panel)) for a in (x, y))
+        values = np.full((len(up), len(across)), np.nan)
+        texts = [[MISSING] * len(across) for _ in up]
+        for row in panel:
+            i, j = up.index(_coordinate(row, y)), across.index(_coordinate(row, x))
+            values[i, j] = row["rate"]
+            mark = MARKS.get(row["kind"], "") + "†" * bool(row["failures"])
+            texts[i][j] = percent(row["rate"], 0) + mark
+        small = len(across) <= 10 and len(up) <= 12
+        axes = [
+            Axis(name, ticks={i: str(v) for i, v in list(enumerate(at))[:: len(at) // 11 + 1]})
+            for name, at in ((x, across), (y, up))
+        ]
+        label = "size-adjusted rate" if "null" in panel[0] else "rejection rate"
+        mark = Heatmap(values, texts=texts if small else None, label=label)
+        note = f"{'* size; ‡ neither; ? unknown. ' * small}{_note(panel)}".strip()
+        title = ", ".join(filter(None, [test, rest]))
+        found.append(Chart(title, [mark], *axes, f"The {label} by {x} and {y}.", note))  # type: ignore[arg-type]
+    return found
+
+
+def rejection_curve(pvalues: Floats) -> Floats:
+    """The rejection rate at each NOMINAL level."""
+    valid = np.sort(pvalues[~np.isnan(pvalues)])
+    return np.searchsorted(valid, NOMINAL, "right") / (len(valid) or math.nan)
+
+
+def pvalue_plot(
+    title: str, curves: dict[str, Floats], draws: int, discrepancy: bool = False
+) -> Chart:
+    """Actual against nominal size, inside the band that an exact test would keep to."""
+    margin = Z_95 * np.sqrt(NOMINAL * (1 - NOMINAL) / max(draws, 1))
+    exact = 0 * NOMINAL if discrepancy else NOMINAL
+    marks: list[Mark] = [
+        Band(NOMINAL, exact - margin, exact + margin, colour="muted", label="exact test, 95% band"),
+        Line(NOMINAL, exact, width=1, dashed=True, colour="muted"),
+    ]
+    for index, (label, curve) in enumerate(curves.items()):
+        shown = curve - NOMINAL if discrepancy else curve
+        marks.append(Line(NOMINAL, shown, label=label, colour=series_colour(index)))
+    at_five = (f"{label} {percent(np.interp(0.05, NOMINAL, c))}" for label, c in curves.items())
+    return Chart(
+        title,
+        marks,
+        Axis("nominal level", (0, 1), percent=True),
+        Axis("actual less nominal", percent=True) if discrepancy else _RATE,
+        f"Rejection rate at every nominal level. At 5%: {', '.join(at_five)}.",
+    )
+
+
+def _pvalue_plots(results: Answers, rows: list[Row], kind: str, null: Null | None) -> list[Chart]:
+    if kind == "size-power":
+        if null is None:
+            raise InputError("Size-power curves need null=, the process that gives the size.")
+        rows = [row for row in rows if row["process"] != results.null_for(row["process"], null)]
+    else:
+        rows = [row for row in rows if row["kind"] in ("size", "unknown")]
+    if not rows:
+        raise InputError(f"No cell of this study is one that a {kind!r} plot shows.")
+    found = []
+    for (process, n), panel in _grouped(rows, lambda row: (row["process"], row["n"])).items():
+        title = f"{process}, n={n}"
+        labels = {row["test"]: row["test"] + " †" * bool(row["failures"]) for row in panel}
+        if kind == "size-power" and null is not None:
+            marks: list[Mark] = [Line([0, 1], [0, 1], width=1, dashed=True, colour="muted")]
+            for index, (test, label) in enumerate(labels.items()):
+                under_null = results.evidence(results.null_for(process, null), test, n)
+                cuts = np.sort(-under_null[~np.isnan(under_null)])
+                own = -results.evidence(process, test, n)
+                size = np.where(np.isnan(own), np.nan, np.searchsorted(cuts, own, "right"))
+                curve = rejection_curve(size / (len(cuts) or math.nan))
+                marks.append(Line(NOMINAL, curve, label=label, colour=series_colour(index)))
+            axes = Axis("actual size", (0, 1), percent=True), Axis("power", (0, 1.02), percent=True)
+            chart = Chart(title, marks, *axes, "Power against actual size; higher is better.")
+        else:
+            curves = {v: rejection_curve(results.pvalues(process, k, n)) for k, v in labels.items()}
+            chart = pvalue_plot(title, curves, results.done[process, n], kind == "discrepancy")
+        found.append(chart.but(note=_note(panel)))
+    return found

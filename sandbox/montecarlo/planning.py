@@ -1,0 +1,71 @@
+"""How long a sample, and how many replications, a question needs."""
+
+import math
+from collections.abc import Callable
+from functools import cache
+from typing import Any, NamedTuple
+
+from sandbox.core.errors import InputError
+from sandbox.core.parameters import LENGTH, Number
+from sandbox.core.text import percent
+from sandbox.montecarlo.inference import Estimate
+from sandbox.montecarlo.study import Study
+from sandbox.processes.ensemble import Z_95
+
+SMALLEST = 25
+
+
+class RequiredLength(NamedTuple):
+    """`lower` and `upper` are where the 95% interval of the power reaches the goal."""
+
+    n: int
+    lower: int
+    upper: int
+
+
+def required_replications(margin: float, rate: float = 0.5) -> int:
+    """Replications for a 95% interval of ± `margin` around a rate; 0.5 is the worst case."""
+    margin = Number("margin", 0.01, above=0, below=1).check(margin)
+    rate = Number("rate", 0.5, above=0, below=1).check(rate)
+    return math.ceil(rate * (1 - rate) * (Z_95 / margin) ** 2)
+
+
+def required_n(
+    test: Any,
+    process: Any,
+    power: float = 0.8,
+    *,
+    alpha: float = 0.05,
+    null: Any = None,
+    replications: int = 10_000,
+    seed: int = 1,
+    most: int = 20_000,
+) -> RequiredLength:
+    """The n, from 25 to `most`, at which the test reaches this power; size-adjusted with `null`."""
+    power, most = Number("power", 0.8, above=0, below=1).check(power), LENGTH.check(most, "most")
+    processes = {"process": process} | ({} if null is None else {"null": null})
+
+    @cache
+    def power_at(n: int) -> Estimate:
+        study = Study(processes, {"test": test}, n, replications=replications, seed=seed)
+        kind, note = study.design.truths["process", "test", n]
+        if kind in ("size", "neither"):
+            why = note if kind == "neither" else "the test's null is true"
+            raise InputError(f"The rejection rate on {process!r} is not power: {why}.")
+        return study.run(progress=False).rate("process", "test", n, alpha, null and "null")
+
+    def first(reached: Callable[[Estimate], bool]) -> int:
+        low, high = SMALLEST - 1, SMALLEST
+        while not reached(power_at(high)):
+            if high >= most:
+                found = percent(power_at(high).value)
+                raise InputError(f"Power is only {found} at n = {high:,}. Raise most= to go on.")
+            low, high = high, min(2 * high, most)
+        while high - low > 1 + high // 500:
+            middle = (low + high) // 2
+            low, high = (low, middle) if reached(power_at(middle)) else (middle, high)
+        return high
+
+    n = first(lambda rate: rate.value >= power)
+    lower, upper = first(lambda rate: rate.upper >= power), first(lambda rate: rate.lower >= power)
+    return RequiredLength(n, min(lower, n), max(upper, n))

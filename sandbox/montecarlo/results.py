@@ -1,0 +1,169 @@
+"""A study's results: answers, figures and tables, and saving, loading and extending them."""
+
+import os
+import secrets
+from collections.abc import Mapping
+from html import escape
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from sandbox.charts import Chart, figure
+from sandbox.core.errors import InputError
+from sandbox.core.parameters import Integer
+from sandbox.core.text import count, listing, spreadsheet_text
+from sandbox.montecarlo import figures, files, running, tables
+from sandbox.montecarlo.answers import Answers, Levels
+from sandbox.montecarlo.cells import Null
+from sandbox.montecarlo.design import Design
+from sandbox.montecarlo.store import Store, check_memory
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+    from pandas import DataFrame
+
+REPLICATIONS = Integer("replications", 10_000, low=1, high=10**12)
+Where = str | os.PathLike[str]
+
+
+class Results(Answers):
+    """`versions` are those of the libraries that made the numbers."""
+
+    def __init__(self, store: Store, versions: Mapping[str, str] | None = None) -> None:
+        super().__init__(store)
+        self._versions = versions
+
+    @property
+    def versions(self) -> Mapping[str, str]:
+        return self._versions or files.current_versions()
+
+    @property
+    def provenance(self) -> str:
+        """Replications, seed and how paths start, for a caption."""
+        starts = dict.fromkeys(sample.start for sample in self.design.samples.values())
+        begin = listing(list(filter(None, starts))[:4] or ["users' own processes"])
+        unfinished = "" if self.complete else f" of {self.store.replications:,} so far"
+        return f"{count(self.replications, 'replication')}{unfinished}, seed {self.design.seed}; {begin}."
+
+    # Figures.
+
+    def charts(
+        self,
+        kind: str = "power",
+        *,
+        alpha: float = 0.05,
+        x: str = "n",
+        y: str | None = None,
+        null: Null | None = None,
+        n: int | None = None,
+    ) -> list[Chart]:
+        """One of "power", "heatmap", "pvalue", "discrepancy" or "size-power", as chart data.
+
+        `x` and a heat map's `y` are "n", "process" or a grid parameter. `null` makes rates
+        size-adjusted, and is the null of size-power curves. `n` keeps one sample size.
+        """
+        return figures.charts(self, kind, alpha, x, y, null, n)
+
+    def plot(self, kind: str = "power", **options: Any) -> "Figure":
+        """Draw `charts` with matplotlib. The default is rejection rate against n."""
+        return figure(self.charts(kind, **options), caption=self.provenance)
+
+    # Tables. With `null` they are size-adjusted. Each returns its text, and writes it to `path`.
+
+    def to_csv(
+        self, path: Where | None = None, *, alpha: Levels = 0.05, null: Null | None = None
+    ) -> str:
+        """The tidy table of rates, or of estimates in a study without tests."""
+        if not self.design.tests:
+            return _written(tidy_csv(self.estimates()), path)
+        frame = self.table(alpha) if null is None else self.size_adjusted(null, alpha)
+        return _written(tidy_csv(frame), path)
+
+    def to_markdown(
+        self, path: Where | None = None, *, alpha: Levels = 0.05, null: Null | None = None
+    ) -> str:
+        return _written("\n".join(map(tables.markdown, self._tables(alpha, null))), path)
+
+    def to_latex(
+        self, path: Where | None = None, *, alpha: Levels = 0.05, null: Null | None = None
+    ) -> str:
+        """Needs the booktabs package."""
+        return _written("\n".join(map(tables.latex, self._tables(alpha, null))), path)
+
+    def _tables(self, alpha: Levels = 0.05, null: Null | None = None) -> list[tables.Printed]:
+        return tables.printed(self, alpha, null, self.provenance)
+
+    def __repr__(self) -> str:
+        return "\n\n".join(map(tables.plain, self._tables()))
+
+    def _repr_html_(self) -> str:
+        return f"<pre>{escape(repr(self))}</pre>"
+
+    # Keeping results, and adding to them.
+
+    def save(self, path: Where, *, overwrite: bool = False) -> None:
+        """Write every replication. Without `overwrite`, only less of this same study is replaced."""
+        path = Path(path).expanduser()
+        spared = None
+        if path.exists() and not overwrite and not self._contains(path):
+            spared, path = path, path.with_stem(f"{path.stem}-{secrets.token_hex(3)}")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        pieces = self.store.pieces({}, self.done)
+        files.write(path, self.design, self.store.replications, pieces, self.versions)
+        if spared:
+            raise InputError(
+                f"{spared} holds other work, so these results went to {path} instead. To replace "
+                "it, pass overwrite=True."
+            )
+
+    def _contains(self, path: Path) -> bool:
+        try:
+            saved = files.read(path)
+        except InputError:
+            return False
+        same = not saved.differs_from(self.design)
+        return same and all(piece.stop <= self.done[piece.sample] for piece in saved.pieces)
+
+    @classmethod
+    def load(cls, path: Where) -> "Results":
+        import_module("sandbox.modelling")  # a file may name its estimators
+        saved = files.read(Path(path).expanduser())
+        store = Store(Design.from_plain(saved.design), saved.replications)
+        for piece in saved.pieces:
+            store.add(piece)
+        return cls(store, saved.versions)
+
+    def extend(
+        self,
+        *,
+        to: int,
+        workers: int | None = None,
+        checkpoint: Where | None = None,
+        executor: Any = None,
+        progress: bool = True,
+    ) -> "Results":
+        """New results with `to` replications in all. Only the added ones are run."""
+        if not self.design.can_run:
+            raise InputError(
+                "Saved results do not hold users' functions, so these cannot be extended. Run the "
+                "study with a checkpoint, and then again with more replications."
+            )
+        to = REPLICATIONS.but(low=self.replications).check(to, "to")
+        check_memory(self.design, to, 1)
+        store = Store(self.design, to)
+        for piece in self.store.pieces({}, self.done):
+            store.add(piece)
+        running.run(store, workers, executor, checkpoint, progress)
+        return Results(store)
+
+
+def tidy_csv(frame: "DataFrame") -> str:
+    """CSV in which no name can be taken for a formula."""
+    safe = frame.map(lambda cell: spreadsheet_text(cell) if isinstance(cell, str) else cell)
+    return safe.rename(columns=spreadsheet_text).to_csv(index=False, lineterminator="\n")
+
+
+def _written(text: str, path: Where | None) -> str:
+    if path is not None:
+        Path(path).expanduser().write_text(text, encoding="utf-8")
+    return text

@@ -1,0 +1,97 @@
+"""A study: processes × tests and estimators × sample sizes."""
+
+import os
+import sys
+import time
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from sandbox.core.parameters import SEED
+from sandbox.core.text import count
+from sandbox.montecarlo import running
+from sandbox.montecarlo.design import Design
+from sandbox.montecarlo.results import REPLICATIONS, Results
+from sandbox.montecarlo.store import Store, check_memory
+from sandbox.montecarlo.tasks import Planner
+
+SLICE_SECONDS = 0.08
+
+
+class Study:
+    """Every test and estimator sees the same paths, and every process the same shocks.
+
+    `processes`, `tests` and `estimators` are dicts of names, or lists that name themselves.
+    A process may also be a `grid`, a function of n that gives a process, or a function of
+    (generator, n) that gives a series. A test or estimator may be a function of a series.
+    `kinds` declares "size" or "power" where users' functions leave it unknown, by a process's
+    name or by (process, test).
+    """
+
+    def __init__(
+        self,
+        processes: Any,
+        tests: Any = (),
+        n: Any = 250,
+        *,
+        estimators: Any = (),
+        replications: int = 10_000,
+        seed: int = 1,
+        kinds: Mapping[Any, str] | None = None,
+    ) -> None:
+        self.replications = REPLICATIONS.check(replications)
+        self.design = Design.of(processes, tests, estimators, n, SEED.check(seed), kinds)
+        self.partial: Results | None = None
+        check_memory(self.design, self.replications, 1)
+
+    def run(
+        self,
+        *,
+        workers: int | None = None,
+        checkpoint: str | os.PathLike[str] | None = None,
+        executor: Any = None,
+        progress: bool = True,
+    ) -> Results:
+        """Run on all cores, on `workers` of them, or on a Dask Client or other `executor`.
+
+        The numbers are the same whichever it is. With a `checkpoint` folder, a run that was
+        stopped or killed carries on. After Ctrl-C, `partial` holds the finished work, and running
+        again carries on from it.
+        """
+        store = self.partial.store if self.partial else Store(self.design, self.replications)
+        try:
+            running.run(store, workers, executor, checkpoint, progress)
+        except KeyboardInterrupt:
+            self.partial = Results(store)
+            where = f"the checkpoint {checkpoint}" if checkpoint else "study.partial"
+            print(f"Stopped. Finished work is in {where}; run again to go on.", file=sys.stderr)
+            raise
+        self.partial = None
+        return Results(store)
+
+    def stream(self) -> Iterator[Results]:
+        """Ever sharper results, several times a second, ending with those of `run`."""
+        return (results for (results,) in stream(self))
+
+    def __repr__(self) -> str:
+        design = self.design
+        return (
+            f"Study of {count(len(design.processes), 'process', 'processes')} under "
+            f"{', '.join(design.methods)} at n = {', '.join(map(str, design.sizes))}: "
+            f"{count(self.replications, 'replication')}, seed {design.seed}"
+        )
+
+
+def stream(*studies: Study, first: int = 100) -> Iterator[tuple[Results, ...]]:
+    """Advance studies side by side in this thread, beginning with `first` replications."""
+    planners = [Planner(Store(study.design, study.replications)) for study in studies]
+    most = max(study.replications for study in studies)
+    reached, step = 0, first
+    while reached < most:
+        started, reached = time.perf_counter(), reached + step
+        for planner in planners:
+            until = min(reached, planner.store.replications)
+            while found := planner.next_task(SLICE_SECONDS, until, at_least=step):
+                planner.record(*found, *found[0]())
+        seconds = time.perf_counter() - started
+        step = max(int(step * min(SLICE_SECONDS / seconds, 5)), first // 4, 1)
+        yield tuple(Results(planner.store) for planner in planners)

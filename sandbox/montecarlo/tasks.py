@@ -1,0 +1,113 @@
+"""Cutting a study into tasks, and doing one. How it is cut never changes its numbers."""
+
+import heapq
+import itertools
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from sandbox.core.arrays import Floats
+from sandbox.core.outcomes import Outcome
+from sandbox.diagnostics import Test
+from sandbox.montecarlo.design import Sample
+from sandbox.montecarlo.regression import Regression
+from sandbox.montecarlo.store import Piece, Store
+from sandbox.processes import Draws, Process, blocks
+from sandbox.processes.draws import BLOCK_VALUES
+
+SHARING = 12  # processes in a task, which draw their shocks once between them
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    """Some replications of samples with the same n."""
+
+    samples: Sequence[Sample]
+    methods: Mapping[str, Any]
+    seed: int
+    first: int
+    count: int
+
+    def __call__(self) -> tuple[list[Piece], float]:
+        """The pieces, and the seconds that they took."""
+        started, n = time.perf_counter(), self.samples[0].n
+        pieces = []
+        for draws in blocks(self.seed, self.count, n, self.first):
+            for sample in self.samples:
+                paths = sample.process.paths(draws, n)
+                outcomes = {
+                    name: _apply(method, paths, draws, sample.process)
+                    for name, method in self.methods.items()
+                }
+                stop = draws.first + draws.count
+                pieces.append(Piece((sample.name, n), draws.first, stop, outcomes))
+        return pieces, time.perf_counter() - started
+
+
+def _apply(method: Any, paths: Floats, draws: Draws, process: Any) -> Outcome:
+    if isinstance(method, Regression):
+        return method.regress(paths, draws)
+    return (
+        method.estimate(paths, process) if hasattr(method, "estimate") else method.evaluate(paths)
+    )
+
+
+@dataclass(eq=False)
+class Group:
+    """Samples that advance together. `pace` is how many replications they do a second."""
+
+    samples: list[Sample]
+    handed_out: int
+    pace: float = 0.0
+    last_count: int = 0
+
+
+class Planner:
+    """Hands out the replications of whichever samples are furthest behind.
+
+    So all cells sharpen together, and an interrupted study is a smaller whole one.
+    """
+
+    def __init__(self, store: Store) -> None:
+        self.store, design = store, store.design
+        alike: dict[tuple[int, int], list[Sample]] = {}
+        for key, sample in design.samples.items():
+            alike.setdefault((sample.n, store.done[key]), []).append(sample)
+        self.groups = [
+            Group(samples[i : i + SHARING], done)
+            for (_, done), samples in alike.items()
+            for i in range(0, len(samples), SHARING)
+        ]
+        self._order = itertools.count()
+        self._queue = [(group.handed_out, next(self._order), group) for group in self.groups]
+        heapq.heapify(self._queue)
+        tests = all(isinstance(method, Test) and method.quick for method in design.methods.values())
+        self._quick = tests and all(isinstance(s.process, Process) for s in design.samples.values())
+
+    def next_task(self, seconds: float, until: int, at_least: int = 1) -> tuple[Task, Group] | None:
+        """About `seconds` of work on replications before `until`, or None if none is left."""
+        first, _, group = self._queue[0]
+        if first >= until:
+            return None
+        trial = max(BLOCK_VALUES // group.samples[0].n, 1) if self._quick else 1
+        # Growth is capped, since a small task says little about a large one.
+        count = int(np.clip(seconds * group.pace, trial, max(16 * group.last_count, trial)))
+        count = group.last_count = min(max(count, at_least), until - first)
+        group.handed_out += count
+        heapq.heapreplace(self._queue, (group.handed_out, next(self._order), group))
+        design = self.store.design
+        return Task(group.samples, design.methods, design.seed, first, count), group
+
+    def record(self, task: Task, group: Group, pieces: list[Piece], seconds: float) -> None:
+        group.pace = task.count / max(seconds, 1e-6)
+        for piece in pieces:
+            self.store.add(piece)
+
+    def seconds_left(self) -> float:
+        """On one core, going by the groups that have been timed."""
+        timed = [group for group in self.groups if group.pace]
+        left = sum((self.store.replications - group.handed_out) / group.pace for group in timed)
+        return left * len(self.groups) / max(len(timed), 1)
