@@ -22,8 +22,8 @@ def cases(count: int, seed: int = 0, longest: int = 2000) -> Iterator[Case]:
     rng = np.random.default_rng(seed)
     for index in range(count):
         kind = index % 4
-        p, q = (int(rng.integers(kind == 2, 2 if kind == 3 else 4)) for _ in "pq")
-        p = max(p, kind == 1 or (kind == 0 and q == 0))
+        p, q = (int(rng.integers(int(kind == 2), 2 if kind == 3 else 4)) for _ in "pq")
+        p = max(p, int(kind == 1 or (kind == 0 and q == 0)))
         d, ar, ma = int(rng.integers(2)), _inverse_roots(rng, p), _inverse_roots(rng, q)
         if kind == 1:
             side = ma if q and rng.random() < 0.4 else ar

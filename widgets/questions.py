@@ -61,12 +61,16 @@ class Question:
             form.buttons({"Show the solution": {f"shown{index}": True}})
 
 
-def exercises(*questions: Question, name: str = "exercises") -> Experiment:
-    """A block of questions. Call it in a notebook to show it."""
+@dataclass(frozen=True)
+class _Sheet:
+    asked: Sequence[Question]
 
-    def controls(form: Form) -> dict[str, object]:
-        for index, question in enumerate(questions, 1):
+    def __call__(self, form: Form) -> dict[str, object]:
+        for index, question in enumerate(self.asked, 1):
             question.ask(form, index)
         return {}
 
-    return Experiment(name, "Exercises", list, controls, layout="questions")
+
+def exercises(*questions: Question, name: str = "exercises") -> Experiment:
+    """A block of questions. Call it in a notebook to show it."""
+    return Experiment(name, "Exercises", list, _Sheet(questions), layout="questions")

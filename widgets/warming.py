@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from importlib import import_module
 
+import sandbox as sb
 from widgets import frames
 from widgets.controls import Form
 from widgets.experiments import every_experiment
+from widgets.experiments.battery_controls import BATTERY
 
 
 def warm_up() -> Iterator[None]:
@@ -14,3 +16,12 @@ def warm_up() -> Iterator[None]:
     for _, experiment in every_experiment():
         frames.encode(next(experiment.layouts(experiment.arguments(Form({})))))
         yield
+    # What pages reach only when a control or a button asks for it.
+    y = sb.WhiteNoise(shocks=sb.GARCH()).simulate(100, seed=1)
+    for test in BATTERY.values():
+        test(y), test.replace(null="asymptotic")(y)
+        yield
+    fitted = sb.fit(y, (1, 0, 1))
+    fitted.summary()
+    import_module("sandbox.charts.drawing").image([fitted.forecast().chart()])
+    yield

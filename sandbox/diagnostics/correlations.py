@@ -69,10 +69,11 @@ def correlogram(
     exact: Floats | None = None,
     title: str = "",
     zoom: bool = False,
+    brief: bool = False,
 ) -> Chart:
     """One series' sample ACF or PACF, with `exact` values at lags 0..lags drawn over it.
 
-    The axis runs from -1 to 1, unless `zoom` fits it to the bars.
+    The axis runs from -1 to 1, unless `zoom` fits it to the bars. `brief` names only the band.
     """
     lags = min(lags, len(y) - 1)
     values = (pacf if partial else acf)(y, lags)[1:]
@@ -82,10 +83,18 @@ def correlogram(
     words = f"{level(1 - alpha)} {BAND.options[band]} band"
     marks: list[Mark] = [
         Band(edges, -margins, margins, label=words, colour="muted"),
-        Stems(at, values, label="sample"),
+        Stems(at, values, label="" if brief else "sample"),
     ]
     if exact is not None:
-        marks.append(Points(at, exact[1 : lags + 1], label="exact", colour="theory", theory=True))
+        marks.append(
+            Points(
+                at,
+                exact[1 : lags + 1],
+                label="" if brief else "exact",
+                colour="theory",
+                theory=True,
+            )
+        )
     name = "PACF" if partial else "ACF"
     reach = min(1.3 * max(abs(values).max(), np.nanmax(margin)), 1) if zoom else 1
     return Chart(

@@ -170,7 +170,7 @@ class Fit(Fitted):
         return np.where(failed, np.nan, means), np.where(failed, np.nan, errors * self._scale)
 
     def remarks(self) -> list[str]:
-        criteria = {"log-likelihood": self.loglik, "AIC": self.aic, "AICc": self.aicc}
+        criteria = {"Log-likelihood": self.loglik, "AIC": self.aic, "AICc": self.aicc}
         criteria["BIC"] = self.bic
         lines = [
             f"Exact likelihood of {self.nobs:,} observations: "

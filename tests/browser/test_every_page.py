@@ -1,9 +1,9 @@
 from pathlib import Path
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 
 import lessons
+from tests.browser.accessibility import serious_violations
 from tests.browser.pages import settle, visit
 from tests.widgets.visitor import NOT_FOR_STUDENTS
 
@@ -47,15 +47,6 @@ TO_BOTH_ENDS = """async () => {
   }
   return seen;
 }"""
-
-
-def serious_violations(page):
-    found = Axe().run(page).response["violations"]
-    return [
-        (violation["id"], [node["html"][:120] for node in violation["nodes"][:3]])
-        for violation in found
-        if violation["impact"] in ("serious", "critical")
-    ]
 
 
 @pytest.mark.parametrize("name", PAGES)

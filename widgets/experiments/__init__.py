@@ -11,8 +11,8 @@ TOOLS = ("explorer", "size_and_power")
 
 def every_experiment() -> Iterator[tuple[str, Experiment]]:
     """Each experiment with its module's name, those of the main tools first."""
-    names = [module.name for module in pkgutil.iter_modules(__path__)]
-    for name in sorted(names, key=lambda name: name not in TOOLS):
-        for value in vars(import_module(f"{__name__}.{name}")).values():
+    modules = [module.name for module in pkgutil.walk_packages(__path__, f"{__name__}.")]
+    for module in sorted(modules, key=lambda name: not name.endswith(TOOLS)):
+        for value in vars(import_module(module)).values():
             if isinstance(value, Experiment):
-                yield name, value
+                yield module.rpartition(".")[2], value

@@ -1,12 +1,184 @@
+"""The Explorer: any process, with its paths, exact theory, tests and a fit."""
+
+from typing import Any
+
+import numpy as np
+
 import sandbox as sb
-from sandbox.processes.charts import *
-from widgets import experiment
-from widgets.experiments.process_controls import *
-def controls(form):
-    declare_dynamics(form, 2)
-    a=dict(n=form("n", sb.LENGTH), seed=form("seed", sb.SEED), view=form("view", sb.processes.ensemble.VIEW, "tabs"))
+from sandbox.diagnostics import Test, tests_table
+from sandbox.modelling.fitted import HORIZON
+from sandbox.processes import Ensemble
+from sandbox.processes.charts import (
+    impulse_chart,
+    root_points,
+    roots_chart,
+    spectrum_chart,
+    triangle_chart,
+)
+from sandbox.processes.ensemble import VIEW
+from sandbox.processes.process import LAGS, PATHS
+from sandbox.processes.verdict import stationary_relative
+from widgets import Form, Layout, Preset, experiment
+from widgets.experiments.battery_controls import declare_test_options, declare_tests, tests_from
+from widgets.experiments.process_controls import (
+    declare_departures,
+    declare_dynamics,
+    dragged,
+    process_from,
+)
+
+VIEWS = {**VIEW.options, "spectrum": "Spectrum", "fit": "Fit and forecast"}
+
+
+def controls(form: Form) -> dict[str, Any]:
+    view = form("view", sb.Choice("view", "levels", VIEWS), "tabs")
+    declare_dynamics(form)
+    arguments = {"view": view, "n": form("n", sb.LENGTH), "seed": form("seed", sb.SEED)}
+    paths = form("paths", PATHS)
+    highlighted = form("highlighted", sb.Integer("highlighted path", 1, slider=(1, 100, 1)))
+    arguments |= {"paths": paths, "highlighted": min(highlighted, paths)}
+    if view == "fit":
+        form.section("Model to fit")
+        arguments["model"] = model_controls(form)
+        arguments["horizon"] = form("horizon", HORIZON.but(default=25))
     declare_departures(form)
-    return dict(process=process_from(form.values), **a)
-@experiment("Explorer", controls, drag=dragged, layout="tool")
-def explorer(process, n, seed, view):
-    return [process.equation, [process.ensemble(n, seed=seed, view=view).chart(), roots_chart(process, True), triangle_chart(process.phi, True)], [acf_chart(process), pacf_chart(process)], [process.verdict.block(), sb.Table(["test","p"],[["a","b"]])]]
+    form.section("Tests and correlogram", folded=True)
+    declare_tests(form, "adf", "kpss", "lb")
+    declare_test_options(form)
+    arguments |= {"alpha": form("alpha", sb.ALPHA), "lags": form("shown_lags", LAGS)}
+    process = process_from(form.values)
+    degree = process.traits.trend_degree - (view == "differences")
+    # Residuals from a fitted line need the critical values that allow for a trend.
+    tests = tests_from(form.values, degree > 0 or view == "detrended", 999)
+    return {"process": process, **arguments, "tests": tests}
+
+
+def model_controls(form: Form) -> dict[str, Any]:
+    """The true orders, unless others are chosen."""
+    values = form.values
+    true = {name: values.get(name, 0) for name in "pdqPDQ"}
+    true["p"] += values["process"] == "Trend"
+    true["d"] += values["process"] == "RandomWalk"
+    if not form("true_order", sb.Flag("the true order", True)):
+        for name, top in {"p": 6, "d": 2, "q": 6}.items():
+            declared = sb.Choice("", true[name], range(top + 1), symbol=name)
+            true[name] = form(f"fit_{name}", declared, "compact")
+    return {
+        "order": [true[name] for name in "pdq"],
+        "seasonal": [*(true[name] for name in "PDQ"), values.get("period", 0)],
+    }
+
+
+def correlograms(sample: Ensemble, y: Any, lags: int) -> list[Any]:
+    process, note = sample.process, ""
+    if not process.is_stationary:
+        relative = stationary_relative(process)
+        note = "Not stationary, so no exact values exist."
+        note += f" Its {relative[1]} have them." if relative else ""
+    exact = (None, None) if note else (process.acf(lags), process.pacf(lags))
+    return [
+        sb.correlogram(y, lags, exact=exact[0]).but(note=note),
+        sb.correlogram(y, lags, exact=exact[1], partial=True, brief=True),
+    ]
+
+
+def roots_charts(process: sb.Process) -> list[sb.Chart]:
+    part, *others = process.linear_parts
+    plain = not others and part.period == 1
+    triangle = [triangle_chart(part.phi, True)] if plain and len(part.phi) == 2 else []
+    return [roots_chart(process, plain), *triangle]
+
+
+def frequency_view(process: sb.Process, lags: int) -> list[Any]:
+    relative = (process, "", "") if process.is_stationary else stationary_relative(process)
+    if not relative:
+        return [
+            impulse_chart(process, lags),
+            sb.Text("It is not stationary, so it has no spectrum."),
+        ]
+    title = "Spectrum" + (relative[1] and f" of the {relative[1]}")
+    return [impulse_chart(process, lags), spectrum_chart(relative[0]).but(title=title)]
+
+
+def fit_view(process: sb.Process, y: Any, horizon: int, model: dict[str, Any], lags: int) -> Layout:
+    """Fits all but the last `horizon` values, which the forecast is then held against."""
+    differences = model["order"][1] + model["seasonal"][1]
+    beyond = process.traits.trend_degree - differences
+    trend = "n" if differences and beyond < 0 else "ct" if beyond > 0 and not differences else "c"
+    try:
+        fitted = sb.fit(y[:-horizon], **model, trend=trend)
+        forecast = fitted.forecast(horizon)
+    except sb.InputError as error:
+        chart = sb.Chart("Path", [sb.Line(np.arange(1, len(y) + 1), y)], description="The path.")
+        return [chart.but(wide=True), sb.Text(str(error), "No fit.", "warning")]
+    roots = roots_chart(process)
+    if estimated := [root for root in fitted.process.roots if root.side != "difference"]:
+        roots = roots.adding(
+            root_points(estimated, label="fitted", colour="green", shape="diamond")
+        )
+    w, (truth, estimate) = fitted.model.differenced(y[:-horizon]), (process, fitted.process)
+    truth, estimate = truth.random_part(), estimate.random_part()
+    if differences:
+        undone = {"d": 0, "seasonal_d": 0}
+        estimate = estimate.linear_parts[0].as_arima().replace(**undone)
+        same = fitted.model.true_coefficients(process)
+        truth = truth.linear_parts[0].as_arima().replace(**undone) if same else sb.RandomWalk()
+    lags = min(lags, len(w) - 1)
+    exact = truth.acf(lags) if truth.is_stationary else None
+    acf = sb.correlogram(
+        w, lags, exact=exact, title="ACF" + " after differencing" * bool(differences)
+    )
+    if estimate.is_stationary:
+        at = np.arange(1, lags + 1)
+        acf = acf.adding(sb.Line(at, estimate.acf(lags)[1:], label="fitted", colour="green"))
+    return [
+        [forecast.chart(max(4 * horizon, 100), y[-horizon:]), roots],
+        [acf, fitted.table(fitted.model.true_coefficients(process))],
+        sb.Text(" ".join(f"{line.rstrip('.')}." for line in fitted.remarks())),
+    ]
+
+
+@experiment(
+    "Build a process",
+    controls,
+    presets=[
+        Preset("Cycles", {"p": 2, "phi1": 1.5, "phi2": -0.85}),
+        Preset("Unit root", {"phi1": 1}),
+        Preset("Common factor", {"process": "ARMA", "phi1": 0.5, "theta1": -0.5}),
+        Preset("Trend", {"process": "Trend", "phi1": 0.7}),
+        Preset("Seasons", {"process": "seasonal", "phi1": 0.3, "shown_lags": 40}),
+        Preset(
+            "GARCH", {"process": "WhiteNoise", "shocks": "GARCH", "tests": ["lb", "robust", "ml"]}
+        ),
+    ],
+    drag=dragged,
+    layout="tool",
+)
+def explorer(
+    process: sb.Process,
+    view: str,
+    n: int,
+    seed: int,
+    paths: int,
+    highlighted: int,
+    lags: int,
+    tests: list[Test],
+    alpha: float,
+    model: Any = None,
+    horizon: int = 0,
+) -> Layout:
+    if view == "fit":
+        y = process.ensemble(n + horizon, paths=highlighted, seed=seed).paths[-1]
+        return [process.equation, *fit_view(process, y, min(horizon, len(y) // 2), model, lags)]
+    shown = "levels" if view == "spectrum" else view
+    sample = process.ensemble(n, paths=paths, seed=seed, view=shown)
+    y = sample.paths[highlighted - 1]
+    roots, *triangle = roots_charts(process)
+    middle = frequency_view(process, lags) if view == "spectrum" else correlograms(sample, y, lags)
+    title = f"Tests on path {highlighted}{'' if shown == 'levels' else ', ' + shown}"
+    return [
+        process.equation,
+        [sample.chart(highlighted - 1), roots],
+        [*middle, *triangle],
+        [process.verdict.block(), tests_table(y, tests, alpha, title)],
+    ]

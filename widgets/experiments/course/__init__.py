@@ -1,0 +1,1 @@
+"""The experiments and exercises of the lessons, one module a lesson."""

@@ -1,0 +1,72 @@
+"""Processes near the one on the controls: where a test's null holds, and along one parameter."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+import sandbox as sb
+from sandbox.diagnostics import Test
+from sandbox.diagnostics.unit_roots import UnitRootTest
+from widgets.controls import Form
+from widgets.experiments.process_controls import SIDES, Values, coefficients, process_from
+
+SWEEPABLE = (
+    "phi1", "theta1", "seasonal_phi1", "drift", "slope", "reaction", "df", "skewness", "ratio",
+    "shift", "bend", "added_slope", "noise", "start",
+)  # fmt: skip
+BELOW_UNIT_ROOT = np.array([0.4, 0.3, 0.2, 0.15, 0.1, 0.07, 0.04, 0.02, 0])
+
+
+def _unit_root_at(values: Values) -> float:
+    """The φ₁ at which the AR coefficients sum to one."""
+    return round(1 - sum(coefficients(values, "phi")[1:]), 10)
+
+
+def _neighbours(values: Values, process: sb.Process) -> Iterator[sb.Process]:
+    """From the smallest change to the largest."""
+    yield process
+    smooth = {**values, "shift": 0, "bend": 0, "seasons": 0, "curvature": 0}
+    level = {**smooth, "slope": 0, "constant": 0, "drift": 0}
+    general = {"process": "ARIMA" if values["process"] != "seasonal" else "seasonal"}
+    for plainer in smooth, level:
+        yield process_from(plainer)
+        if "phi1" in values:
+            yield process_from({**plainer, "phi1": _unit_root_at(values), "constant": 0})
+        for d in 1, 0:
+            yield process_from({**plainer, **general, "d": d, "D": 0, "constant": 0})
+    if "phi1" in values:
+        yield process_from({**level, **general, "d": 0, "phi1": _unit_root_at(values) - 0.1})
+    cleared = {key: value for key, value in level.items() if not key.startswith(tuple(SIDES))}
+    for family in "WhiteNoise", "RandomWalk":
+        yield process_from({**cleared, "process": family})
+    yield process_from({**level, "shocks": "Gaussian"})
+    yield from [sb.WhiteNoise(), sb.RandomWalk(), sb.AR(phi=0.2)]
+    yield from [sb.WhiteNoise(shocks=law) for law in (sb.StudentT(5), sb.GARCH())]
+
+
+def null_and_alternative(test: Test, values: Values, process: sb.Process) -> dict[str, sb.Process]:
+    """The process itself is the null if it meets it, and otherwise the alternative."""
+
+    def nearest(*kinds: str) -> sb.Process:
+        return next(p for p in _neighbours(values, process) if test.truth(p, 100).kind in kinds)
+
+    is_null = test.truth(process, 100).kind == "size"
+    return {"null": nearest("size"), "alternative": nearest("power") if is_null else process}
+
+
+def swept_parameters(form: Form) -> dict[str, str]:
+    found = {name: form.declared[name] for name in SWEEPABLE if name in form.declared}
+    return {name: declared.symbol or declared.label for name, declared in found.items()}
+
+
+def curve_through(form: Form, name: str, tests: list[Test]) -> dict[float, sb.Process]:
+    """Nine processes along a parameter. A curve that reaches a unit root starts all from y₀."""
+    values, declared = dict(form.values), form.declared[name]
+    points: Any = np.linspace(*declared.slider[:2], 9)  # type: ignore[attr-defined]
+    if name == "phi1" and any(isinstance(test, UnitRootTest | sb.KPSS) for test in tests):
+        points = _unit_root_at(values) - BELOW_UNIT_ROOT
+        values.setdefault("start", 0)
+    elif name.startswith(tuple(SIDES)):
+        points = np.linspace(-1, 1, 9) * (0.9 if isinstance(tests[0], UnitRootTest) else 0.4)
+    return {float(point): process_from({**values, name: point}) for point in points.round(4)}

@@ -1,0 +1,191 @@
+"""The size and power page: any tests on any process, sharpening as replications arrive."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+import sandbox as sb
+from sandbox.charts.palette import series_colour
+from sandbox.core.text import level, percent
+from sandbox.diagnostics import Test
+from sandbox.diagnostics.charts import density_bars
+from sandbox.montecarlo.figures import FAILED, pvalue_plot, rate_marks, rejection_curve
+from widgets import Form, Layout, Preset, experiment
+from widgets.experiments.battery_controls import declare_test_options, declare_tests, tests_from
+from widgets.experiments.neighbours import curve_through, null_and_alternative, swept_parameters
+from widgets.experiments.process_controls import declare_departures, declare_dynamics, process_from
+
+SIZES = [25, 50, 100, 250, 500]
+REPLICATIONS = {1000: "1,000", 10_000: "10,000", 50_000: "50,000"}
+
+
+def controls(form: Form) -> dict[str, Any]:
+    declare_tests(form, "adf")
+    declare_dynamics(form)
+    arguments = {
+        "n": form("n", sb.LENGTH.but(default=100, slider=(25, 1000, 1))),
+        "alpha": form("alpha", sb.ALPHA),
+        "adjusted": form("adjusted", sb.Flag("size-adjusted power", False)),
+        "seed": form("seed", sb.SEED),
+    }
+    declare_departures(form)
+    form.section("Tests and simulation", folded=True)
+    declare_test_options(form)
+    options = swept_parameters(form)
+    swept = form("swept", sb.Choice("parameter of the power curve", next(iter(options)), options))
+    arguments["replications"] = form(
+        "replications", sb.Choice("replications", 10_000, REPLICATIONS)
+    )
+    process = process_from(form.values)
+    tests = tests_from(form.values, process.traits.trend_degree > 0, 4999)
+    return {
+        "tests": tests,
+        "pairs": [null_and_alternative(test, form.values, process) for test in tests],
+        "parameter": options[swept],
+        "curve": curve_through(form, swept, tests),
+        **arguments,
+    }
+
+
+def label(results: sb.Results, process: str, test: str, n: int) -> str:
+    """The test's name, and a warning where the rate is not what the chart's title says."""
+    kind = results.design.truths[process, test, n].kind  # type: ignore[index]
+    failed = any(results.failed(process, test, size) for size in results.design.sizes)
+    return test + " (neither)" * (kind == "neither") + " †" * failed
+
+
+def against_n(found: dict[str, sb.Results], process: str, alpha: float, null: Any) -> sb.Chart:
+    marks: list[Any] = [sb.Rule(y=alpha, label=f"α = {level(alpha)}")]
+    ends, highest = [], 2 * alpha
+    for index, (test, results) in enumerate(found.items()):
+        sizes = results.design.sizes
+        rates = [results.rate(process, test, n, alpha, null) for n in sizes]
+        marks += rate_marks(sizes, rates, index, label(results, process, test, sizes[0]))
+        ends.append(f"{test} {percent(rates[0].value)} to {percent(rates[-1].value)}")
+        highest = np.nanmax([highest, *(rate.value for rate in rates)])
+    what = "Size" if process == "null" else "Size-adjusted power" if null else "Power"
+    top = min(0.05 * np.ceil(24 * highest), 1.02) if process == "null" else 1.02
+    return sb.Chart(
+        f"{what} against n",
+        marks,
+        sb.Axis("n", log=True, ticks=SIZES + [1000] * (sizes[-1] > 700)),
+        sb.Axis("", (0, top), percent=True),
+        f"{what} from n = {sizes[0]} to {sizes[-1]}, with 95% intervals: {'; '.join(ends)}.",
+        FAILED * any("†" in mark.label for mark in marks),
+    )
+
+
+def against_parameter(results: sb.Results, parameter: str, alpha: float) -> sb.Chart:
+    design = results.design
+    (n,), values = design.sizes, list(map(float, design.processes))
+    marks: list[Any] = [sb.Rule(y=alpha)]
+    ends, rings = [], []
+    for index, test in enumerate(design.tests):
+        rates = [results.rate(name, test, n, alpha) for name in design.processes]
+        failed = any(results.failed(name, test, n) for name in design.processes)
+        marks += rate_marks(values, rates, index, test + " †" * failed)
+        ends.append(f"{test} {percent(rates[0].value)} to {percent(rates[-1].value)}")
+        kinds = [design.truths[name, test, n].kind for name in design.processes]  # type: ignore[index]
+        rings += zip(kinds, values, (rate.value for rate in rates), strict=True)
+    for kind, shape in ("size", "ring"), ("neither", "cross"):
+        if points := [point for found, *point in rings if found == kind]:
+            x, y = np.transpose(points)
+            marks.append(sb.Points(x, y, shape=shape, size=6, colour="ink", label=kind))  # type: ignore[arg-type]
+    start = design.samples[design.processes[0], n].start
+    return sb.Chart(
+        f"Power against {parameter}, n = {n}",
+        marks,
+        sb.Axis(f"{parameter}, from {start}" if "=" in start else parameter),
+        sb.Axis("", (0, 1.02), percent=True),
+        f"Rejection rate as {parameter} goes from {values[0]:g} to {values[-1]:g}: {'; '.join(ends)}.",
+    )
+
+
+def distributions(results: sb.Results, test: Test, n: int, alpha: float) -> sb.Chart:
+    draws = {name: results.statistics(name, test.name, n) for name in ("null", "alternative")}
+    pooled = np.concatenate(list(draws.values()))
+    low, high = np.nanquantile(pooled, [0.002, 0.98 if test.tail == "upper" else 0.998])
+    reach = 10 ** np.floor(np.log10(high - low)) / 2  # round ends keep the axis still
+    low, high = reach * np.floor(low / reach), reach * np.ceil(high / reach)
+    marks: list[Any] = [
+        density_bars(values, low, high, 60, label=name, colour=colour)
+        for (name, values), colour in zip(draws.items(), ("muted", series_colour(0)), strict=True)
+    ]
+    lags = int(np.median(results.values("null", test.name, n, "lags")))
+    cut = test.null_distribution(n).critical(alpha, lags)
+    for sign in {"lower": [-1], "upper": [1], "both": [-1, 1]}[test.tail]:
+        words = "critical value" * (sign < 0 or test.tail == "upper")
+        marks.append(sb.Rule(x=sign * cut, colour="theory", label=words))
+    side = {"lower": "below", "upper": "above", "both": "outside"}[test.tail]
+    description = f"The statistic under the null and the alternative. It rejects {side} the line."
+    return sb.Chart(f"{test.name} statistic, n = {n}", marks, sb.Axis(), sb.Axis(), description)
+
+
+def summary(found: dict[str, sb.Results], n: int, alpha: float) -> sb.Table:
+    rows = []
+    for test, results in found.items():
+        cells = []
+        for process, null in ("null", None), ("alternative", None), ("alternative", "null"):
+            rate = results.rate(process, test, n, alpha, null)
+            failed = " †" * bool(results.failed(process, test, n))
+            cells.append(f"{percent(rate.value)} ± {100 * rate.se:.1f}{failed}".replace("nan", "–"))
+        described = []
+        for process in "null", "alternative":
+            kind, note = results.design.truths[process, test, n]  # type: ignore[index]
+            note = f"{'neither hypothesis holds: ' * (kind == 'neither')}{note}"
+            described.append(
+                f"{results.design.samples[process, n].process!r}{note and f' ({note})'}"
+            )
+        rows.append([test, cells[0], described[0], *cells[1:], described[1]])
+    return sb.Table(
+        ["test", "size", "under the null", "power", "size-adjusted", "under the alternative"],
+        rows,
+        f"At n = {n}, ± one standard error, from {results.provenance}",
+    )
+
+
+@experiment(
+    "Put tests to the test",
+    controls,
+    presets=[
+        Preset("ADF or DF-GLS?", {"tests": ["adf", "dfgls"], "adjusted": True}),
+        Preset("MA errors", {"tests": ["adf", "pp"], "process": "ARMA", "theta1": -0.7}),
+        Preset("KPSS under persistence", {"tests": ["kpss"]}),
+        Preset("A level shift", {"tests": ["adf", "za"], "phi1": 0.5, "shift": 8}),
+        Preset("GARCH", {"tests": ["lb", "robust"], "phi1": 0.2, "shocks": "GARCH", "n": 500}),
+    ],
+    layout="tool",
+)
+def size_and_power(
+    tests: list[Test],
+    pairs: list[dict[str, sb.Process]],
+    parameter: str,
+    curve: dict[float, sb.Process],
+    n: int,
+    alpha: float,
+    adjusted: bool,
+    seed: int,
+    replications: int,
+) -> Iterator[Layout]:
+    shared: Any = {"replications": replications, "seed": seed}
+    studies = [
+        sb.Study(pair, {test.name: test}, [*SIZES, n], **shared)
+        for test, pair in zip(tests, pairs, strict=True)
+    ]
+    along = sb.Study(curve, {test.name: test for test in tests}, n, **shared)
+    for swept, *each in sb.stream(along, *studies):
+        found = {test.name: results for test, results in zip(tests, each, strict=True)}
+        pvalues = {name: rejection_curve(r.pvalues("null", name, n)) for name, r in found.items()}
+        yield [
+            [
+                against_n(found, "alternative", alpha, "null" if adjusted else None),
+                against_parameter(swept, parameter, alpha),
+                against_n(found, "null", alpha, None),
+            ],
+            [
+                distributions(each[0], tests[0], n, alpha),
+                pvalue_plot(f"P-value plot under the null, n = {n}", pvalues, swept.replications),
+            ],
+            summary(found, n, alpha),
+        ]
