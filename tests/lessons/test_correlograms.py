@@ -1,0 +1,101 @@
+import numpy as np
+import pytest
+from pytest import approx
+
+import sandbox as sb
+from tests.lessons.claims import says
+from widgets import Form
+from widgets.experiments.course import correlograms
+
+LESSON = "06-reading-a-correlogram"
+
+
+def rho1(phi, theta):
+    return (phi + theta) * (1 + phi * theta) / (1 + 2 * phi * theta + theta**2)
+
+
+@pytest.mark.parametrize(
+    ("name", "k", "exact", "claim"),
+    [
+        ("AR(2)", 3, 0, "About zero"),
+        ("AR(2)", 1, 0.67, "it is about 0.67"),
+        ("MA(1)", 5, 0.13, "the exact value is 0.13"),
+    ],
+)
+def test_the_last_coefficient_is_the_pacf(name, k, exact, claim):
+    assert correlograms.EXAMPLES[name].pacf(k)[k] == approx(exact, abs=0.005)
+    bars = correlograms.last_coefficient.run(name=name, k=k)[1].marks[0]
+    assert len(bars.y) == k and bars.y[-1] == approx(exact, abs=4 / np.sqrt(1000))
+    assert says(LESSON, claim)
+
+
+def test_common_factors():
+    assert sb.ARMA(phi=0.7, theta=0.6).acf(2)[1:] == approx(rho1(0.7, 0.6) * np.array([1, 0.7]))
+    assert sb.ARMA(phi=0.7, theta=-0.7).acf(15)[1:] == approx(0)
+    assert round(rho1(0.7, -0.62), 2) == 0.09 and round(1.96 / np.sqrt(200), 2) == 0.14
+    paths = sb.ARMA(phi=0.7, theta=-0.62).simulate(200, paths=1000, seed=1)
+    assert sb.LjungBox(lags=10)(paths).rejects().mean() < 0.4
+    assert round(rho1(0.83, -0.81), 2) == 0.02
+    assert says(LESSON, "autocorrelation is 0.09", "band of ±0.14", "autocorrelation is 0.02")
+
+
+@pytest.mark.parametrize(("n", "claimed"), [(100, 0.14), (1000, 0.32)])
+def test_the_sample_acf_is_biased(n, claimed):
+    found = sb.acf(sb.AR(phi=0.9).simulate(n, paths=4000, seed=1), 10)[:, 10]
+    assert found.mean() == approx(claimed, abs=0.005 + 3 * found.std() / np.sqrt(4000))
+    assert round(0.9**10, 2) == 0.35
+    assert says(LESSON, f"about {claimed}", "at lag 10 is 0.35")
+
+
+def test_more_bars_cross_the_band_past_a_cut_off():
+    found = sb.acf(sb.MA(theta=0.8).simulate(1000, paths=2000, seed=1), 20)[:, 2:]
+    crossing = (abs(found) > 1.96 / np.sqrt(1000)).mean(axis=1)
+    assert crossing.mean() == approx(0.1, abs=0.005 + 3 * crossing.std() / np.sqrt(2000))
+    assert 1000 * found[:, 0].var() == approx(1 + 2 * rho1(0, 0.8) ** 2, rel=3 * np.sqrt(2 / 2000))
+    assert says(LESSON, "About one in ten does")
+
+
+def test_every_mystery_is_what_its_name_says():
+    for seed in range(12):
+        rounds = [correlograms.mystery(seed, turn) for turn in range(1, 11)]
+        assert len({name for name, *_ in rounds}) >= 5
+        for name, process, _ in rounds:
+            assert process.is_stationary and process.is_invertible
+            acf, pacf = (np.flatnonzero(abs(f(8)) > 1e-9)[-1] for f in (process.acf, process.pacf))
+            cuts = {(0, 0): "white noise", (1, 8): "MA(1)", (2, 8): "MA(2)"}
+            cuts |= {(8, 1): "AR(1)", (8, 2): "AR(2)", (8, 8): "ARMA(1,1)"}
+            assert cuts[min(acf, 8) if acf < 3 else 8, pacf if pacf < 3 else 8] == name
+
+
+def game(state):
+    form = Form(state)
+    correlograms.name_that_process.arguments(form)
+    assert not form.refused
+    buttons = dict(pair for control in form.controls for pair in control.get("changes", ()))
+    return buttons, next(control["text"] for control in form.controls if "text" in control)
+
+
+def test_a_whole_game_is_scored():
+    state = {}
+    for turn in range(1, 11):
+        name = correlograms.mystery(1, turn)[0]
+        wrong = next(other for other in correlograms.SHAPES if other != name)
+        hints = ["Hint (−1 point)"] * {1: 1, 2: 2}.get(turn, 0)
+        for words in [*hints, wrong if turn == 3 else name, *["Next round"] * (turn < 10)]:
+            state |= game(state)[0][words]
+    buttons, score = game(state)
+    assert score == "Score: 24 out of 30." and list(buttons) == ["New game"]
+    assert game(state | buttons["New game"])[1] == "Score: 0 out of 0."
+    assert says(LESSON, "ten rounds", "three points, less one for each hint")
+
+
+def test_exact_values_wait_for_the_second_hint_or_a_guess():
+    for state, shown in ({}, 0), ({"hints": 1}, 0), ({"hints": 2}, 1), ({"guess": "MA(1)"}, 1):
+        acf = correlograms.name_that_process.run(**state)[1]
+        assert sum(mark.theory for mark in acf.marks) == shown
+
+
+def test_exercises():
+    answers = [question.answer for question in correlograms.questions.controls.asked[1:]]
+    assert answers == approx([0.3, -0.16 / 0.84, 0.25 * rho1(0.5, 0.4)])
+    assert round(rho1(0.5, 0.4), 2) == 0.69 and says(LESSON, "ρ₁ = 0.69", "−0.16 / 0.84")
