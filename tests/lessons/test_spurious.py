@@ -1,0 +1,73 @@
+import numpy as np
+import pytest
+from pytest import approx
+from scipy.stats import linregress, norm
+
+import sandbox as sb
+from sandbox.diagnostics.lines import LineFit
+from tests.lessons.claims import says
+from tests.lessons.rates import about, simulated
+from widgets.experiments.course import spurious
+
+LESSON = "08-spurious-regression"
+WALK, SLOW = sb.RandomWalk(), sb.AR(phi=0.9, start=0)
+
+
+def pairs(process, n, differences=0):
+    return simulated(process, sb.Regression(on=process, differences=differences), n)
+
+
+def test_the_table_is_an_ordinary_regression():
+    paths, *_, table = spurious.one_pair.run(effect=0.5)
+    x, y = (mark.y for mark in paths.marks)
+    for row, line in zip(
+        table.rows, (linregress(x, y), linregress(np.diff(x), np.diff(y))), strict=True
+    ):
+        expected = [line.slope, line.rvalue, line.rvalue**2, line.slope / line.stderr]
+        assert list(map(float, row[1:5])) == approx(expected, abs=0.005)
+
+
+@pytest.mark.parametrize(
+    ("process", "n", "differences", "rate", "claim"),
+    [
+        (WALK, 100, 0, 0.76, "about 76% of pairs"),
+        (WALK, 100, 1, 0.05, "About 5% of the time"),
+        (WALK, 1000, 0, 0.92, "about 92%"),
+        (SLOW, 100, 0, 0.5, "about half of the slopes"),
+        (SLOW, 1000, 0, 0.52, "level off near 52%"),
+        (sb.WhiteNoise(), 250, 1, 0.11, "about 11% of the time"),
+    ],
+)
+def test_false_findings(process, n, differences, rate, claim):
+    assert about(pairs(process, n, differences)["pvalue"] <= 0.05, rate)
+    assert says(LESSON, claim)
+
+
+def test_correlations_never_settle():
+    assert about(abs(pairs(WALK, 100)["correlation"]) > 0.5, 0.39)
+    for n in 25, 1000:
+        fits = pairs(WALK, n)["r_squared"]
+        assert (fits < 0.15).mean() < 0.5 < (fits < 0.2).mean()
+    assert says(LESSON, "about 39% have", "stays near 0.17")
+
+
+def test_drift_raises_r_squared():
+    assert (pairs(sb.RandomWalk(drift=0.4), 200)["r_squared"] > 0.8).mean() > 0.8
+    assert np.median(pairs(sb.RandomWalk(drift=0.2), 1000)["r_squared"]) == approx(0.97, abs=0.005)
+    assert says(LESSON, "Usually above 0.8", "about 0.97")
+
+
+def test_changes_recover_a_real_effect():
+    x, own = WALK.simulate(200, paths=2000, seed=1).reshape(2, 1000, 200)
+    y = 0.5 * x + own
+    assert (abs(LineFit.of(np.diff(y), np.diff(x)).slope - 0.5) < 0.15).mean() > 0.9
+    assert (abs(LineFit.of(y, x).slope - 0.5) > 0.5).mean() > 0.3
+    assert says(LESSON, "within 0.15 of the truth", "often misses by 0.5")
+
+
+def test_variance_inflation():
+    assert spurious.questions.controls.asked[1].answer == approx(1.64 / 0.36)
+    factor = spurious.variance_inflation(0.9)
+    assert round(factor, 1) == 9.5 and round(2 * norm.sf(1.96 / np.sqrt(factor)), 2) in (0.52, 0.53)
+    assert pairs(SLOW, 1000)["statistic"].var() == approx(factor, rel=3 * np.sqrt(2 / 4000))
+    assert says(LESSON, "that factor is 9.5", "1.64 / 0.36")
