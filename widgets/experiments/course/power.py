@@ -1,0 +1,240 @@
+"""Lesson 10: how often unit root tests are wrong, in each direction."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+import sandbox as sb
+from sandbox.core.text import fixed, level, percent
+from sandbox.diagnostics.charts import density_bars
+from sandbox.montecarlo.figures import rate_marks
+from sandbox.montecarlo.inference import share
+from widgets import Layout, Preset, Question, exercises, experiment
+
+SIZES = [25, 50, 100, 250, 500]
+TIME = sb.Axis("t", integer=True)
+
+
+def rates_chart(title: str, results: sb.Results, top: float = 1.03) -> sb.Chart:
+    """Each test's rejection rate against n, for a study of one process."""
+    (process,), sizes = results.design.processes, results.design.sizes
+    marks: list[Any] = [sb.Rule(y=0.05, label="5%")]
+    ends = []
+    for index, test in enumerate(results.design.tests):
+        rates = [results.rate(process, test, n) for n in sizes]
+        marks += rate_marks(sizes, rates, index, test)
+        ends.append(f"{test} from {percent(rates[0].value)} to {percent(rates[-1].value)}")
+    return sb.Chart(
+        title,
+        marks,
+        sb.Axis("n", log=True, ticks=sizes),
+        sb.Axis("", (0, top), percent=True),
+        f"Rejection rates as n goes from {sizes[0]} to {sizes[-1]:,}: {'; '.join(ends)}.",
+        wide=True,
+    )
+
+
+def rates_table(results: sb.Results) -> sb.Table:
+    (process,), sizes = results.design.processes, results.design.sizes
+    rows = [
+        [test, *(percent(results.rate(process, test, n).value, 0) for n in sizes)]
+        for test in results.design.tests
+    ]
+    return sb.Table(["n", *(f"{n:,}" for n in sizes)], rows)
+
+
+@experiment(
+    "Two ways to be wrong",
+    {
+        "phi": sb.Number("the alternative", 0.9, symbol="φ", slider=(0.7, 0.99, 0.01)),
+        "n": sb.LENGTH.but(default=100, slider=(25, 500, 1)),
+        "alpha": sb.ALPHA,
+        "seed": sb.SEED,
+    },
+    presets=[
+        Preset(
+            "A stricter test",
+            {"alpha": 0.01},
+            predict="Power is about 32% at the 5% level. What is it at the 1% level?",
+            outcome="About 9%. Moving the line left spares true walks and stationary series alike.",
+        ),
+        Preset(
+            "A year of trading days",
+            {"n": 252},
+            predict="Go from 100 values to 252. Which pile moves?",
+            outcome="Only the stationary one. Size stays near 5%, and power rises to about 97%.",
+        ),
+    ],
+)
+def two_errors(phi: float, n: int, alpha: float, seed: int) -> Iterator[Layout]:
+    processes, test = {"walk": sb.RandomWalk(), "AR": sb.AR(phi=phi)}, sb.ADF(lags=0)
+    cut = test(processes["walk"].simulate(n, seed=seed)).critical_value(alpha)
+    # The critical value is the edge of a bar, so that no bar has two verdicts.
+    low, high = cut - 0.2 * 45, cut + 0.2 * 30
+    study = sb.Study(processes, {"DF": test}, n, replications=10_000, seed=seed)
+    for (results,) in sb.stream(study, first=500):
+        charts = []
+        for name, truth, rate, colour in (
+            ("walk", "The unit root is true", "size", "theory"),
+            ("AR", f"The unit root is false, φ = {phi:g}", "power", "sample"),
+        ):
+            bars = density_bars(results.statistics(name, "DF", n), low, high, 75)
+            x, y = np.asarray(bars.x), np.asarray(bars.y)
+            found = percent(results.rate(name, "DF", n, alpha).value)
+            marks = [
+                sb.Bars(
+                    x[:45], y[:45], bars.width, colour=colour, label=f"rejected: {rate} {found}"
+                ),
+                sb.Bars(x[45:], y[45:], bars.width, colour="muted", opacity=0.4),
+                sb.Rule(x=cut, colour="ink", label=f"{level(alpha)} cut-off, {fixed(cut, 2)}"),
+            ]
+            axes = sb.Axis("Dickey-Fuller t-ratio", (-12, 2)), sb.Axis("density", (0, 0.85))
+            charts.append(sb.Chart(truth, marks, *axes, f"{truth}, and {found} are rejected."))
+        yield charts
+
+
+@experiment(
+    "How much data does it take?",
+    {"phi": sb.Number("persistence", 0.9, symbol="φ", slider=(0.8, 0.99, 0.01)), "seed": sb.SEED},
+    presets=[
+        Preset(
+            "φ = 0.95",
+            {"phi": 0.95},
+            predict="At φ = 0.9, 252 values give 97% power. What do they give at 0.95?",
+            outcome="About 48%, or 28% with a trend term. It takes about 500 values to get back "
+            "to 97%.",
+        ),
+        Preset(
+            "φ = 0.98",
+            {"phi": 0.98},
+            predict="At φ = 0.98 half of a shock has gone in 34 steps. Will 252 values show it?",
+            outcome="Rarely: power is about 13%, or 9% with a trend term.",
+        ),
+    ],
+)
+def near_unit_roots(phi: float, seed: int) -> Iterator[Layout]:
+    tests = {"constant": sb.ADF(lags=0), "with trend": sb.ADF(trend="ct", lags=0)}
+    t, (walk, y) = (
+        np.arange(1, 253),
+        (sb.AR(phi=p, start=0).simulate(252, seed=seed) for p in (1, phi)),
+    )
+    paths = sb.Chart(
+        "On the same shocks",
+        [
+            sb.Line(t, walk, 1.2, label="walk", colour="muted"),
+            sb.Line(t, y, 1.2, label=f"φ = {phi:g}", colour="purple"),
+        ],
+        TIME,
+        description=f"A walk and an AR(1), never more than {fixed(abs(walk - y).max(), 1)} apart.",
+    )
+    sizes = [25, 50, 100, 252, 500, 1000]
+    study = sb.Study([sb.AR(phi=phi)], tests, sizes, replications=10_000, seed=seed)
+    for results in study.stream():
+        yield [[paths, rates_chart("Power of Dickey-Fuller", results)], rates_table(results)]
+
+
+@experiment(
+    "When 5% is not 5%",
+    {
+        "theta": sb.Number("MA term in the steps", 0.0, symbol="θ", slider=(-0.9, 0.9, 0.05)),
+        "zoom": sb.Flag("zoom in on 0 to 20%", True),
+        "seed": sb.SEED,
+    },
+    presets=[
+        Preset(
+            "Steps that cancel",
+            {"theta": -0.8, "zoom": False},
+            predict="At θ = −0.8 each shock is mostly undone a step later, but the unit root "
+            "remains. How often is it rejected at n = 100?",
+            outcome="Nearly always with no lags, about 44% of the time with AIC and about 9% with "
+            "the modified AIC.",
+        ),
+        Preset(
+            "Steps that carry on",
+            {"theta": 0.5},
+            predict="Does a positive θ also make the test without lags reject too often?",
+            outcome="No, too rarely: about 2% at n = 500. More data does not repair a wrong "
+            "regression.",
+        ),
+    ],
+)
+def true_size(theta: float, zoom: bool, seed: int) -> Iterator[Layout]:
+    tests = {"no lags": sb.ADF(lags=0), "AIC": sb.ADF(), "modified AIC": sb.ADF(lags="maic")}
+    process = sb.ARIMA(theta=theta, d=1)
+    for results in sb.Study([process], tests, SIZES, replications=10_000, seed=seed).stream():
+        highest = max(row["rate"] for row in results.rate_rows())
+        top = max(0.2, min(0.1 * np.ceil(11 * highest), 1.03)) if zoom else 1.03
+        yield [rates_chart("ADF rejects a true unit root", results, top), rates_table(results)]
+
+
+@experiment(
+    "Impostors",
+    {
+        "phi": sb.Number("persistence", 0.5, symbol="φ", slider=(0, 0.98, 0.01)),
+        "shift": sb.Number("level shift halfway", 0.0, slider=(0, 8, 0.1)),
+        "seed": sb.SEED,
+    },
+    presets=[
+        Preset(
+            "One break",
+            {"shift": 6},
+            predict="The level jumps once, and every shock still fades. Does ADF still reject the "
+            "unit root?",
+            outcome="Almost never, even at n = 500, while KPSS nearly always rejects. One "
+            "permanent change passes for a unit root.",
+        ),
+        Preset(
+            "Persistence",
+            {"phi": 0.95},
+            predict="At φ = 0.95 the series is stationary, so the null of KPSS is true. Is its "
+            "size 5%?",
+            outcome="It is about 55% at n = 100, and still above 35% at n = 500.",
+        ),
+    ],
+)
+def impostors(phi: float, shift: float, seed: int) -> Iterator[Layout]:
+    process = sb.AR(phi=phi) + sb.LevelShift(size=shift, at=0.5)
+    t = np.arange(1, 251)
+    path = sb.Chart(
+        "No unit root here",
+        [
+            sb.Line(t, process.simulate(250, seed=seed), width=1.2, colour="purple"),
+            sb.Line(t, process.mean(250), label="mean", colour="ink", dashed=True, theory=True),
+        ],
+        TIME,
+        sb.Axis(limits=(-12, 16)),
+        f"An AR(1) with φ = {phi:g}, whose mean rises by {shift:g} halfway.",
+    )
+    tests = {"ADF": sb.ADF(), "KPSS": sb.KPSS()}
+    for results in sb.Study([process], tests, SIZES, replications=5000, seed=seed).stream():
+        yield [[path, rates_chart("How often each rejects", results)], rates_table(results)]
+
+
+questions = exercises(
+    Question(
+        "A test rejects 31% of samples from a process for which its null is true. What is 31%?",
+        "its size",
+        "A rejection rate under the null is a size, whatever level was asked for.",
+        options=["its level", "its size", "its power", "its p-value"],
+    ),
+    Question(
+        "A simulation finds a size of 5% in 10,000 replications. What is its standard error, in "
+        "percentage points?",
+        100 * share(np.arange(10_000) < 500).se,
+        "It is √(0.05 × 0.95 / 10,000). Halving it takes four times the replications.",
+        tolerance=0.02,
+    ),
+    Question(
+        "At φ = 0.9, 252 values give 97% power. Roughly how many give the same at φ = 0.99?",
+        252 * (1 - 0.9) / (1 - 0.99),
+        "Power depends mainly on n(1 − φ), so a tenth of the distance needs ten times the data.",
+        tolerance=250,
+    ),
+    Question(
+        "Half of your series are walks and half have φ = 0.95. The size is 5% and the power 48%. "
+        "What share of those not rejected are walks?",
+        0.95 / (0.95 + 0.52),
+        "It is 0.95 / (0.95 + 0.52). Not rejecting has moved the odds only a little.",
+    ),
+)
