@@ -1,0 +1,353 @@
+"""A process and a path: ensembles, weak and strict stationarity, and ergodicity."""
+
+import numpy as np
+
+import sandbox as sb
+from sandbox.core.text import count, fixed, number
+from sandbox.diagnostics.charts import density_bars, normal_curve
+from sandbox.processes.ensemble import Z_95
+from widgets import Form, Layout, Preset, Question, exercises, experiment
+
+SEED = sb.SEED.but(default=54)  # its first path is typical; that of seed 1 is far in the tail
+COOLING = sb.AR(phi=0.9, start=10)
+MOST_DRAWN = 40
+CROWD = 2000
+DATES = 100
+
+CANDIDATES = {
+    "persistent": "persistent noise",
+    "trend": "a trend",
+    "seasons": "seasons",
+    "louder": "louder shocks",
+    "walk": "a random walk",
+    "flip": "a change of memory",
+}
+SHAPES = {
+    "normal": "normal throughout",
+    "switch": "normal, then skewed",
+    "cauchy": "Cauchy throughout",
+}
+
+
+@experiment(
+    "One process, many paths",
+    {
+        "paths": sb.Integer("paths", 30, slider=(1, 3000, 1), log=True),
+        "date": sb.Integer("date", 15, symbol="t", slider=(1, 60, 1)),
+        "seed": SEED,
+    },
+    presets=[
+        Preset(
+            "One path",
+            {"paths": 1},
+            predict="Real data are a single path. How many draws of y₁₅ does it give you?",
+            outcome="One. Sixty observations are one draw each from sixty distributions.",
+        ),
+        Preset(
+            "Many paths",
+            {"paths": 3000},
+            predict="What shape will 3,000 values of y₁₅ take?",
+            outcome="A normal curve with mean 2.06 and standard deviation 2.25. "
+            "It belongs to the process, and no new sample moves it.",
+        ),
+        Preset(
+            "The first date",
+            {"paths": 3000, "date": 1},
+            predict="Slice at t = 1 instead. Is the distribution the same?",
+            outcome="No: it has mean 9 and standard deviation 1. Each date has its own.",
+        ),
+    ],
+)
+def slices(paths: int, date: int, seed: int) -> Layout:
+    values = COOLING.simulate(60, paths=paths, seed=seed)[:, date - 1]
+    drawn = COOLING.ensemble(60, paths=min(paths, MOST_DRAWN), seed=seed)
+    mean, sd = drawn.mean[date - 1], np.sqrt(drawn.variance[date - 1])
+    cut = drawn.paths[:, date - 1]
+    ensemble = drawn.chart(title="Paths" if paths <= MOST_DRAWN else f"First {MOST_DRAWN} paths")
+    ensemble = ensemble.adding(
+        sb.Rule(x=date, colour="green"), sb.Points(np.full(len(cut), date), cut, colour="green")
+    )
+    bins = int(np.clip(3 * np.sqrt(paths), 14, 56))
+    bars = density_bars(values, -9, 13, bins, label=count(paths, "value"), colour="green")
+    across = sb.Chart(
+        f"Slice at t = {date}",
+        [bars, normal_curve(-9, 13, mean, sd, label="exact", theory=True)],
+        sb.Axis("y", (-9, 13)),
+        sb.Axis("density", (0, max(0.45, 1.05 * np.asarray(bars.y).max()))),
+        f"{count(paths, 'value')} at date {date}, with mean {number(values.mean())}.",
+    )
+    return [
+        [ensemble.but(y=sb.Axis("y", (-9, 13))), across],
+        sb.Text(
+            f"The exact mean at t = {date} is {fixed(mean, 2)} and the standard deviation "
+            f"{fixed(sd, 2)}. Across {count(paths, 'path')} the mean is {fixed(values.mean(), 2)}.",
+            theory=True,
+        ),
+    ]
+
+
+def candidate(name: str) -> tuple[sb.Process, np.ndarray]:
+    """A process, and signs to multiply it by at each date."""
+    noise = sb.AR(phi=0.7)
+    signs = np.ones(DATES)
+    if name == "flip":
+        # Changing every other sign turns φ into -φ, and leaves each date's distribution alone.
+        signs[DATES // 2 :: 2] = -1
+    departures = {
+        "trend": sb.Trend(intercept=-3, slope=0.06) + noise,
+        "seasons": sb.Seasons(effects=(3 * np.sin(np.arange(20) * np.pi / 10)).tolist()) + noise,
+        "louder": sb.AR(phi=0.7, shocks=sb.ChangingVariance(1.7, 0.5)),
+        "walk": sb.RandomWalk(sigma=0.25),
+    }
+    return departures.get(name, noise), signs
+
+
+def moment_chart(
+    title: str, found: np.ndarray, exact: np.ndarray, low: float, high: float
+) -> sb.Chart:
+    t = np.arange(DATES - len(exact), DATES) + 1
+    return sb.Chart(
+        title,
+        [sb.Line(t, found), sb.Line(t, exact, colour="theory", dashed=True, theory=True)],
+        sb.Axis("t", (0, DATES), integer=True),
+        sb.Axis(limits=(low, high)),
+        f"{title} across paths at each date, from {number(found.min())} to {number(found.max())}.",
+    )
+
+
+def candidate_controls(form: Form) -> dict[str, object]:
+    name = form("name", sb.Choice("process", "persistent", CANDIDATES), "list")
+    return {"name": name, "seed": form("seed", SEED)}
+
+
+@experiment(
+    "Three things that must not move",
+    candidate_controls,
+    presets=[
+        Preset(
+            "Seasons",
+            {"name": "seasons"},
+            predict="A seasonal series goes nowhere in the long run. Is it stationary?",
+            outcome="No. Its mean depends on the date, although its variance does not.",
+        ),
+        Preset(
+            "A random walk",
+            {"name": "walk"},
+            predict="A random walk has mean zero at every date. Is that enough?",
+            outcome="No. The paths fan out, so the variance and the covariance keep rising.",
+        ),
+        Preset(
+            "A change of memory",
+            {"name": "flip"},
+            predict="Can stationarity fail while both the mean and the variance stay fixed?",
+            outcome="Yes. Here neighbours' correlation goes from 0.7 to −0.7 at half time.",
+        ),
+    ],
+)
+def moments(name: str, seed: int) -> Layout:
+    process, signs = candidate(name)
+    y = process.simulate(DATES, paths=CROWD, seed=seed) * signs
+    covariances = process.covariance_with(np.eye(DATES)) * np.outer(signs, signs)
+    t, centred = np.arange(1, DATES + 1), y - y.mean(axis=0)
+    pairs = {
+        "mean": (y.mean(axis=0), process.mean(DATES) * signs),
+        "variance": (y.var(axis=0), covariances.diagonal()),
+        "covariance": ((centred[:, 1:] * centred[:, :-1]).mean(axis=0), covariances.diagonal(1)),
+    }
+    moving = [moment for moment, (_, exact) in pairs.items() if np.ptp(exact) > 1e-9]
+    paths = sb.Chart(
+        f"20 of {CROWD:,} paths",
+        [sb.Line(t, y[1:20], width=1, colour="muted", opacity=0.35), sb.Line(t, y[0])],
+        sb.Axis("t", (0, DATES), integer=True),
+        sb.Axis("y", (-8, 8)),
+        f"Twenty paths of a process with {CANDIDATES[name]}.",
+    )
+    if moving:
+        words = f"The date changes the {' and the '.join(moving)}."
+        verdict = sb.Text(words, "Not stationary.", "warning", theory=True)
+    else:
+        words = "The exact values (dashed) are level; the wobble is sampling error."
+        verdict = sb.Text(words, "Stationary.", "good", theory=True)
+    return [
+        paths,
+        [
+            moment_chart("Mean", *pairs["mean"], -4, 4),
+            moment_chart("Variance", *pairs["variance"], 0, 7),
+            moment_chart("Lag-1 covariance", *pairs["covariance"], -2, 7),
+        ],
+        verdict,
+    ]
+
+
+def independent_values(shape: str, seed: int) -> np.ndarray:
+    normal = sb.WhiteNoise().simulate(2 * DATES, paths=CROWD, seed=seed)
+    y = normal[:, :DATES]
+    if shape == "cauchy":
+        return y / normal[:, DATES:]  # the ratio of two independent normals is Cauchy
+    if shape == "switch":
+        skewed = sb.WhiteNoise(shocks=sb.Skewed(3)).simulate(DATES, paths=CROWD, seed=seed)
+        return np.hstack([y[:, : DATES // 2], skewed[:, DATES // 2 :]])
+    return y
+
+
+def shape_controls(form: Form) -> dict[str, object]:
+    shape = form("shape", sb.Choice("independent values", "normal", SHAPES), "list")
+    return {"shape": shape, "seed": form("seed", SEED)}
+
+
+@experiment(
+    "Same moments, or same distribution?",
+    shape_controls,
+    presets=[
+        Preset(
+            "Weak, not strict",
+            {"shape": "switch"},
+            predict="Two dates both have mean 0 and variance 1. Must their histograms match?",
+            outcome="No. The second is skewed: two moments do not fix a distribution.",
+        ),
+        Preset(
+            "Strict, not weak",
+            {"shape": "cauchy"},
+            predict="Now both dates have one very heavy-tailed law. Will their variances agree?",
+            outcome="Rarely. The histograms match, but there is no variance to estimate. "
+            "Draw new samples and watch the two figures jump.",
+        ),
+    ],
+)
+def shapes(shape: str, seed: int) -> Layout:
+    y = independent_values(shape, seed)
+    dates = {25: "green", 75: "purple"}
+    reach = 30 if shape == "cauchy" else 5
+    path = sb.Chart(
+        "One path",
+        [
+            sb.Line(np.arange(1, DATES + 1), y[0]),
+            *(sb.Rule(x=date, colour=colour) for date, colour in dates.items()),
+        ],
+        sb.Axis("t", (0, DATES), integer=True),
+        sb.Axis("y", (min(-reach, y[0].min()), max(reach, y[0].max()))),
+        f"Independent values, {SHAPES[shape]}.",
+    )
+    histograms = []
+    for date, colour in dates.items():
+        values = y[:, date - 1]
+        summary = f"mean {fixed(values.mean(), 2)}, variance {number(values.var())}"
+        histograms.append(
+            sb.Chart(
+                f"t = {date}: {summary}",
+                [density_bars(values, -5, 5, 40, colour=colour)],
+                sb.Axis(f"y across {CROWD:,} paths", (-5, 5)),
+                sb.Axis("density", (0, 0.8)),
+                f"The distribution at date {date}, with sample {summary}.",
+            )
+        )
+    heading, words = {
+        "normal": ("Weakly and strictly stationary.", "Nothing depends on the date."),
+        "switch": ("Weakly stationary only.", "The moments stay, but the shape changes."),
+        "cauchy": ("Strictly stationary only.", "The law stays, but has no mean or variance."),
+    }[shape]
+    verdict = sb.Text(words, heading, "good" if shape == "normal" else "warning", theory=True)
+    return [path, histograms, verdict]
+
+
+def sd_of_average(process: sb.Process, n: int, level: float = 0) -> np.ndarray:
+    """The exact standard deviation of the average of the first 1..n values."""
+    gamma = process.autocovariance(n - 1)
+    variance_of_sum = np.cumsum(2 * np.cumsum(gamma) - gamma[0])
+    return np.sqrt(variance_of_sum / np.arange(1, n + 1) ** 2 + level**2)
+
+
+def unit_variance_ar(phi: float) -> sb.AR:
+    return sb.AR(phi=phi, sigma=np.sqrt(1 - phi**2))
+
+
+@experiment(
+    "Can one path find the mean?",
+    {
+        "n": sb.LENGTH.but(default=100, slider=(10, 2500, 1)),
+        "phi": sb.Number("persistence", 0.0, symbol="φ", slider=(0, 0.98, 0.01)),
+        "level": sb.Number("spread of levels", 0.0, symbol="τ", slider=(0, 1.5, 0.05)),
+        "seed": SEED,
+    },
+    presets=[
+        Preset(
+            "A growing sample",
+            {"n": 400},
+            predict="At n = 100 the average has standard deviation 0.1. What about n = 400?",
+            outcome="0.05. Four times the data halves the error.",
+        ),
+        Preset(
+            "Persistence",
+            {"n": 400, "phi": 0.9},
+            predict="Keep n = 400, but give neighbours a correlation of 0.9. Do the averages "
+            "still settle?",
+            outcome="Yes, but slowly: these 400 values are worth about 22 independent ones.",
+        ),
+        Preset(
+            "Not ergodic",
+            {"n": 2500, "level": 1},
+            predict="Each path draws a level of its own and keeps it. Will 2,500 values find "
+            "the process's mean of zero?",
+            outcome="No. Each average settles on its own path's level, and stays there.",
+        ),
+    ],
+)
+def averages(n: int, phi: float, level: float, seed: int) -> Layout:
+    noise, t = unit_variance_ar(phi), np.arange(1, n + 1)
+    # The levels come from paths beyond those drawn, so they are independent of the noise.
+    levels = level * sb.WhiteNoise().simulate(1, paths=40, seed=seed)[20:]
+    y = levels + noise.simulate(n, paths=20, seed=seed)
+    running, sd = y.cumsum(axis=1) / t, sd_of_average(noise, n, level)
+    # The two paths whose averages end furthest apart show the most.
+    picked = {"sample": running[:, -1].argmax(), "green": running[:, -1].argmin()}
+    paths = sb.Chart(
+        "Two of the paths",
+        [sb.Line(t, y[row], width=1, colour=colour) for colour, row in picked.items()],
+        sb.Axis("t", integer=True),
+        sb.Axis("y", (-4 - 2 * level, 4 + 2 * level)),
+        "The paths with the highest and the lowest average.",
+    )
+    means = sb.Chart(
+        "Averages of 20 paths",
+        [
+            sb.Band(t, -Z_95 * sd, Z_95 * sd, label="95% band", colour="theory", theory=True),
+            sb.Line(t, running, width=1, colour="muted", opacity=0.5),
+            sb.Rule(y=0, colour="theory", theory=True),
+            *(sb.Line(t, running[row], colour=colour) for colour, row in picked.items()),
+        ],
+        sb.Axis("values averaged", integer=True),
+        sb.Axis("average so far", (-2 - level, 2 + level)),
+        f"Running averages, which end between {number(running[:, -1].min())} and "
+        f"{number(running[:, -1].max())}. The mean of the process is 0.",
+    )
+    now = f"The average of {n:,} values has standard deviation {number(sd[-1], 2)}"
+    if level:
+        words = f"{now}, and no sample size takes it below {number(level)}."
+        return [[paths, means], sb.Text(words, "Not ergodic.", "warning", theory=True)]
+    words = f"{now}, like that of {count(round(sd[-1] ** -2), 'independent value')}."
+    return [[paths, means], sb.Text(words, "Ergodic.", "good", theory=True)]
+
+
+questions = exercises(
+    Question(
+        "In the first experiment yₜ = 0.9 yₜ₋₁ + εₜ and y₀ = 10. What is the mean of y₂?",
+        COOLING.mean(2)[-1],
+        "Shocks have mean zero, so each step multiplies the mean by 0.9: 10, 9, 8.1.",
+    ),
+    Question(
+        "A stationary process has γ₀ = 4 and γ₁ = −2. What is its lag-1 autocorrelation?",
+        sb.MA(theta=-1, sigma=np.sqrt(2)).acf(1)[1],
+        "ρ₁ = γ₁ / γ₀ = −0.5. Autocovariances can be negative; only γ₀ cannot.",
+    ),
+    Question(
+        "A stationary process has variance 1 and ρ₁ = 0.6. What is the variance of (y₁ + y₂) / 2?",
+        sd_of_average(unit_variance_ar(0.6), 2)[-1] ** 2,
+        "(1 + 1 + 2 × 0.6) / 4 = 0.8, against 0.5 for independent values.",
+    ),
+    Question(
+        "A fair coin is tossed once. Heads makes yₜ = 1 for ever, and tails −1. The process is…",
+        "stationary but not ergodic",
+        "Every date has the same law, with mean 0, but a path's average is always 1 or −1.",
+        options=["stationary and ergodic", "stationary but not ergodic", "not stationary"],
+    ),
+)
