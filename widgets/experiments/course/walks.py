@@ -1,0 +1,300 @@
+"""Random walks: growing variance, shared shocks, apparent trends, and prices."""
+
+from collections.abc import Iterator
+from functools import cache
+
+import numpy as np
+
+import sandbox as sb
+from sandbox.core.text import fixed, number, percent
+from sandbox.diagnostics.charts import density_bars
+from sandbox.diagnostics.lines import LineFit
+from sandbox.processes.draws import blocks
+from widgets import Layout, Preset, Question, exercises, experiment
+
+SEED = sb.SEED.but(default=54)  # its first path is typical; that of seed 1 is far in the tail
+CROWD = 1000
+DAYS = 1000
+
+
+@experiment(
+    "Shocks that add up",
+    {
+        "n": sb.Integer("steps", 250, symbol="n", slider=(10, 400, 5)),
+        "drift": sb.RandomWalk.drift.but(slider=(-0.2, 0.2, 0.01)),
+        "sigma": sb.RandomWalk.sigma.but(slider=(0.25, 1.5, 0.05), log=False),
+        "seed": SEED,
+    },
+    presets=[
+        Preset(
+            "Four times as long",
+            {"n": 400},
+            predict="After 100 steps the standard deviation is 10. What is it after 400?",
+            outcome="20, not 40. Variances add, so the spread grows with √t.",
+        ),
+        Preset(
+            "Drift",
+            {"n": 400, "drift": 0.1},
+            predict="Add 0.1 to every step. What happens to the variance?",
+            outcome="Nothing. The fan tilts, to a mean of 40, and keeps its width.",
+        ),
+        Preset(
+            "Drift against noise",
+            {"n": 100, "drift": 0.1},
+            predict="With that drift, what share of paths are still below zero after 100 steps?",
+            outcome="About 16%: the mean of 10 is only one standard deviation above zero.",
+        ),
+    ],
+)
+def fan(n: int, drift: float, sigma: float, seed: int) -> Layout:
+    walk = sb.RandomWalk(drift=drift, sigma=sigma)
+    y, drawn = walk.simulate(n, paths=CROWD, seed=seed), walk.ensemble(n, paths=40, seed=seed)
+    time, found = sb.Axis("t", (0, 400), integer=True), y.var(axis=0)
+    reach = 50 * max(sigma, 1)
+    limits = (min(0, 400 * drift) - reach, max(0, 400 * drift) + reach)
+    variance = sb.Chart(
+        "Variance",
+        [
+            sb.Line(drawn.t, found, label=f"{CROWD:,} paths"),
+            sb.Line(
+                drawn.t, drawn.variance, dashed=True, label="σ²t", colour="theory", theory=True
+            ),
+        ],
+        time,
+        sb.Axis(limits=(0, max(500, 440 * sigma**2))),
+        f"The variance across paths rises in a line to {number(found[-1])} at t = {n}.",
+    )
+    return [
+        [drawn.chart().but(x=time, y=sb.Axis("y", limits)), variance],
+        sb.Text(
+            f"At t = {n} the exact mean is {number(drawn.mean[-1])} and the standard deviation "
+            f"{number(np.sqrt(drawn.variance[-1]))}. Of {CROWD:,} paths, "
+            f"{percent((y[:, -1] < 0).mean(), 0)} are below zero.",
+            theory=True,
+        ),
+    ]
+
+
+@experiment(
+    "What two dates share",
+    {
+        "s": sb.Integer("one date", 25, symbol="s", slider=(1, 100, 1)),
+        "t": sb.Integer("another date", 50, symbol="t", slider=(1, 100, 1)),
+        "seed": SEED,
+    },
+    presets=[
+        Preset(
+            "A later date",
+            {"t": 100},
+            predict="Cov(y₂₅, y₅₀) is 25. Move t out to 100. Does the covariance fall?",
+            outcome="No, it stays at 25. The correlation falls, to 0.5, as new shocks pile up.",
+        ),
+        Preset(
+            "Ten apart, early",
+            {"s": 1, "t": 11},
+            predict="How closely are y₁ and y₁₁ related, ten steps apart?",
+            outcome="Loosely: they share 1 shock in 11, and the correlation is 0.30.",
+        ),
+        Preset(
+            "Ten apart, late",
+            {"s": 90, "t": 100},
+            predict="y₉₀ and y₁₀₀ are also ten steps apart. Is their correlation the same?",
+            outcome="No, it is 0.95. It depends on the dates, and not only on the gap.",
+        ),
+    ],
+)
+def shared_shocks(s: int, t: int, seed: int) -> Layout:
+    walk, dates = sb.RandomWalk(), np.arange(1, 101)
+    y = walk.simulate(100, paths=CROWD, seed=seed)
+    first, last = sorted([s, t])
+    exact = walk.covariance_with(np.eye(1, 100, s - 1))[0]
+    centred = y - y.mean(axis=0)
+    found = (centred * centred[:, [s - 1]]).mean(axis=0)
+    correlation = exact[t - 1] / np.sqrt(walk.covariance(s, s) * walk.covariance(t, t))
+    steps, one = np.arange(101), np.append(0, y[0])
+    path = sb.Chart(
+        "One path",
+        [
+            sb.Line(steps, one, width=1, colour="muted"),
+            sb.Line(steps[: first + 1], one[: first + 1], 2.4, label="in both", colour="green"),
+            sb.Line(steps[first : last + 1], one[first : last + 1], 2.4, label="in the later only"),
+            sb.Points([s, t], one[[s, t]], size=4, colour="ink"),
+        ],
+        sb.Axis("date", (0, 100), integer=True),
+        sb.Axis("y"),
+        f"The first {first} shocks are in both values, and {last - first} more in the later one.",
+    )
+    reach = 3.3 * np.sqrt(last)
+    pairs = sb.Chart(
+        "400 paths at both dates",
+        [sb.Points(y[:400, s - 1], y[:400, t - 1], size=2, opacity=0.5)],
+        sb.Axis("y at s", (-reach, reach)),
+        sb.Axis("y at t", (-reach, reach)),
+        f"The value at {t} against the value at {s}; the correlation is {number(correlation)}.",
+    )
+    covariance = sb.Chart(
+        f"Covariance with date {s}",
+        [
+            sb.Line(dates, found),
+            sb.Line(dates, exact, dashed=True, label="min(s, t)", colour="theory", theory=True),
+            sb.Points([t], [found[t - 1]], size=4, colour="ink"),
+        ],
+        sb.Axis("t", (0, 100), integer=True),
+        sb.Axis(limits=(0, 110)),
+        f"The covariance across {CROWD:,} paths rises until t = {s}, and is level afterwards.",
+    )
+    words = f"The exact covariance is {number(exact[t - 1])}, and the correlation "
+    return [path, [pairs, covariance], sb.Text(f"{words}{fixed(correlation, 2)}.", theory=True)]
+
+
+def trend_fits(process: sb.Process, n: int, seed: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """R² and the slope's p-value, for a line through each of more and more paths."""
+    t, found = np.arange(1.0, n + 1), []
+    for draws in blocks(seed, 2000, n):
+        line = LineFit.of(process.paths(draws, n), t)
+        found.append([line.r_squared, line.pvalue])
+        if len(found).bit_count() == 1 or draws.first + draws.count == 2000:
+            r_squared, pvalues = np.hstack(found)
+            yield r_squared, pvalues
+
+
+@experiment(
+    "Trends that are not there",
+    {
+        "kind": sb.Choice("process", "walk", {"walk": "random walk", "noise": "white noise"}),
+        "n": sb.LENGTH.but(default=100, slider=(20, 1000, 1)),
+        "seed": SEED,
+    },
+    presets=[
+        Preset(
+            "White noise",
+            {"kind": "noise"},
+            predict="Fit the same line to white noise. How often is its slope significant at 5%?",
+            outcome="About 5% of the time, as promised. For walks of this length it is about 87%.",
+        ),
+        Preset(
+            "More data",
+            {"n": 1000},
+            predict="Back to walks, with ten times the data. Do the false trends go away?",
+            outcome="They get worse: about 96% are significant, and R² still averages about 0.44.",
+        ),
+    ],
+)
+def false_trends(kind: str, n: int, seed: int) -> Iterator[Layout]:
+    process = sb.RandomWalk() if kind == "walk" else sb.WhiteNoise()
+    y, t = process.simulate(n, seed=seed), np.arange(1.0, n + 1)
+    line = LineFit.of(y, t)
+    fit = f"R² = {fixed(float(line.r_squared), 2)}, t ratio {fixed(float(line.t), 1)}"
+    path = sb.Chart(
+        f"One path: {fit}",
+        [
+            sb.Rule(y=0, label="true mean", colour="theory", theory=True),
+            sb.Line(t, y),
+            sb.Line(t, y - line.residuals, 2.4, label="fitted line", colour="green"),
+        ],
+        sb.Axis("t", integer=True),
+        sb.Axis("y"),
+        f"A path with no drift, and its least-squares line: {fit}.",
+    )
+    for r_squared, pvalues in trend_fits(process, n, seed):
+        average = fixed(r_squared.mean(), 2)
+        many = sb.Chart(
+            f"R² in {len(pvalues):,} paths",
+            [density_bars(r_squared, 0, 1, 20, colour="green")],
+            sb.Axis("R²", (0, 1)),
+            sb.Axis("density", (0, None)),
+            f"The share of each path's variation that a line explains, {average} on average.",
+        )
+        heading = f"{percent((pvalues < 0.05).mean(), 0)} of slopes are significant at 5%."
+        words = f"The average R² is {average}, and the true slope is zero."
+        yield [[path, many], sb.Text(words, heading)]
+
+
+@cache
+def index_history() -> tuple[np.ndarray, np.ndarray]:
+    """The S&P 500's daily log returns, and the year of each."""
+    closes = sb.example("sp500")
+    years = closes.index.to_numpy().astype("datetime64[Y]").astype(int) + 1970
+    return np.diff(np.log(closes.to_numpy())), years[1:]
+
+
+def line_up(seed: int) -> tuple[np.ndarray, int, str]:
+    """Four rows of returns, which of them is real, and its years."""
+    returns, years = index_history()
+    chance = np.random.default_rng(seed)
+    start, place = int(chance.integers(len(returns) - DAYS)), int(chance.integers(4))
+    real = returns[start : start + DAYS]
+    steps = sb.WhiteNoise(constant=real.mean(), sigma=real.std()).simulate(DAYS, paths=3, seed=seed)
+    return np.insert(steps, place, real, axis=0), place, f"{years[start]}–{years[start + DAYS - 1]}"
+
+
+@experiment(
+    "Find the real market",
+    {
+        "view": sb.Choice("show", "prices", {"prices": "prices", "returns": "daily returns"}),
+        "reveal": sb.Flag("reveal the answer", False),
+        "seed": SEED,
+    },
+    presets=[
+        Preset(
+            "Prices",
+            {"reveal": True},
+            predict="One of these is the S&P 500, and three are random walks. Which is real?",
+            outcome="The green one. The walks have rallies and slumps too, from chance alone.",
+        ),
+        Preset(
+            "Returns",
+            {"view": "returns", "reveal": True},
+            predict="Would the daily changes give the market away?",
+            outcome="Usually. Real returns have calm spells, storms and extreme days.",
+        ),
+    ],
+)
+def prices(view: str, reveal: bool, seed: int) -> Layout:
+    returns, place, years = line_up(seed)
+    if view == "prices":
+        shown, axis = 100 * np.exp(returns.cumsum(axis=1)), sb.Axis("price")
+    else:
+        reach = 1.05 * abs(returns).max()
+        shown, axis = returns, sb.Axis("log return", (-reach, reach), percent=True)
+    charts = []
+    for row, (letter, y) in enumerate(zip("ABCD", shown, strict=True)):
+        found = reveal and row == place
+        answer = f": S&P 500, {years}" if found else ": simulated" if reveal else ""
+        charts.append(
+            sb.Chart(
+                letter + answer,
+                [sb.Line(np.arange(1, DAYS + 1), y, 1.1, colour="green" if found else "sample")],
+                sb.Axis("trading day", integer=True),
+                axis,
+                f"{DAYS:,} daily {view}, between {number(y.min())} and {number(y.max())}.",
+            )
+        )
+    return [charts[:2], charts[2:]]
+
+
+_WALK = sb.RandomWalk(sigma=2)
+
+questions = exercises(
+    Question(
+        "A random walk starts at 0, with σ = 2. What is the standard deviation of y₂₅?",
+        np.sqrt(_WALK.variance(25)[-1]),
+        "The variance is 2² × 25 = 100, so the standard deviation is 10.",
+    ),
+    Question(
+        "For the same walk, what is Cov(y₁₀, y₄₀)?",
+        _WALK.covariance(10, 40),
+        "They share ten shocks, each with variance 4, which makes 40.",
+    ),
+    Question(
+        "A walk with drift 0.5 stands at 30. What is the forecast for 8 steps ahead?",
+        sb.RandomWalk(drift=0.5, start=30).mean(8)[-1],
+        "The last value plus the drift: 30 + 8 × 0.5 = 34.",
+    ),
+    Question(
+        "A walk without drift has risen ten times running. Its next step is…",
+        "as likely to be up as down",
+        "The steps are independent and symmetric. Nothing pulls the walk back or carries it on.",
+        options=["more likely to be up", "more likely to be down", "as likely to be up as down"],
+    ),
+)
