@@ -1,0 +1,78 @@
+import numpy as np
+from pytest import approx
+
+import sandbox as sb
+from tests.lessons.claims import says
+from widgets.experiments.course import autoregression
+
+LESSON = "04-autoregression"
+
+
+def test_the_memory_of_an_ar1():
+    assert autoregression.memory.run(phi=0.9)[1].marks[0].y[10] == approx(0.35, abs=0.005)
+    assert autoregression.memory.run(phi=1)[1].marks[0].y[20] == 1
+    for phi in 0.9, -0.9:
+        words = autoregression.memory_words(phi).text
+        assert "6.6 periods" in words and f"{1 / (1 - 0.81):.2f}" == "5.26" in words
+    assert 0.9**6.55 > 0.5 > 0.9**6.65 and 0.99**68.5 > 0.5 > 0.99**69.5
+    y = sb.AR(phi=-0.9).simulate(2000, seed=1)
+    assert (y[1:] * y[:-1] < 0).mean() > 0.75
+    assert says(LESSON, "0.9¹⁰ = 0.35", "same, 5.26", "6.6 periods", "69 at 0.99", "at most steps")
+
+
+def test_the_paths_settle_at_the_mean_whatever_the_start():
+    for phi, start, mean in (0.5, -5, 2), (0.9, -5, 10), (0.9, 20, 10):
+        paths, _, words = autoregression.mean_reversion.run(phi=phi, start=start)
+        exact = next(mark for mark in paths.marks if mark.label == "exact mean")
+        assert exact.y[-1] == approx(mean, abs=0.05) and words.text.endswith(f"= {mean}.")
+    assert says(LESSON, "settle around 2", "1 / (1 − 0.9) = 10", "around 10 again")
+
+
+def test_the_inequalities_agree_with_the_roots_edges_included():
+    for phi1 in np.arange(-20, 21) / 10:
+        for phi2 in np.arange(-12, 13) / 10:
+            holds = all(row[-1] == "holds" for row in autoregression.inequalities(phi1, phi2).rows)
+            assert holds == sb.AR(phi=[phi1, phi2]).is_stationary
+
+
+def test_the_triangles_presets():
+    shown = [autoregression.triangle.run(**p.values) for p in autoregression.triangle.presets]
+    headings = [blocks[-1].heading for blocks in shown]
+    assert headings == ["A unit root.", "Stationary.", "Explosive."]
+    assert "in waves" in shown[1][-1].text and shown[2][2].rows[1][2] == "1.04"
+    assert says(LESSON, "They sum to 1", "moves in waves", "φ₂ − φ₁ = 1.04")
+
+
+def test_cycles_have_the_roots_asked_for():
+    for modulus, period in (0.9, 4), (0.99, 12), (0.3, 40):
+        phi1, phi2 = autoregression.cyclical(modulus, period).phi
+        root = np.roots([1, -phi1, -phi2])[0]
+        assert (abs(root), 2 * np.pi / abs(np.angle(root))) == approx((modulus, period))
+    assert autoregression.cyclical(0.9, 4).phi == approx((0, -0.81))
+    assert abs(autoregression.cyclical(0.5, 12).impulse_response(6)[6]) == approx(0.5**6)
+    assert 0.5**6 < 0.02
+    assert says(LESSON, "φ₁ = 0 and φ₂ = −0.81", "0.5⁶ is under 2%", "still takes 12 periods")
+
+
+def test_drags_land_within_the_sliders():
+    assert autoregression.dragged_root({}, "AR", 1, 0, -0.8) == {"modulus": 0.8, "period": 4}
+    for x, y in (0, 0), (9, 0), (-9, 0), (-9, 9):
+        assert autoregression.cycles.run(**autoregression.dragged_root({}, "AR", 0, x, y))
+        assert autoregression.triangle.run(**autoregression.dragged_point({}, "triangle", 0, x, y))
+
+
+def test_the_solutions():
+    assert sb.AR(phi=[1, -0.5]).acf(2)[1:] == approx([2 / 3, 1 / 6])
+    assert sb.AR(phi=[1.2, -0.2]).differenced().acf(2) == approx([1, 0.2, 0.04])
+    assert says(LESSON, "= 2/3", "= 1/6", "an AR(1) with φ = 0.2")
+
+
+def test_the_answers():
+    mean, rho, _, cycle = (q.answer for q in autoregression.questions.controls.asked)
+    assert (mean, rho) == approx((12, -0.125))
+    fitted = sb.fit_ar(sb.example("sunspots").to_numpy(), 2).process
+    assert fitted.phi == approx((1.39, -0.69), abs=0.005)
+    cosine = 1.39 / (2 * np.sqrt(0.69))
+    assert (np.sqrt(0.69), cosine) == approx((0.831, 0.837), abs=0.0005)
+    assert cycle == approx(2 * np.pi / np.arccos(cosine)) and round(cycle, 1) == 10.8
+    assert says(LESSON, "0.25 = 12", "−0.125", "φ₁ = 1.39 and φ₂ = −0.69", "= 0.837", "10.8 years")
