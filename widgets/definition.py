@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
-from sandbox.charts.blocks import flattened
+from sandbox.charts.blocks import Layout, flattened
 from sandbox.core.errors import InputError
 from sandbox.core.parameters import Parameter
 from widgets.controls import Form
@@ -13,8 +13,6 @@ from widgets.controls import Form
 if TYPE_CHECKING:
     from widgets.live import Live
 
-# Blocks from top to bottom. A list inside is a row, and a list inside a row is a column.
-Layout = Sequence[Any]
 Controls = Mapping[str, Parameter[Any]] | Callable[[Form], Mapping[str, Any]]
 Drag = Callable[[dict[str, Any], str, int, float, float], Mapping[str, Any]]
 

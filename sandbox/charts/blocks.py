@@ -48,6 +48,8 @@ class Table:
 
 
 Block = Chart | Text | Equation | Table
+# Blocks from top to bottom. A list inside is a row, and a list inside a row is a column.
+Layout = Sequence[Any]
 
 
 def flattened(layout: Iterable[Any]) -> list[Any]:

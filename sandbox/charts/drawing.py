@@ -21,10 +21,12 @@ PANEL_INCHES = (5.2, 3.4)
 _MARKERS = {"dot": "o", "ring": "o", "cross": "x", "square": "s", "diamond": "D", "triangle": "^"}
 
 
-def image(charts: Sequence[Chart], file_format: str = "png", caption: str = "") -> bytes:
+def image(
+    charts: Sequence[Chart], file_format: str = "png", caption: str = "", dpi: int = 200
+) -> bytes:
     """The charts as a PNG, SVG or PDF file's content, without touching pyplot."""
     buffer = io.BytesIO()
-    draw_grid(Figure(), charts, 2, caption).savefig(buffer, format=file_format, dpi=200)
+    draw_grid(Figure(), charts, 2, caption).savefig(buffer, format=file_format, dpi=dpi)
     return buffer.getvalue()
 
 

@@ -30,7 +30,7 @@ def as_paths(y: Any, name: str = "y") -> tuple[Floats, bool]:
     A single series must be finite. In a batch, a path that is not is left to fail alone.
     """
     if np.ma.isMaskedArray(y):
-        y = y.astype(float).filled(np.nan)
+        y = np.ma.filled(y.astype(float), np.nan)
     try:
         given = np.asarray(oldest_first(y))
         if given.dtype.kind in "cmM":

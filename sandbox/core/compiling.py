@@ -41,13 +41,14 @@ def inlined(function: Function) -> Function:
 
 def _compile(function: Function, **options: Any) -> Function:
     # numba reads the folder when it decorates; restoring it leaves other packages' caches alone.
-    previous = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(cache_folder() / _fingerprint(function))
+    config: Any = numba.config
+    previous = config.CACHE_DIR
+    config.CACHE_DIR = str(cache_folder() / _fingerprint(function))
     try:
         decorate = numba.njit(cache=True, nogil=True, error_model="numpy", **options)
         return cast(Function, decorate(function))
     finally:
-        numba.config.CACHE_DIR = previous
+        config.CACHE_DIR = previous
 
 
 def _fingerprint(function: Callable[..., Any]) -> str:

@@ -96,7 +96,7 @@ def correlogram(
             )
         )
     name = "PACF" if partial else "ACF"
-    reach = min(1.3 * max(abs(values).max(), np.nanmax(margin)), 1) if zoom else 1
+    reach = min(1.3 * float(np.nanmax([abs(values), margin])), 1) if zoom else 1
     return Chart(
         title or name,
         marks,

@@ -30,6 +30,7 @@ class TestResult:
     def __init__(self, test: Test, n: int, outcome: Outcome, single: bool, dates: Any) -> None:
         self.test, self.n, self.single = test, n, single
         self.failures = outcome.failures
+        values: dict[str, Any]
         values = {key: array.item() if single else array for key, array in outcome.values.items()}
         self.statistic, self.pvalue = values.pop("statistic"), values.pop("pvalue")
         self.lags = values.pop("lags")

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
 
-from sandbox.charts import Axis, Chart, Line, Points, Text
+from sandbox.charts import Axis, Chart, Line, Text
 from sandbox.core.arrays import as_floats
 from sandbox.core.errors import InputError
 from sandbox.core.outcomes import Outcome
@@ -41,13 +41,14 @@ class Rolling:
 
     def _chart(self, key: str, name: str, side: str) -> Chart:
         table, dates = self.table, axis_values(self.table.index)
-        values, agree = table[key].to_numpy(), np.flatnonzero(table["agree"])
-        agree = agree[:: len(agree) // 1000 + 1]
+        values, cuts = table[key].to_numpy(), table[f"{key}_critical"].to_numpy()
+        low, high = np.nanmin([values, cuts]), np.nanmax([values, cuts])
+        strip = np.where(table["agree"], low - 0.06 * (high - low), np.nan)
         critical = f"{level(self.alpha)} critical value"
         marks = [
             Line(dates, values, width=1.2, label=name),
-            Line(dates, table[f"{key}_critical"].to_numpy(), label=critical, colour="theory"),
-            Points(dates[agree], values[agree], size=1.5, label="both agree", colour="green"),
+            Line(dates, cuts, label=critical, colour="theory"),
+            Line(dates, strip, width=4, label="both agree", colour="green"),
         ]
         share = percent((table[f"{key}_pvalue"].dropna() <= self.alpha).mean(), 0)
         description = f"{name} over windows of {self.window:,} values. It rejects in {share}."

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from sandbox.core.arrays import Floats, as_floats, as_paths
+from sandbox.core.arrays import Floats, as_floats, as_paths, oldest_first
 from sandbox.core.errors import InputError
 from sandbox.core.outcomes import failures_from
 from sandbox.core.text import fixed
@@ -86,7 +86,7 @@ class Fit(Fitted):
 
     @property
     def on_boundary(self) -> Any:
-        """Whether an MA root is on the unit circle: a valid estimate, and a sign of over-differencing."""
+        """Whether an MA root is on the unit circle: valid, and a sign of over-differencing."""
         return self.largest_ma_root > ON_BOUNDARY
 
     # Estimates.
@@ -185,25 +185,22 @@ class Fit(Fitted):
         return lines
 
     def to_statsmodels(self) -> Any:
-        """The results of statsmodels' SARIMAX at these estimates, for its own tools."""
-        from statsmodels.tsa.statespace.sarimax import SARIMAX
+        """The results of statsmodels' ARIMA at these estimates, for its own tools."""
+        from statsmodels.tsa.arima.model import ARIMA
 
         self.one_series("to_statsmodels")
-        model, found = self.model, self.coefficients
-        arma = [found[name] for name in model.names[: self.arma_count]]
-        # statsmodels' trend terms sit inside the AR equation, and ours outside it.
-        ar = self.process.linear_parts[0].written_form.ar
-        constant, slope = ([found[name] for name in model.term_names] + [0.0, 0.0])[:2]
-        terms = [
-            (constant + 2 * slope) * ar.sum() - slope * (ar @ np.arange(len(ar))),
-            slope * ar.sum(),
-        ]
-        theirs = SARIMAX(
-            self.paths[0] if self.index is None else self.given.loc[self.index],
+        model, found = self.model, list(self.coefficients.values())
+        arma, terms = found[: self.arma_count], found[self.arma_count :]
+        # It puts the trend in the levels, where a drift is a power of t.
+        degree = len(model.difference_lags)
+        size = model.differenced(np.arange(len(model.unit), dtype=float) ** degree)[0]
+        theirs = ARIMA(
+            self.paths[0] if self.index is None else oldest_first(self.given),
             order=model.order,
             seasonal_order=model.seasonal,
-            trend=model.trend,
+            trend=[0] * degree + [1] * len(terms) if terms else "n",
             enforce_invertibility=False,
-            use_exact_diffuse=True,
         )
-        return theirs.smooth([*terms[: len(model.term_names)], *arma, self.sigma**2])
+        theirs.use_exact_diffuse = True
+        theirs.initialize_default()
+        return theirs.smooth([*np.divide(terms, size), *arma, self.sigma**2])

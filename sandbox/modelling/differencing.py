@@ -1,6 +1,7 @@
 """How often to difference, settled by tests before any likelihoods are compared."""
 
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -17,7 +18,7 @@ STRONG_SEASONS = 0.64  # Wang, Smith and Hyndman's threshold
 
 
 def ocsb(paths: Floats, period: int) -> Floats:
-    """Osborn, Chui, Smith and Birchenhall's t-ratio; far below zero it rejects a seasonal unit root.
+    """Osborn, Chui, Smith and Birchenhall's t-ratio; far below zero, no seasonal unit root.
 
     It is that of β₂ in Δ Δₛ yₜ = c + β₁ Δₛ yₜ₋₁ + β₂ Δ yₜ₋ₛ + lags of Δ Δₛ y.
     """
@@ -26,7 +27,7 @@ def ocsb(paths: Floats, period: int) -> Floats:
     rows = both.shape[1] - OCSB_LAGS
     lagged = [both[:, OCSB_LAGS - k : OCSB_LAGS - k + rows] for k in range(1, OCSB_LAGS + 1)]
     columns = [seasonal[:, -rows - 1 : -1], plain[:, -rows - period : -period], both[:, -rows:]]
-    r = np.linalg.qr(np.stack([np.ones_like(columns[0]), *lagged, *columns], axis=2), mode="r")
+    r: Any = np.linalg.qr(np.stack([np.ones_like(columns[0]), *lagged, *columns], axis=2), mode="r")
     with np.errstate(all="ignore"):
         ratio = np.sign(r[:, -2, -2]) * r[:, -2, -1] / abs(r[:, -1, -1])
     return ratio * np.sqrt(rows - OCSB_LAGS - 3)

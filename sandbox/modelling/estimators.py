@@ -170,7 +170,8 @@ class SelectedOrder(Estimator):
         orders = np.array(list(itertools.product(range(self.max_p + 1), range(self.max_q + 1))))
         fits = [Fit(paths, self._model(p, q)) for p, q in orders.tolist()]
         usable = np.array([fit.largest_ma_root <= NEARLY_UNIT for fit in fits])
-        values, truth = {}, self._true_order(process)
+        values: dict[str, Any] = {}
+        truth = self._true_order(process)
         for name in self.criteria:
             scores = np.where(usable, [getattr(fit, name) for fit in fits], np.inf)
             chosen = orders[scores.argmin(axis=0)]

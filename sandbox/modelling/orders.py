@@ -10,7 +10,7 @@ from sandbox.core.arrays import Floats
 from sandbox.core.errors import InputError
 from sandbox.core.parameters import Choice, Optional, Parameter
 from sandbox.diagnostics.unit_roots import TERMS
-from sandbox.modelling.loops.likelihood import Shape
+from sandbox.modelling.loops.covariances import Shape
 from sandbox.processes import ARIMA, Process, Trend
 from sandbox.processes.linear import MAX_ORDER
 
@@ -134,20 +134,20 @@ class Model:
         constant = mean * (1 - sum(sides["phi"])) * (1 - sum(sides["seasonal_phi"]))
         _, big_d, _, period = self.seasonal
         differences = {"d": self.order[1], "seasonal_d": big_d, "period": period or 1}
-        arima = ARIMA(**sides, **differences, constant=constant, sigma=sigma)  # type: ignore[arg-type]
+        arima = ARIMA(**sides, **differences, constant=constant, sigma=sigma)
         if self.trend != "ct":
             return arima
         return Trend(intercept=coefficients["intercept"], slope=coefficients["slope"]) + arima
 
     def true_coefficients(self, process: Any) -> dict[str, float]:
         """What the coefficients and σ estimate under a process; empty if the model omits it."""
-        parts = getattr(process, "linear_parts", ())
+        parts = list(getattr(process, "linear_parts", ()))
         if len(parts) != 1:
             return {}
         part, traits, trend = parts[0], process.traits, process.polynomial_trend()
         given = {side: np.trim_zeros(list(getattr(part, side)), "b") for side in self.sides}
         seasonal = given["seasonal_phi"] or given["seasonal_theta"] or part.seasonal_d
-        degree = sum(self.order[1:2] + self.seasonal[1:2])
+        degree = len(self.difference_lags)
         if (
             (part.d, part.seasonal_d) != (self.order[1], self.seasonal[1])
             or any(len(given[side]) > count for side, count in self.sides.items())

@@ -7,11 +7,14 @@ from dataclasses import dataclass
 from html import escape
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from sandbox.charts import Table, Text
 from sandbox.core.arrays import as_paths, oldest_first
 from sandbox.core.errors import InputError
 from sandbox.core.parameters import Choice, Integer, Optional
 from sandbox.core.text import count, fixed
+from sandbox.diagnostics.loops import sums
 from sandbox.modelling.arima import Fit
 from sandbox.modelling.differencing import choose_d, choose_seasonal_d
 from sandbox.modelling.loops.fitting import NOT_CONVERGED
@@ -101,6 +104,8 @@ def select(
     paths, single = as_paths(y)
     if not single:
         raise InputError("select takes one series. For many, use SelectedOrder in a Study.")
+    if code := sums.standardise(np.empty(paths.shape[1]), paths[0], 2):
+        raise InputError(f"No model can be fitted to this series: {sums.REASONS[code]}.")
     criterion, search = CRITERION.check(criterion), SEARCH.check(search)
     period = PERIOD.check(period) or _period_of(y)
     given = {"max_p": (max_p, 12), "max_q": (max_q, 12), "max_seasonal": (max_seasonal, 2)}

@@ -80,7 +80,7 @@ class Answers(Cells):
     def size_adjusted(self, null: Null, alpha: Levels = 0.05) -> "DataFrame":
         """Rejection rates at the critical values simulated under `null`, with their error too.
 
-        `null` is a process's name, or grid values such as {"phi": 1} that give each process its own.
+        `null` is a process's name, or grid values such as {"phi": 1} that give each its own.
         """
         rows = self.rate_rows(alpha, null)
         return self._frame(rows, "test", "n", "alpha", "null", *RATE_COLUMNS)
@@ -171,7 +171,7 @@ class Answers(Cells):
                 table = np.delete(table, failed, axis=0)
                 for found, times in sorted(Counter(zip(*table.T.tolist(), strict=True)).items()):
                     share = times / len(table)
-                    row = dict(zip(quantities, map(int, found), strict=True))
+                    row: Row = dict(zip(quantities, map(int, found), strict=True))
                     row |= {"share": share, "se": math.sqrt(share * (1 - share) / len(table))}
                     rows.append(self._basics(cell, "method") | row)
         if not rows:

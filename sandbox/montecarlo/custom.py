@@ -4,7 +4,7 @@ import math
 import numbers
 import reprlib
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -151,7 +151,7 @@ class CustomEstimator:
         found: dict[str, float] = {}
         named = returned if isinstance(returned, Mapping) else {"estimate": returned}
         for name, given in named.items():
-            parts: Any = np.ravel(given) if isinstance(given, Iterable) else [given]
+            parts: Any = np.ravel(given)
             if len(parts) not in (1, 3) or not all(isinstance(p, numbers.Real) for p in parts):
                 raise InputError(
                     f"The estimator {name_of(self.function)} must return a number, (estimate, "

@@ -51,7 +51,7 @@ class Design:
     estimators: Mapping[str, Any]
     seed: int
     tails: Mapping[str, str]
-    truths: Mapping[Cell, Truth]
+    truths: Mapping[tuple[str, str, int], Truth]
     targets: Mapping[Cell, Mapping[str, float]]
 
     @classmethod
@@ -77,7 +77,8 @@ class Design:
             for size in sizes
         }
         declared = _declared(kinds, points, tests)
-        truths, targets = {}, {}
+        truths: dict[tuple[str, str, int], Truth] = {}
+        targets = {}
         for (name, size), sample in samples.items():
             for key, test in tests.items():
                 known = isinstance(sample.process, Process)
@@ -220,7 +221,7 @@ def _estimator(given: Any) -> Any:
     if callable(given) and not isinstance(given, Test):
         return CustomEstimator(given)
     raise InputError(
-        f"An estimator is one such as sb.LeastSquaresAR(), or a function of a series, not {given!r}."
+        f"An estimator is one like sb.LeastSquaresAR(), or a function of a series, not {given!r}."
     )
 
 

@@ -59,8 +59,10 @@ def read_design(path: Path) -> tuple[Study, list[float], Null | None]:
                     methods[key][name] = parse(entry, *reading)
         options = {key: data[key] for key in ("n", "replications", "seed") if key in data}
         study, null = Study(processes, **methods, **options), data.get("null")
-        for name in study.design.processes if null is not None else ():
-            Cells(Store(study.design, 1)).null_for(name, null)
+        if null is not None:
+            cells = Cells(Store(study.design, 1))
+            for name in study.design.processes:
+                cells.null_for(name, null)
         return study, levels(data.get("alpha", 0.05)), null
 
 

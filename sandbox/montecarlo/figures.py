@@ -127,17 +127,19 @@ def _heat_maps(rows: list[Row], x: str, y: str) -> list[Chart]:
             for name, at in ((x, across), (y, up))
         ]
         label = "size-adjusted rate" if "null" in panel[0] else "rejection rate"
-        mark = Heatmap(values, texts=texts if small else None, label=label)
+        squares = Heatmap(values, texts=texts if small else None, label=label)
         note = f"{'* size; ‡ neither; ? unknown. ' * small}{_note(panel)}".strip()
         title = ", ".join(filter(None, [test, rest]))
-        found.append(Chart(title, [mark], *axes, f"The {label} by {x} and {y}.", note))  # type: ignore[arg-type]
+        found.append(
+            Chart(title, [squares], axes[0], axes[1], f"The {label} by {x} and {y}.", note)
+        )
     return found
 
 
 def rejection_curve(pvalues: Floats) -> Floats:
     """The rejection rate at each NOMINAL level."""
     valid = np.sort(pvalues[~np.isnan(pvalues)])
-    return np.searchsorted(valid, NOMINAL, "right") / (len(valid) or math.nan)
+    return np.asarray(np.searchsorted(valid, NOMINAL, "right")) / (len(valid) or math.nan)
 
 
 def pvalue_plot(

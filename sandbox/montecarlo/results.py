@@ -43,7 +43,8 @@ class Results(Answers):
         starts = dict.fromkeys(sample.start for sample in self.design.samples.values())
         begin = listing(list(filter(None, starts))[:4] or ["users' own processes"])
         unfinished = "" if self.complete else f" of {self.store.replications:,} so far"
-        return f"{count(self.replications, 'replication')}{unfinished}, seed {self.design.seed}; {begin}."
+        done = count(self.replications, "replication")
+        return f"{done}{unfinished}, seed {self.design.seed}; {begin}."
 
     # Figures.
 
@@ -102,7 +103,7 @@ class Results(Answers):
     # Keeping results, and adding to them.
 
     def save(self, path: Where, *, overwrite: bool = False) -> None:
-        """Write every replication. Without `overwrite`, only less of this same study is replaced."""
+        """Write every replication. Unless `overwrite`, only less of this study is replaced."""
         path = Path(path).expanduser()
         spared = None
         if path.exists() and not overwrite and not self._contains(path):

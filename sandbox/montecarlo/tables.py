@@ -45,7 +45,8 @@ def _rates(results: Answers, rows: list[Row], null: Null | None, provenance: str
     alphas = list(dict.fromkeys(row["alpha"] for row in rows))
     decimals = 1 if results.replications < 100_000 else 2 if results.replications < 10**7 else 3
     lines: dict[tuple[str, ...], list[str]] = {}
-    marks, notes = set(), {}
+    marks: set[str] = set()
+    notes: dict[str, dict[str, None]] = {}
     for row in rows:
         key = (row["process"], f"{row['n']:,}", level(row["alpha"]))[: 2 + (len(alphas) > 1)]
         mark = MARKS.get(row["kind"], "") + "†" * bool(row["failures"])
@@ -150,7 +151,7 @@ def latex(table: Printed) -> str:
             written[i] += marks and rf"\rlap{{{marks.translate(_LATEX)}}}"
         return " & ".join(written) + r" \\"
 
-    body = []
+    body: list[str] = []
     for previous, row in zip([None, *table.rows], table.rows, strict=False):
         repeated = previous is not None and previous[0] == row[0]
         body += [r"\addlinespace"] * bool(previous and not repeated and len(body) > 1)

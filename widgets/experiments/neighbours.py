@@ -27,7 +27,7 @@ def _neighbours(values: Values, process: sb.Process) -> Iterator[sb.Process]:
     """From the smallest change to the largest."""
     yield process
     smooth = {**values, "shift": 0, "bend": 0, "seasons": 0, "curvature": 0}
-    level = {**smooth, "slope": 0, "constant": 0, "drift": 0}
+    level = {**smooth, "slope": 0, "intercept": 0, "constant": 0, "drift": 0}
     general = {"process": "ARIMA" if values["process"] != "seasonal" else "seasonal"}
     for plainer in smooth, level:
         yield process_from(plainer)
@@ -63,7 +63,8 @@ def swept_parameters(form: Form) -> dict[str, str]:
 def curve_through(form: Form, name: str, tests: list[Test]) -> dict[float, sb.Process]:
     """Nine processes along a parameter. A curve that reaches a unit root starts all from y₀."""
     values, declared = dict(form.values), form.declared[name]
-    points: Any = np.linspace(*declared.slider[:2], 9)  # type: ignore[attr-defined]
+    low, high, _ = declared.slider  # type: ignore[attr-defined]
+    points: Any = np.linspace(low, high, 9)
     if name == "phi1" and any(isinstance(test, UnitRootTest | sb.KPSS) for test in tests):
         points = _unit_root_at(values) - BELOW_UNIT_ROOT
         values.setdefault("start", 0)

@@ -7,7 +7,7 @@ import numpy as np
 
 import sandbox as sb
 from sandbox.core.text import subscript
-from sandbox.processes import LinearProcess, Shocks
+from sandbox.processes import Shocks
 from widgets.actions import Link
 from widgets.controls import Form, sliding
 
@@ -100,6 +100,7 @@ def declare_departures(form: Form) -> None:
 
     form.section("Trend, seasons and breaks", folded=True)
     if family != "Trend":
+        form("added_intercept", sb.Trend.intercept, beyond=True)
         form("added_slope", sb.Trend.slope, beyond=True)
     form("curvature", sliding(sb.Trend.higher))
     seasons = form("seasons", sb.Number("seasonal swing", 0.0, slider=(0, 10, 0.1)))
@@ -144,7 +145,7 @@ def process_from(values: Values) -> sb.Process:
     if values["noise"] > 1e-6:
         process += sb.WhiteNoise(sigma=values["noise"])
     trend = sb.Trend(
-        intercept=values.get("intercept", 0),
+        intercept=values.get("intercept", values.get("added_intercept")),
         slope=values.get("slope", values.get("added_slope")),
         higher=values["curvature"] or (),
     )
@@ -182,10 +183,9 @@ def dragged(values: Values, handle: str, index: int, x: float, y: float) -> dict
     return {f"{side}{lag}": round(float(value), 2) + 0.0 for lag, value in enumerate(moved, 1)}
 
 
-def explorer_link(
-    process: LinearProcess, n: int, label: str = "Open in the Explorer"
-) -> Link | None:
-    """A link to the Explorer showing a process with Gaussian shocks; None if it cannot show it."""
+def explorer_link(fitted: sb.Process, n: int) -> Link | None:
+    """A link to the Explorer showing a fitted process; None if its controls cannot reach it."""
+    process = fitted.linear_parts[0]
     values: dict[str, Any] = {"process": "seasonal" if process.period > 1 else "ARIMA"}
     values |= {"d": process.d, "D": process.seasonal_d}
     for side, (order, _, _) in SIDES.items():
@@ -196,4 +196,7 @@ def explorer_link(
     declare_dynamics(form)
     low, high, _ = sb.LENGTH.slider or (n, n, 1)
     shown = {**form.values, "n": int(min(max(n, low), high))}
+    if fitted is not process:
+        shown["added_intercept"], shown["added_slope"] = map(float, fitted.polynomial_trend())
+    label = "Open the fitted process in the Explorer"
     return None if form.refused else Link(label, "explorer", "explorer", shown)

@@ -50,7 +50,7 @@ def controls(form: Form) -> dict[str, Any]:
 
 def label(results: sb.Results, process: str, test: str, n: int) -> str:
     """The test's name, and a warning where the rate is not what the chart's title says."""
-    kind = results.design.truths[process, test, n].kind  # type: ignore[index]
+    kind = results.design.truths[process, test, n].kind
     failed = any(results.failed(process, test, size) for size in results.design.sizes)
     return test + " (neither)" * (kind == "neither") + " †" * failed
 
@@ -80,13 +80,14 @@ def against_parameter(results: sb.Results, parameter: str, alpha: float) -> sb.C
     design = results.design
     (n,), values = design.sizes, list(map(float, design.processes))
     marks: list[Any] = [sb.Rule(y=alpha)]
-    ends, rings = [], []
+    ends = []
+    rings: list[Any] = []
     for index, test in enumerate(design.tests):
         rates = [results.rate(name, test, n, alpha) for name in design.processes]
         failed = any(results.failed(name, test, n) for name in design.processes)
         marks += rate_marks(values, rates, index, test + " †" * failed)
         ends.append(f"{test} {percent(rates[0].value)} to {percent(rates[-1].value)}")
-        kinds = [design.truths[name, test, n].kind for name in design.processes]  # type: ignore[index]
+        kinds = [design.truths[name, test, n].kind for name in design.processes]
         rings += zip(kinds, values, (rate.value for rate in rates), strict=True)
     for kind, shape in ("size", "ring"), ("neither", "cross"):
         if points := [point for found, *point in rings if found == kind]:
@@ -98,7 +99,7 @@ def against_parameter(results: sb.Results, parameter: str, alpha: float) -> sb.C
         marks,
         sb.Axis(f"{parameter}, from {start}" if "=" in start else parameter),
         sb.Axis("", (0, 1.02), percent=True),
-        f"Rejection rate as {parameter} goes from {values[0]:g} to {values[-1]:g}: {'; '.join(ends)}.",
+        f"The rate for {parameter} from {values[0]:g} to {values[-1]:g}: {'; '.join(ends)}.",
     )
 
 
@@ -132,7 +133,7 @@ def summary(found: dict[str, sb.Results], n: int, alpha: float) -> sb.Table:
             cells.append(f"{percent(rate.value)} ± {100 * rate.se:.1f}{failed}".replace("nan", "–"))
         described = []
         for process in "null", "alternative":
-            kind, note = results.design.truths[process, test, n]  # type: ignore[index]
+            kind, note = results.design.truths[process, test, n]
             note = f"{'neither hypothesis holds: ' * (kind == 'neither')}{note}"
             described.append(
                 f"{results.design.samples[process, n].process!r}{note and f' ({note})'}"

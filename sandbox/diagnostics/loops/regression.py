@@ -153,9 +153,9 @@ def _rotations(
             if length:
                 cosine, sine = r[j, j] / length, row[j] / length
                 for offset in range(size - j):
-                    i = uint64(j + offset)
-                    above, below = r[j, i], row[i]
-                    r[j, i], row[i] = cosine * above + sine * below, cosine * below - sine * above
+                    k = uint64(j + offset)
+                    above, below = r[j, k], row[k]
+                    r[j, k], row[k] = cosine * above + sine * below, cosine * below - sine * above
 
 
 @compiled

@@ -7,7 +7,8 @@ import numpy as np
 from sandbox.core.arrays import Floats
 from sandbox.core.compiling import compiled
 from sandbox.modelling.loops.algebra import solve
-from sandbox.modelling.loops.likelihood import Shape, deviance
+from sandbox.modelling.loops.covariances import Shape
+from sandbox.modelling.loops.likelihood import Space, deviances
 
 ITERATIONS = 300
 TOLERANCE = 1e-7  # of the gain in log-likelihood that the next step promises
@@ -15,84 +16,92 @@ NARROW, WIDE = 2e-7, 1e-4  # forward differences, and central ones where roundin
 
 
 @compiled
+def _look(
+    values: Floats, residuals: Floats, points: Floats, careful: bool, space: Space, shape: Shape
+) -> float:
+    """The deviance at points[0], with its neighbours' for a gradient."""
+    k = points.shape[1]
+    count = 1 + k * (1 + careful)
+    for row in range(1, count):
+        for i in range(k):
+            points[row, i] = points[0, i]
+        points[row, (row - 1) % k] += (WIDE if row <= k else -WIDE) if careful else NARROW
+    deviances(values, residuals, points[:count], space, shape)
+    return values[0]
+
+
+@compiled
 def descend(
-    x: Floats, curvature: Floats, data: Floats, errors: Floats, columns: Floats, work: Floats,
-    shape: Shape, known: Floats, known_value: float,
+    x: Floats, curvature: Floats, residuals: Floats, space: Space, shape: Shape, known: Floats,
+    known_value: float,
 ) -> tuple[float, bool]:  # fmt: skip
     """Move x to a local minimum of the deviance. Returns that, and whether it converged.
 
-    Gives up on coming close to the `known` minimum, which it would only find again.
+    Gives up on coming close to the `known` minimum, or on plainly settling above it.
     """
-    k, n = x.size, data.shape[1]
-    vectors, factor = np.zeros((5, k)), np.empty((k, k))
-    gradient, previous, step, trial, bent = (
-        vectors[0],
-        vectors[1],
-        vectors[2],
-        vectors[3],
-        vectors[4],
-    )
-    residuals = columns[k]
-    value = deviance(residuals, x, data, errors, work, shape, True)
-    afresh, careful, length, calm = True, False, 0.0, 0
-    for _ in range(ITERATIONS if math.isfinite(value) else 0):
+    k = x.size
+    vectors, factor = np.zeros((4, k)), np.empty((k, k))
+    gradient, previous, step, bent = vectors[0], vectors[1], vectors[2], vectors[3]
+    points, values = np.empty((2 * k + 1, k)), np.empty(2 * k + 1)
+    value, length, afresh, careful, calm, moved = math.inf, 0.0, True, False, False, False
+    for iteration in range(ITERATIONS):
+        if not moved:
+            for i in range(k):
+                points[0, i] = x[i]
+            value = _look(values, residuals, points, careful, space, shape)
         for i in range(k):
-            here, width = x[i], WIDE if careful else NARROW
-            previous[i], below = gradient[i], value
-            if careful:
-                x[i] = here - width
-                below = deviance(columns[i], x, data, errors, work, shape, True)
-            x[i] = here + width
-            above = deviance(columns[i], x, data, errors, work, shape, True)
-            gradient[i], x[i] = (above - below) / (width * (1 + careful)), here
+            below = (values[k + 1 + i], 2 * WIDE) if careful else (value, NARROW)
+            previous[i], gradient[i] = gradient[i], (values[i + 1] - below[0]) / below[1]
         if afresh:
-            _gauss_newton(curvature, columns, k, n, WIDE if careful else NARROW)
+            _gauss_newton(curvature, residuals, WIDE if careful else NARROW)
         else:
             _update(curvature, step, length, gradient, previous, bent)
         promised = _direction(step, curvature, gradient, factor)
         if promised < TOLERANCE and (calm or afresh):
             return value, True
+        if iteration > 2 and not afresh and value - 5 * promised - 0.1 > known_value:
+            return value, False
         largest = 0.0
         for i in range(k):
             largest = max(largest, abs(step[i]))
         length, found = min(1.0, 0.6 / largest), math.inf
         for _ in range(12 if math.isfinite(promised) else 0):
             for i in range(k):
-                trial[i] = x[i] + length * step[i]
-            found = deviance(residuals, trial, data, errors, work, shape, True)
+                points[0, i] = x[i] + length * step[i]
+            found = _look(values, residuals[: afresh * (k + 1)], points, careful, space, shape)
             if found < value - 1e-4 * length * promised:
                 break
             shrink = length * promised / (found - value + 2 * length * promised)
             length *= min(shrink, 0.5) if shrink > 0.1 else 0.1
-        if not found < value:
+        moved = found < value
+        if not moved:
             if careful and afresh:
                 return value, promised < 1e-3
-            afresh, careful = True, True
-            deviance(residuals, x, data, errors, work, shape, True)
+            afresh = careful = True
             continue
         distance = 0.0
         for i in range(k):
-            x[i] = trial[i]
+            x[i] = points[0, i]
             distance = max(distance, abs(x[i] - known[i]))
-        afresh, calm, value = value - found > 1.0, value - found < 1e-4, found
-        if distance < 0.03 and known_value <= value:
+        afresh, calm, value = afresh and value - found > 1.0, value - found < 1e-4, found
+        if distance < 0.08 and known_value <= value:
             return value, False
     return value, False
 
 
 @compiled
-def _gauss_newton(curvature: Floats, columns: Floats, k: int, n: int, width: float) -> None:
+def _gauss_newton(curvature: Floats, residuals: Floats, width: float) -> None:
     """JᵀJ over the residuals' variance, from their values at x and at each shifted x."""
-    squares = 0.0
+    n, squares = residuals.shape[1], 0.0
     for t in range(n):
-        squares += columns[k, t] ** 2
-    for i in range(k):
+        squares += residuals[0, t] ** 2
+    for i in range(len(curvature)):
         for t in range(n):
-            columns[i, t] -= columns[k, t]
+            residuals[i + 1, t] -= residuals[0, t]
         for j in range(i + 1):
             total = 0.0
             for t in range(n):
-                total += columns[i, t] * columns[j, t]
+                total += residuals[i + 1, t] * residuals[j + 1, t]
             curvature[i, j] = curvature[j, i] = total * n / (squares * width * width)
         curvature[i, i] += 0.5  # keeps steps finite along a ridge of common factors
 

@@ -7,17 +7,11 @@ import numpy as np
 from sandbox.core.arrays import Floats, Ints
 from sandbox.core.compiling import compiled
 from sandbox.diagnostics.loops import sums
-from sandbox.diagnostics.loops.sums import standardise
+from sandbox.diagnostics.loops.sums import standardise, workspace
 from sandbox.modelling.loops.algebra import from_inverse_roots, inverse_roots, solve
+from sandbox.modelling.loops.covariances import FARTHEST, Shape
 from sandbox.modelling.loops.descent import descend
-from sandbox.modelling.loops.likelihood import (
-    FARTHEST,
-    FOUND,
-    SIGMA2,
-    Shape,
-    deviance,
-    workspace,
-)
+from sandbox.modelling.loops.likelihood import FOUND, SIGMA2, Space, deviance, set_series, space_for
 from sandbox.modelling.loops.starts import OTHER_STARTS, hannan_rissanen, other_start
 
 NOT_CONVERGED, AT_AR_UNIT_ROOT = 10, 11
@@ -29,15 +23,6 @@ REASONS = {
 }
 NEAR_CIRCLE = 0.02
 PLAIN = 0.18  # with every standard error below this, one maximum is all there is to find
-
-
-@compiled
-def with_regressors(n: int) -> Floats:
-    """Room for a series, above a constant and a centred trend."""
-    data = np.ones((3, n))
-    for t in range(n):
-        data[2, t] = (t - (n - 1) / 2) / n
-    return data
 
 
 @compiled
@@ -66,6 +51,8 @@ def _move_ma_roots(x: Floats, shape: Shape, snap: float) -> float:
 
 @compiled
 def _is_plain(x: Floats, curvature: Floats, shape: Shape, n: int, ma_root: float) -> bool:
+    if not shape[1] + shape[3]:
+        return True
     k = x.size
     vector, factor = np.empty(k), np.empty((k, k))
     for i in range(k):
@@ -77,68 +64,64 @@ def _is_plain(x: Floats, curvature: Floats, shape: Shape, n: int, ma_root: float
 
 
 @compiled
+def _search(best: Floats, w: Floats, space: Space, shape: Shape) -> tuple[float, bool]:
+    """Descend from one start, and from the others unless the minimum found is a plain one."""
+    k, n = best.size, space[0].shape[1]
+    x, residuals, curvature = np.empty(k), np.empty((k + 1, n)), np.empty((k, k))
+    least, converged = math.inf, k == 0
+    for start in range(-1, OTHER_STARTS if k else -1):
+        if start < 0:
+            hannan_rissanen(x, w, n, shape)
+        elif not other_start(x, best, shape, start):
+            continue
+        value, arrived, ma_root = math.inf, False, 0.0
+        for attempt in range(3):
+            # Far outside the invertible region the likelihood is flat, so come back and go on.
+            ma_root = _move_ma_roots(x, shape, 0.0)
+            if attempt and (value > least or (ma_root < 1.05 and arrived)):
+                break
+            value, arrived = descend(x, curvature, residuals, space, shape, best, least)
+        if value < least - 1e-6 or (arrived and not converged and value < least + 1e-3):
+            least, converged = value, arrived
+            for i in range(k):
+                best[i] = x[i]
+        if converged and start < 0 and _is_plain(x, curvature, shape, n, ma_root):
+            break
+    return least, converged
+
+
+@compiled
 def maximise(series: Floats, shape: Shape) -> tuple[Floats, Floats, Ints]:
     """For each row: the best point, its largest inverse MA root, and a failure code."""
     count, n = series.shape
-    p, q, big_p, big_q, _, terms = shape
-    k = p + q + big_p + big_q
-    points, ma_roots = np.full((count, k), np.nan), np.full(count, np.nan)
+    points, ma_roots = np.full((count, sum(shape[:4])), np.nan), np.full(count, np.nan)
     failures = np.zeros(count, np.int64)
-    data, errors, work = with_regressors(n), np.zeros((3, n)), workspace(shape)
-    w, columns, curvature = np.zeros(n + sums.PADDING), np.empty((k + 1, n)), np.empty((k, k))
-    x = np.empty(k)
+    space, w = space_for(n, shape), workspace(n)
     for row in range(count):
-        failures[row] = standardise(w, series[row], terms)
+        failures[row] = standardise(w, series[row], shape[5])
         if failures[row]:
             continue
-        for t in range(n):
-            data[0, t] = w[t]
-        best, least, converged = points[row], math.inf, k == 0
-        for start in range(-1, OTHER_STARTS if k else -1):
-            if start < 0:
-                hannan_rissanen(x, w, n, shape)
-            elif not other_start(x, best, shape, start):
-                continue
-            value, arrived, ma_root = math.inf, False, 0.0
-            for attempt in range(3):
-                # Far outside the invertible region the likelihood is flat, so come back and go on.
-                ma_root = _move_ma_roots(x, shape, 0.0)
-                if attempt and (ma_root < 1.05 or value > least + 1):
-                    break
-                value, arrived = descend(
-                    x, curvature, data, errors, columns, work, shape, best, least
-                )
-            if value < least - 1e-6 or (arrived and not converged and value < least + 1e-3):
-                least, converged = value, arrived
-                for i in range(k):
-                    best[i] = x[i]
-            if (
-                converged
-                and start < 0
-                and (not q + big_q or _is_plain(x, curvature, shape, n, ma_root))
-            ):
-                break
-        for i in range(k):
-            x[i] = best[i]
-        if _move_ma_roots(x, shape, NEAR_CIRCLE) > 1 - NEAR_CIRCLE and (
-            deviance(columns[0], x, data, errors, work, shape, True) < least + 1e-6
-        ):
-            for i in range(k):
-                best[i] = x[i]
+        set_series(space, w)
+        best = points[row]
+        least, converged = _search(best, w, space, shape)
+        snapped = best.copy()
+        near = _move_ma_roots(snapped, shape, NEAR_CIRCLE) > 1 - NEAR_CIRCLE
+        if near and deviance(snapped, space, shape) < least + 1e-6:
+            for i in range(best.size):
+                best[i] = snapped[i]
         ma_roots[row] = _move_ma_roots(best, shape, 0.0)
-        value = deviance(columns[0], best, data, errors, work, shape, True)
-        failures[row] = _failure(best, shape, value, work[FOUND, SIGMA2], data, converged)
+        converged &= math.isfinite(deviance(best, space, shape))
+        failures[row] = _failure(best, shape, space[2][FOUND, SIGMA2, 0] * n, w, converged)
     return points, ma_roots, failures
 
 
 @compiled
-def _failure(
-    x: Floats, shape: Shape, value: float, sigma2: float, data: Floats, converged: bool
-) -> int:
+def _failure(x: Floats, shape: Shape, unexplained: float, w: Floats, converged: bool) -> int:
     p, q, big_p = shape[:3]
-    if not math.isfinite(value):
-        return NOT_CONVERGED
-    if sigma2 < 1e-15 * np.mean(data[0] ** 2):
+    total = 0.0
+    for value in w:
+        total += value * value
+    if unexplained < 1e-15 * total:
         return sums.PERFECT_FIT
     for i in range(p + q + big_p):
         if (i < p or i >= p + q) and abs(x[i]) > FARTHEST - 1:

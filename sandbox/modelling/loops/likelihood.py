@@ -5,205 +5,206 @@ trend and σ² are concentrated out, so only the ARMA coefficients are searched 
 """
 
 import math
+from typing import Any
 
 import numpy as np
-from numba import uint64
 
 from sandbox.core.arrays import Floats
 from sandbox.core.compiling import compiled, inlined
-from sandbox.modelling.loops.algebra import step_up, to_partials
+from sandbox.modelling.loops.covariances import (
+    COVARIANCE,
+    PHI,
+    Shape,
+    covariance_space,
+    memory,
+    prepare,
+)
+from sandbox.modelling.loops.lanes import WIDTH, lanes_array, load, spread, square_root, store
 
-Shape = tuple[int, int, int, int, int, int]
+# The series above a centred trend; their errors; the filter; and `prepare`'s work.
+Space = tuple[Floats, Floats, Floats, Floats]
 
-# The rows of a workspace. STATE is followed by one row for each term.
-COEFFICIENTS, PHI, THETA, COVARIANCE, PURE, GAIN, CHANGE, FOUND, STATE = range(9)
+# The rows of the filter. STATE is followed by one row for each term.
+AR, GAIN, CHANGE, FOUND, STATE = range(5)
 # The entries of the row FOUND.
-MEAN, SLOPE, SIGMA2, VARIANCE, MEAN_SCALE, SLOPE_SCALE = range(6)
+MEAN, SLOPE, SIGMA2, MEAN_SCALE, SLOPE_SCALE, VARIANCE, LOGS, PRODUCT, MOVING = range(9)
 SETTLED = 1e-15  # the gains have stopped changing
-FARTHEST = 11.0  # tanh of this is within 1e-9 of a unit root
+STRIDE = 8  # steps between looks at that, and at a product that could overflow
 
 
 @compiled
-def memory(shape: Shape) -> int:
-    p, q, big_p, big_q, period, _ = shape
-    return max(p + period * big_p, q + period * big_q, 1)
+def space_for(n: int, shape: Shape) -> Space:
+    data = np.empty((2, n))
+    for t in range(n):
+        data[1, t] = (t - (n - 1) / 2) / n
+    state = lanes_array(STATE + 3, max(memory(shape), MOVING) + 1)
+    return data, lanes_array(shape[5] + 1, n), state, covariance_space(shape)
 
 
 @compiled
-def workspace(shape: Shape) -> Floats:
-    return np.zeros((STATE + 3, 2 * memory(shape) + 8))
-
-
-@compiled
-def to_coefficients(out: Floats, x: Floats, shape: Shape) -> None:
-    p, q, big_p = shape[:3]
-    for i in range(x.size):
-        out[i] = x[i]
-    for start, count in ((0, p), (p + q, big_p)):
-        for order in range(count):
-            out[start + order] = math.tanh(min(max(x[start + order], -FARTHEST), FARTHEST))
-            step_up(out, start, order)
-
-
-@compiled
-def _multiply_out(
-    work: Floats, row: int, first: int, count: int, later: int, seasons: int, period: int
-) -> None:
-    """A plain and a seasonal polynomial, as the coefficients of lags 1, 2, ... of their product."""
-    sign = -1.0 if row == PHI else 1.0
-    for j in range(count + seasons * period):
-        work[row, j] = work[COEFFICIENTS, first + j] if j < count else 0.0
-    for k in range(seasons):
-        weight, lag = work[COEFFICIENTS, later + k], (k + 1) * period
-        work[row, lag - 1] += weight
-        for j in range(count):
-            work[row, lag + j] += sign * weight * work[COEFFICIENTS, first + j]
-
-
-@compiled
-def _autocovariances(work: Floats, p: int, q: int, r: int) -> bool:
-    """For unit shocks, at lags 0..r: those of the pure AR, passed through the MA filter."""
-    phi, theta, pure, out, spare = work[PHI], work[THETA], work[PURE], work[COVARIANCE], work[GAIN]
-    for j in range(p):
-        spare[j] = phi[j]
-    if not to_partials(spare, 0, p):
-        return False
-    pure[0] = 1.0
-    for j in range(p):
-        pure[0] /= (1 - spare[j]) * (1 + spare[j])
-    for lag in range(1, r + q + 1):
-        if lag <= p:
-            step_up(spare, 0, lag - 1)
-        total = 0.0
-        for j in range(min(lag, p)):
-            total += spare[j] * pure[uint64(lag - 1 - j)]
-        pure[lag] = total
-    for lag in range(r + 1):
-        out[lag] = 0.0
-    for k in range(q + 1):
-        weight = theta[k - 1] if k else 0.5
-        for j in range(q - k):
-            weight += theta[j] * theta[uint64(j + k)] * (1.0 if k else 0.5)
-        for lag in range(r + 1 if weight else 0):
-            out[lag] += weight * (pure[uint64(lag + k)] + pure[uint64(abs(lag - k))])
-    return True
+def _start(state: Floats, work: Floats, points: Floats, shape: Shape) -> None:
+    """A point in each lane. Spare lanes repeat the last."""
+    r = memory(shape)
+    for lane in range(WIDTH):
+        if lane < len(points):
+            prepare(work, points[lane], shape)
+        state[FOUND, VARIANCE, lane], state[FOUND, LOGS, lane] = work[COVARIANCE, 0], 0.0
+        for j in range(r):
+            gain = work[COVARIANCE, j + 1]
+            for i in range(min(j, shape[0] + shape[2] * shape[4])):
+                gain -= work[PHI, i] * work[COVARIANCE, j - i]
+            state[AR, j, lane] = work[PHI, j]
+            state[GAIN, j, lane] = state[CHANGE, j, lane] = gain
+    for c in range(3):
+        for j in range(r):
+            store(state, STATE + c, j, spread(0.0))
 
 
 @inlined
-def advance_gains(work: Floats, r: int, variance: float) -> tuple[float, float]:
-    """One step on. Returns the next prediction's variance, and the size of the next change."""
-    lead = work[CHANGE, 0]
-    partial, change = lead / variance, 0.0
+def advance_gains(state: Floats, r: int, variance: Any, inverse: Any) -> Any:
+    """One step on. Returns the next prediction's variance."""
+    lead = load(state, CHANGE, 0)
+    partial, moving = lead * inverse, spread(0.0)
     for j in range(r):
-        shifted, gain = work[PHI, j] * lead + work[CHANGE, j + 1], work[GAIN, j]
-        work[GAIN, j] = gain - partial * shifted
-        work[CHANGE, j] = shifted = shifted - partial * gain
-        change += shifted * shifted
-    return variance - partial * lead, change
+        shifted = load(state, AR, j) * lead + load(state, CHANGE, j + 1)
+        gain = load(state, GAIN, j)
+        store(state, GAIN, j, gain - partial * shifted)
+        shifted -= partial * gain
+        store(state, CHANGE, j, shifted)
+        moving += shifted * shifted
+    store(state, FOUND, MOVING, moving * inverse * inverse)
+    return variance - partial * lead
 
 
-@compiled
-def _filter(errors: Floats, data: Floats, work: Floats, series: int, r: int, settle: bool) -> float:
-    """Standardised prediction errors of each row of data. Returns Σ log of their variances."""
-    n = data.shape[1]
-    variance = work[COVARIANCE, 0]
-    for j in range(r):
-        gain = work[COVARIANCE, j + 1]
-        for i in range(j):
-            gain -= work[PHI, i] * work[COVARIANCE, uint64(j - i)]
-        work[GAIN, j] = work[CHANGE, j] = gain
-    work[CHANGE, r] = 0.0
-    for c in range(series):
-        for j in range(r + 1):
-            work[STATE + c, j] = 0.0
-    logs, product, done = 0.0, 1.0, n
-    for t in range(n):
-        inverse = 1 / variance
-        scale = math.sqrt(inverse)
-        for c in range(series):
-            row = uint64(STATE + c)
-            predicted = work[row, 0]
-            error = data[c, t] - predicted
-            errors[c, t] = error * scale
-            error *= inverse
-            for j in range(r):
-                work[row, j] = work[PHI, j] * predicted + work[row, j + 1] + work[GAIN, j] * error
-        product *= variance
-        if product > 1e150:
-            logs, product = logs + math.log(product), 1.0
-        variance, change = advance_gains(work, r, variance)
-        if settle and change < SETTLED * variance * variance:
-            done = t + 1
-            break
-    work[FOUND, VARIANCE] = variance
-    for c in range(series if done < n else 0):
-        _filter_settled(errors[c, done:], data[c, done:], work, STATE + c, r, variance)
-    return logs + math.log(product) + (n - done) * math.log(variance)
+@inlined
+def _observe(
+    errors: Floats, state: Floats, c: int, t: int, value: float, last: Any, by: Any
+) -> Any:
+    """Record series c's error. Returns its prediction, its error over the variance, and the next.
 
-
-@compiled
-def _filter_settled(
-    errors: Floats, data: Floats, work: Floats, row: int, r: int, variance: float
-) -> None:
-    """The same with constant gains, which is the plain ARMA recursion."""
-    n, scale = data.size, 1 / math.sqrt(variance)
-    for t in range(n):
-        errors[t] = data[t] * scale
-    for j in range(min(r, n)):
-        errors[j] -= work[row, j] * scale
-        weight = work[PHI, j] * scale
-        for t in range(n - j - 1 if weight else 0):
-            errors[uint64(t + j + 1)] -= weight * data[t]
-    order = 0
-    for j in range(r):
-        work[PURE, j] = work[GAIN, j] / variance - work[PHI, j]
-        order = j + 1 if abs(work[PURE, j]) > 1e-14 else order
-    first, second, third = work[PURE, 0], work[PURE, 1] * (r > 1), work[PURE, 2] * (r > 2)
-    last = before = earlier = 0.0
-    for t in range(n if order else 0):
-        value = errors[t] - third * earlier - second * before
-        for j in range(min(order, t) - 3):
-            value -= work[PURE, j + 3] * errors[uint64(t - j - 4)]
-        last, before, earlier = value - first * last, last, before
-        errors[t] = last
-
-
-@compiled
-def deviance(
-    residuals: Floats, x: Floats, data: Floats, errors: Floats, work: Floats, shape: Shape,
-    settle: bool,
-) -> float:  # fmt: skip
-    """Minus the log-likelihood, less a constant: n/2 log Σ residuals².
-
-    `data` holds the series and then the terms' regressors. `residuals` are the standardised
-    errors, scaled so that least squares on them is maximum likelihood.
+    The chain of predictions stays in registers, as it sets the pace.
     """
-    p, q, big_p, big_q, period, terms = shape
-    n, r = data.shape[1], memory(shape)
-    to_coefficients(work[COEFFICIENTS], x, shape)
-    _multiply_out(work, PHI, 0, p, p + q, big_p, period)
-    _multiply_out(work, THETA, p, q, p + q + big_p, big_q, period)
-    if not _autocovariances(work, p + period * big_p, q + period * big_q, r):
-        return math.inf
-    logs = _filter(errors, data, work, terms + 1, r, settle)
-    one_one = one_y = one_time = time_time = time_y = 0.0
+    predicted, (scale, inverse) = last[2], by
+    error, gain = spread(value) - predicted, load(state, GAIN, 0) * inverse
+    store(errors, c, t, error * scale)
+    known = load(state, AR, 0) * predicted + load(state, STATE + c, 1)
+    return predicted, error * inverse, known + gain * error
+
+
+@inlined
+def _carry(state: Floats, c: int, j: int, news: Any) -> None:
+    store(state, STATE + c, j, load(state, STATE + c, j + 1) + news)
+
+
+@compiled
+def _filter(errors: Floats, data: Floats, state: Floats, r: int) -> None:
+    """Standardised prediction errors of each series, and the sum of the logs of their variances."""
+    series, n, _ = errors.shape
+    variance, product = load(state, FOUND, VARIANCE), spread(1.0)
+    inverse = scale = product
+    y = one = time = spread(0.0), spread(0.0), spread(0.0)
+    first, moving = 0, True
+    while first < n:
+        stop = min(first + STRIDE, n) if moving else n
+        for t in range(first, stop):
+            if moving or t == first:
+                inverse = spread(1.0) / variance
+                scale = square_root(inverse)
+            y = _observe(errors, state, 0, t, data[0, np.uint64(t)], y, (scale, inverse))
+            if series > 1:
+                one = _observe(errors, state, 1, t, 1.0, one, (scale, inverse))
+            if series > 2:
+                time = _observe(errors, state, 2, t, data[1, np.uint64(t)], time, (scale, inverse))
+            for j in range(1, r):
+                ar, gain = load(state, AR, j), load(state, GAIN, j)
+                _carry(state, 0, j, ar * y[0] + gain * y[1])
+                if series > 1:
+                    _carry(state, 1, j, ar * one[0] + gain * one[1])
+                if series > 2:
+                    _carry(state, 2, j, ar * time[0] + gain * time[1])
+            if moving:
+                product *= variance
+                variance = advance_gains(state, r, variance, inverse)
+        store(state, FOUND, VARIANCE, variance)
+        store(state, FOUND, PRODUCT, product)
+        settled, largest, change = 0 if moving else stop - first, 0.0, 0.0
+        for lane in range(WIDTH):
+            largest += state[FOUND, PRODUCT, lane]
+            change += state[FOUND, MOVING, lane]
+        if stop == n or not largest < 1e100:
+            for lane in range(WIDTH):
+                logs = settled * math.log(state[FOUND, VARIANCE, lane])
+                state[FOUND, LOGS, lane] += logs + math.log(state[FOUND, PRODUCT, lane])
+            product = spread(1.0)
+        first, moving = stop, not change < SETTLED
+    for c, last in enumerate((y, one, time)):
+        store(state, STATE + c, 0, last[2])
+
+
+@compiled
+def _remove_terms(errors: Floats, state: Floats) -> None:
+    """Generalised least squares: leaves the residuals in the first row of errors."""
+    terms, n = len(errors) - 1, errors.shape[1]
+    zero, one = spread(0.0), spread(1.0)
+    one_one = one_y = one_time = time_time = time_y = squares = zero
     for t in range(n if terms else 0):
-        one_one += errors[1, t] ** 2
-        one_y += errors[1, t] * errors[0, t]
-        one_time += errors[1, t] * errors[2, t]
-        time_time += errors[2, t] ** 2
-        time_y += errors[2, t] * errors[0, t]
-    share = one_time / one_one if terms > 1 else 0.0
-    slope_scale = 1 / (time_time - share * one_time) if terms > 1 else 0.0
+        y, constant = load(errors, 0, t), load(errors, 1, t)
+        one_one += constant * constant
+        one_y += constant * y
+        if terms > 1:
+            time = load(errors, 2, t)
+            one_time += constant * time
+            time_time += time * time
+            time_y += time * y
+    mean_scale = one / one_one if terms else zero
+    share = one_time * mean_scale
+    slope_scale = one / (time_time - share * one_time) if terms > 1 else zero
     slope = (time_y - share * one_y) * slope_scale
-    mean = one_y / one_one - share * slope if terms else 0.0
-    scale, squares = math.exp(logs / (2 * n)), 0.0
+    mean = one_y * mean_scale - share * slope
     for t in range(n):
-        error = errors[0, t] - mean * errors[1, t] - slope * errors[2, t]
-        residuals[t] = error * scale
+        error = load(errors, 0, t) - mean * load(errors, min(terms, 1), t)
+        error -= slope * load(errors, terms, t)
+        store(errors, 0, t, error)
         squares += error * error
-    work[FOUND, MEAN], work[FOUND, SLOPE], work[FOUND, SIGMA2] = mean, slope, squares / n
-    work[FOUND, MEAN_SCALE] = 1 / one_one + share * share * slope_scale
-    work[FOUND, SLOPE_SCALE] = slope_scale
-    value = (n * math.log(squares / n) + logs) / 2
-    return value if math.isfinite(value) else math.inf
+    store(state, FOUND, MEAN, mean)
+    store(state, FOUND, SLOPE, slope)
+    store(state, FOUND, SIGMA2, squares / spread(n))
+    store(state, FOUND, MEAN_SCALE, mean_scale + share * share * slope_scale)
+    store(state, FOUND, SLOPE_SCALE, slope_scale)
+
+
+@compiled
+def deviances(out: Floats, residuals: Floats, points: Floats, space: Space, shape: Shape) -> None:
+    """Minus the log-likelihood at each point, less a constant: n/2 log of the mean residual².
+
+    Any rows of `residuals` get the errors, scaled so that least squares is maximum likelihood.
+    """
+    data, errors, state, work = space
+    n = data.shape[1]
+    for first in range(0, len(points), WIDTH):
+        _start(state, work, points[first:], shape)
+        _filter(errors, data, state, memory(shape))
+        _remove_terms(errors, state)
+        for lane in range(min(WIDTH, len(points) - first)):
+            logs = state[FOUND, LOGS, lane]
+            value = (n * math.log(state[FOUND, SIGMA2, lane]) + logs) / 2
+            out[first + lane] = value if math.isfinite(value) else math.inf
+            if first + lane < len(residuals):
+                scale = math.exp(logs / (2 * n))
+                for t in range(n):
+                    residuals[first + lane, t] = errors[0, t, lane] * scale
+
+
+@compiled
+def deviance(x: Floats, space: Space, shape: Shape) -> float:
+    """At one point, whose filter and residuals stay in lane 0 of the space."""
+    out = np.empty(1)
+    deviances(out, space[0][:0], x.reshape((1, x.size)), space, shape)
+    return out[0]
+
+
+@compiled
+def set_series(space: Space, series: Floats) -> None:
+    data = space[0]
+    for t in range(data.shape[1]):
+        data[0, t] = series[t]

@@ -8,9 +8,9 @@ from sandbox.core.arrays import Floats
 from sandbox.core.compiling import compiled
 from sandbox.diagnostics.loops.sums import lagged_products
 from sandbox.modelling.loops.algebra import solve, step_up, to_partials
-from sandbox.modelling.loops.likelihood import Shape, memory
+from sandbox.modelling.loops.covariances import Shape, memory
 
-OTHER_STARTS = 13
+OTHER_STARTS = 11
 
 
 @compiled

@@ -1,0 +1,195 @@
+"""Each step of a diagnosis as charts and tables, ending in a plain sentence."""
+
+from dataclasses import replace
+from typing import Any
+
+from sandbox.analysis.analysis import MOST_MODELLED, Analysis
+from sandbox.analysis.power import ROOT, power_blocks, power_study
+from sandbox.charts import Axis, Chart, Layout, Line, Table, Text
+from sandbox.core.errors import InputError
+from sandbox.core.text import count, fixed, number, p_equals
+from sandbox.data.dates import axis_values
+from sandbox.data.gaps import DUPLICATE_REMEDIES, GAP_REMEDIES
+from sandbox.diagnostics import correlogram, tests_table
+from sandbox.diagnostics.charts import histogram, pvalues_by_lag, qq_plot
+from sandbox.diagnostics.normality import MOMENTS
+
+TITLES = {
+    "series": "The series",
+    "shape": "Its distribution",
+    "memory": "Autocorrelation and volatility",
+    "unit_root": "A unit root?",
+    "power": "Could the test have told?",
+    "rolling": "Rolling tests",
+    "model": "Choosing a model",
+    "residuals": "Checking its residuals",
+    "forecast": "Forecast",
+}
+
+
+def every_section(
+    analysis: Analysis,
+    horizon: int = 12,
+    window: int | None = None,
+    step: int | None = None,
+    root: float = ROOT.default,
+) -> dict[str, list[Any]]:
+    """A step that this series does not allow says why, and the others go on."""
+    window, root = analysis.window(window), ROOT.check(root, "root")
+
+    def power(_: Analysis) -> Layout:
+        return power_blocks(analysis, root, power_study(analysis, root).run(progress=False))
+
+    steps: list[Any] = [(series, window), (shape,), (memory,), (unit_root,), (power,)]
+    steps += [(rolling, window, step), (model,), (residuals,), (forecast, horizon)]
+    sections = {}
+    for title, (section, *options) in zip(TITLES.values(), steps, strict=True):
+        try:
+            sections[title] = list(section(analysis, *options))
+        except InputError as error:
+            sections[title] = [Text(str(error), "Not possible.", "warning")]
+    return sections
+
+
+def series_chart(analysis: Analysis, *extra: Line) -> Chart:
+    y, words = analysis.values, analysis.transform.words()
+    title = analysis.source.name + f", {words}" * (words != "values")
+    marks = [Line(axis_values(analysis.series.index), y, width=1), *extra]
+    description = f"{len(y):,} {words}, from {number(y.min())} to {number(y.max())}."
+    return Chart(title, marks, description=description, wide=True)
+
+
+def series(analysis: Analysis, window: int | None = None) -> Layout:
+    window, source = analysis.window(window), analysis.source
+    moving, x = analysis.series.rolling(window), axis_values(analysis.series.index)
+    mean, sd = moving.mean(), moving.std()
+    sentence = (
+        f"Over windows of {window:,} values, the mean runs from "
+        f"{number(mean.min())} to {number(mean.max())}, and the standard deviation from "
+        f"{number(sd.min())} to {number(sd.max())}."
+    )
+    for what, remedies, present in (
+        ("gaps", GAP_REMEDIES, source.coverage.missing.any()),
+        ("duplicates", DUPLICATE_REMEDIES, len(source.coverage.repeated)),
+    ):
+        if present and (remedy := analysis.remedies[what]):
+            sentence = f"For {what}, the choice was to {remedies[remedy]}. {sentence}"
+    line = Line(x, mean.to_numpy(), width=2, colour="theory", label="rolling mean")
+    spread = [Line(x, sd.to_numpy(), colour="green")]
+    return [
+        series_chart(analysis, line),
+        [
+            source.table(),
+            Chart("Rolling standard deviation", spread, Axis(), Axis("", (0, None)), sentence),
+        ],
+        *source.remarks(),
+        Text(sentence),
+    ]
+
+
+def shape(analysis: Analysis) -> Layout:
+    found, y = analysis.jarque_bera, analysis.values
+    cells = [number(found.details[name], 4) for name in MOMENTS]
+    table = Table(["law", *MOMENTS], [["sample", *cells], ["normal", *cells[:2], "0", "3"]])
+    if found.rejects(analysis.alpha):
+        tails = "heavier" if found.kurtosis > 3 else "lighter"
+        side = "right" if found.skewness > 0 else "left"
+        by_tails = (found.kurtosis - 3) ** 2 / 4 > found.skewness**2
+        heading = (
+            f"Its tails are {tails} than normal." if by_tails else f"It is skewed to the {side}."
+        )
+    else:
+        heading = "It could be normal."
+    sentence = f"Jarque-Bera is {fixed(found.statistic, 1)}. {found.reading(analysis.alpha)}"
+    return [[histogram(y), qq_plot(y)], table, Text(sentence, heading)]
+
+
+def memory(analysis: Analysis) -> Layout:
+    y, alpha = analysis.values, analysis.alpha
+    season = analysis.period or analysis.source.coverage.frequency.season
+    lags = min(max(30, min(2 * season + 2, 110)), len(y) // 3)
+    deviations = y - y.mean()
+    squares = (deviations / abs(deviations).max()) ** 2
+    options: dict[str, Any] = {"alpha": alpha, "zoom": True, "brief": True}
+    box, arch = analysis.ljung_box, analysis.arch_lm
+    by_lag = pvalues_by_lag(y, box.test.replace(lags=lags), alpha)  # type: ignore[arg-type]
+    heading = {
+        (True, True): "The values are autocorrelated, and so are their squares.",
+        (True, False): "The values are autocorrelated.",
+        (False, True): "No autocorrelation shows in the values, but it does in their squares.",
+        (False, False): "No autocorrelation shows, in the values or in their squares.",
+    }[box.rejects(alpha), arch.rejects(alpha)]
+    sentence = (
+        f"Robust Ljung-Box over {count(box.lags, 'lag')} gives {p_equals(box.pvalue)}, and ARCH-LM "
+        f"over {arch.lags} gives {p_equals(arch.pvalue)}."
+    )
+    if arch.rejects(alpha):
+        strong = abs(deviations[1:] @ deviations[:-1]) > 0.3 * (deviations @ deviations)
+        sentence += (
+            " Autocorrelated values make the squares so too: judge volatility from the residuals."
+            if strong
+            else " Volatility clusters: large moves follow large moves."
+        )
+    return [
+        [
+            correlogram(y, lags, band="robust", **options),
+            correlogram(y, lags, partial=True, band="robust", **options),
+            by_lag,
+        ],
+        [
+            correlogram(squares, lags, title="ACF of squares", **options),
+            correlogram(squares, lags, partial=True, title="PACF of squares", **options),
+        ],
+        Text(sentence, heading),
+    ]
+
+
+def unit_root(analysis: Analysis) -> Layout:
+    joint, alpha, third = analysis.joint, analysis.alpha, analysis.phillips_perron
+    votes = (not joint.adf.rejects(alpha)) + joint.kpss.rejects(alpha) + (not third.rejects(alpha))
+    tally = (
+        f"With Phillips-Perron, {votes} of the 3 tests {'leans' if votes == 1 else 'lean'} to a "
+        "unit root. ADF and Phillips-Perron are nearly one vote, so go by the reading above."
+    )
+    tests = [joint.adf.test, joint.kpss.test, third.test]
+    table = tests_table(analysis.values, tests, alpha)
+    return [series_chart(analysis), table, joint.block(), Text(tally)]
+
+
+def rolling(analysis: Analysis, window: int | None = None, step: int | None = None) -> Layout:
+    found = analysis.rolling(window, step)
+    return [*(chart.but(wide=True) for chart in found.charts()), found.block()]
+
+
+def model(analysis: Analysis) -> Layout:
+    selection = analysis.selection
+    cut = len(analysis.values) > MOST_MODELLED
+    notes = [Text(f"Models are fitted to the last {MOST_MODELLED:,} values.")] * cut
+    return [[selection.block(), selection.best.table()], *notes, selection.text()]
+
+
+def residuals(analysis: Analysis) -> Layout:
+    check = analysis.selection.best.check()
+    over_time, *others = check.charts()
+    return [[over_time, others[0]], others[1:], check.block()]
+
+
+def forecast(analysis: Analysis, horizon: int = 12) -> Layout:
+    best, ahead = analysis.selection.best, analysis.forecast(horizon)
+    chart = ahead.chart()
+    sentence = chart.description
+    if ahead.of_logs:
+        sentence += " The model is of logs, so turned back it gives the median, below the mean."
+    tables = [ahead.block(rows=5)]
+    try:
+        scores = best.rolling_origin(1, min(max(best.nobs // 5, 1), 40))
+    except InputError:
+        pass  # too short to hold any values back
+    else:
+        table = scores.block()
+        tables.append(replace(table, title=table.title + ", in logs" * ahead.of_logs))
+        ratio = scores.scores["model"]["RMSE"] / (scores.scores["naive"]["RMSE"] or 1)
+        sentence += (
+            f" One step ahead, its recent errors were {fixed(ratio, 2)} times the naive ones."
+        )
+    return [chart, tables, Text(sentence, f"From {best.name}.")]

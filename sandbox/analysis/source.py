@@ -1,0 +1,98 @@
+"""A series as it was given, and the account of it that goes before any finding."""
+
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sandbox.charts import Table, Text
+from sandbox.core.arrays import as_floats
+from sandbox.core.errors import InputError
+from sandbox.core.text import count, listing
+from sandbox.data.dates import date_text, has_dates
+from sandbox.data.gaps import Coverage, between
+from sandbox.data.reading import Reading, in_time_order, read
+
+
+def as_reading(y: Any) -> Reading:
+    """From a Reading, a file's path, a pandas Series, or any sequence of numbers."""
+    if isinstance(y, Reading):
+        return y
+    if isinstance(y, str | bytes | os.PathLike):
+        return read(y)
+    if isinstance(y, pd.DataFrame) and y.shape[1] == 1:
+        y = y.iloc[:, 0]
+    try:
+        values = as_floats(y.to_numpy(float, na_value=np.nan) if isinstance(y, pd.Series) else y)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"y must hold real numbers only: {error}.") from None
+    if values.ndim != 1:
+        raise InputError(f"y must be one series, not of shape {values.shape}. Pick one column.")
+    if not isinstance(y, pd.Series):
+        return Reading(pd.Series(values, pd.RangeIndex(1, len(values) + 1)))
+    index = y.index
+    if index.inferred_type in ("date", "datetime"):
+        index = pd.DatetimeIndex(index)
+    if not (has_dates(index) or index.dtype.kind in "iuf"):
+        caution = "The index holds no dates, so the values are taken in the order given."
+        return Reading(as_reading(values).series.rename(y.name), cautions=(caution,))
+    series, notes = in_time_order(pd.Series(values, index, name=y.name))
+    return Reading(series, y.attrs.get("credit", ""), notes=notes)
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    reading: Reading
+    start: Any = None
+    end: Any = None
+
+    @cached_property
+    def coverage(self) -> Coverage:
+        coverage = Coverage(between(self.reading.series, self.start, self.end))
+        if not len(coverage.present):
+            raise InputError("The series has no values.")
+        return coverage
+
+    @property
+    def name(self) -> str:
+        name = self.reading.series.name
+        return "Series" if name is None else str(name)
+
+    @cached_property
+    def facts(self) -> dict[str, str]:
+        coverage, skipped = self.coverage, self.reading.skipped
+        lines = [*map(str, skipped[:8]), *[f"{len(skipped) - 8:,} more"] * (len(skipped) > 8)]
+        return {
+            "source": self.reading.source,
+            "column": self.name,
+            "values": f"{len(coverage.present):,}",
+            "first": date_text(coverage.present.index[0]),
+            "last": date_text(coverage.present.index[-1]),
+            "frequency": coverage.frequency.name,
+            "non-trading weekdays dropped": f"{coverage.holidays or ''}",
+            "gaps": coverage.gaps_text(),
+            "repeated dates": coverage.repeats_text() * bool(len(coverage.repeated)),
+            "lines skipped": listing(lines) if lines else "none",
+        }
+
+    def table(self) -> Table:
+        rows = [[what, found] for what, found in self.facts.items() if found]
+        return Table(["item", "found"], rows, "What was read")
+
+    def remarks(self) -> list[Text]:
+        """Choices to check, and what was done on the way."""
+        reading = self.reading
+        found = [Text(caution, "Check.", "warning") for caution in reading.cautions]
+        return found + [Text(" ".join(reading.notes))] * bool(reading.notes)
+
+    def line(self) -> Text:
+        """The same facts in one line."""
+        facts = self.facts
+        return Text(
+            f"{count(len(self.coverage.present), 'value')}, {facts['frequency']}, {facts['first']} "
+            f"to {facts['last']}. Gaps: {facts['gaps']}. Lines skipped: {facts['lines skipped']}.",
+            f"{self.name}.",
+        )

@@ -1,0 +1,56 @@
+"""`sandbox analyze`: the whole diagnosis of a file's series, printed and as a report."""
+
+import argparse
+from pathlib import Path
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", help="CSV, TSV, text or xlsx; or an example, such as example:sp500")
+    parser.add_argument("--report", type=Path, metavar="HTML", help="also write this report")
+    parser.add_argument("--overwrite", action="store_true", help="replace a report that exists")
+    add = parser.add_argument_group("reading").add_argument
+    add("--column", help="a name, or a position from 0")
+    add("--sheet", help="a workbook's sheet")
+    add("--group", help="one of several series stacked in the same columns")
+    add("--date-column", help="a name, a position, or none")
+    add("--date-order", help="dmy, mdy or ymd")
+    add("--decimal", help=". or ,")
+    add("--start", help="such as 2008 or 2008-09-15")
+    add("--end")
+    add("--gaps", help="interpolate, carry, drop or longest")
+    add("--duplicates", help="first, last, mean or sum")
+    add = parser.add_argument_group("analysis").add_argument
+    add("--transform", default="level", help="level, log, returns or log-returns")
+    add("--differences", type=int, default=0)
+    add("--seasonal-differences", type=int, default=0)
+    add("--detrend", action="store_true")
+    add("--period", type=int, help="the season's length; default: from the dates")
+    add("--trend", default="auto", help="of the unit-root tests: auto, c or ct")
+    add("--alpha", type=float, default=0.05)
+    add("--window", type=int, help="of the rolling tests")
+    add("--step", type=int, help="between rolling windows")
+    add("--root", type=float, default=0.98, help="the alternative whose power is simulated")
+    add("--horizon", type=int, default=12)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from sandbox.analysis.analysis import analyze, as_text
+    from sandbox.data import Transform, example, read
+
+    def chosen(names: str) -> dict:
+        return {name: getattr(arguments, name) for name in names.split()}
+
+    if arguments.report:
+        from sandbox.analysis import report
+
+        report.check_free(arguments.report, arguments.overwrite)
+    scale = Transform.scale.check(arguments.transform, "--transform")
+    transform = Transform(scale=scale, **chosen("differences seasonal_differences detrend period"))
+    name = arguments.file.removeprefix("example:")
+    reading = chosen("column sheet group date_column date_order decimal")
+    data = example(name) if name != arguments.file else read(Path(name), **reading)
+    analysis = analyze(data, transform, **chosen("start end gaps duplicates trend period alpha"))
+    sections = analysis.sections(**chosen("horizon window step root"))
+    if arguments.report:
+        report.write_report(arguments.report, analysis.source.name, sections, arguments.overwrite)
+    print(as_text(sections))

@@ -1,0 +1,102 @@
+import numpy as np
+import pandas as pd
+import pytest
+from bs4 import BeautifulSoup
+
+import sandbox as sb
+from sandbox.analysis import power, sections
+from sandbox.charts.blocks import flattened
+from sandbox.charts.thinning import thinned
+from sandbox.cli.main import main
+from sandbox.data.examples import EXAMPLES
+from tests.widgets.visitor import assert_presentable
+
+
+def test_the_sp500_has_its_stylised_facts():
+    prices, returns = (sb.analyze(sb.example("sp500"), how) for how in ("log", "log-returns"))
+    assert prices.joint.outcome == "unit root" and not prices.phillips_perron.rejects()
+    assert returns.joint.outcome == "no unit root" and returns.phillips_perron.rejects()
+    assert returns.arch_lm.rejects(0.001) and returns.jarque_bera.kurtosis > 10
+    assert returns.ljung_box.test.robust
+    assert "tails are heavier" in str(sections.shape(returns)[-1])
+    assert "Volatility clusters" in str(sections.memory(returns)[-1])
+    assert prices.forecast(5).median[0] == pytest.approx(sb.example("sp500").iloc[-1], rel=0.01)
+    assert prices.source.facts["non-trading weekdays dropped"] == "185"
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_every_step_of_every_example_ends_in_a_sentence(name):
+    found = sb.analyze(sb.example(name).iloc[-600:], gaps="interpolate").sections()
+    assert list(found) == list(sections.TITLES.values())
+    for layout in found.values():
+        assert isinstance(layout[-1], sb.Text) and layout[-1].heading != "Not possible."
+        assert_presentable(flattened(layout))
+
+
+def test_gaps_and_repeats_are_never_closed_silently():
+    co2 = sb.example("co2")
+    with pytest.raises(sb.InputError, match="59 values missing in 22 gaps"):
+        sb.analyze(co2)
+    assert "the choice was to fill" in str(sections.series(sb.analyze(co2, gaps="interpolate"))[-1])
+    nile = sb.example("nile")
+    with pytest.raises(sb.InputError, match="Set duplicates"):
+        sb.analyze(pd.concat([nile, nile[:1]]))
+    assert (sb.analyze(nile[::-1]).values == nile.to_numpy()).all()
+
+
+@pytest.mark.parametrize(
+    ("y", "message"),
+    [
+        (np.ones(50), "no variance"),
+        (range(10), "at least 20 values"),
+        (np.ones((3, 50)), "one series"),
+        (["a"] * 30, "real numbers"),
+        ([np.nan] * 30, "no values"),
+        ([*range(30), np.inf], "infinite"),
+    ],
+)
+def test_a_series_that_cannot_be_diagnosed_says_why(y, message):
+    with pytest.raises(sb.InputError, match=message):
+        sb.analyze(y)
+
+
+def test_steps_that_a_series_does_not_allow_say_so_and_the_rest_go_on():
+    found = sb.analyze(np.arange(40.0)).sections()
+    assert found["A unit root?"][0].heading == "Not possible."
+    assert len(found["Its distribution"]) > 1
+
+
+def test_could_the_test_have_told_simulates_the_series_own_dynamics():
+    truth = sb.ARIMA(phi=0.5, d=1)
+    analysis = sb.analyze(truth.simulate(20_000, seed=1))
+    null, alternative = power.rival_processes(analysis, 0.9).values()
+    assert null.phi[0] == pytest.approx(0.5, abs=0.02) and null.d == 1
+    assert min(abs(alternative.ar_roots)) == pytest.approx(1 / 0.9)
+
+    short = sb.analyze(sb.RandomWalk().simulate(252, seed=2), trend="c")
+    assert short.joint.adf.lags == 0
+    results = power.power_study(short, 0.98).run()
+    rate = results.rate("alternative", "ADF", 252)
+    assert rate.value == pytest.approx(0.13, abs=0.015 + 3 * rate.se)
+    assert power.power_blocks(short, 0.98, results)[-1].heading.startswith("No:")
+
+
+def test_a_long_chart_keeps_its_spikes():
+    y = np.random.default_rng(1).standard_normal(1_000_000)
+    y[[123_457, 876_543]] = 40, -30
+    line = thinned(sections.series_chart(sb.analyze(y)).marks[0])
+    assert len(line.x) < 5000 and (line.y.max(), line.y.min()) == (40, -30)
+
+
+def test_the_command_prints_what_analyze_does_and_names_stay_text(tmp_path, capsys):
+    header = "=1+<script>alert(1)</script>$x^$"
+    file, report = tmp_path / "<b>my data.csv", tmp_path / "report.html"
+    sb.example("nile").rename(header).to_csv(file)
+    words = ["analyze", str(file), "--transform", "log", "--report", str(report)]
+    assert main(words) == 0
+    assert capsys.readouterr().out.strip() == repr(sb.analyze(file, "log"))
+    page = BeautifulSoup(report.read_text("utf-8"), "html.parser")
+    assert page.h1.text == header and file.name in page.text and not page.script
+    assert len(page("h2")) == 9 and all(image["src"].startswith("data:") for image in page("img"))
+    assert main(words) == 2 and "exists already" in capsys.readouterr().err
+    assert main(["analyze", str(tmp_path / "absent.csv")]) == 2

@@ -1,0 +1,74 @@
+"""Links, lecture mode, pinning, hidden theory and downloads, which every page shares."""
+
+import io
+
+import pandas as pd
+
+from tests.browser.pages import chart, control, marks_of, press, settle, type_in, value_of, visit
+from tests.browser.test_tools import downloaded
+
+
+def picture(page):
+    return chart(page, "ACF").locator("canvas").evaluate("canvas => canvas.toDataURL()")
+
+
+def test_a_link_restores_the_picture_and_a_damaged_one_says_so(site, new_page):
+    page = visit(new_page(permissions=["clipboard-read", "clipboard-write"]), site.url("explorer"))
+    press(page, "New sample")
+    press(page, "Pin")
+    type_in(page, "phi1", -0.4)
+    press(page, "Copy link")
+    link = page.evaluate("navigator.clipboard.readText()")
+    other = visit(new_page(), link)
+    other.get_by_text("Faint: φ₁ = 0.9").wait_for()
+    settle(other)
+    assert marks_of(other, "Paths") == marks_of(page, "Paths")
+    for damaged in link[:-20], link.replace("explorer.n=250", "explorer.n=1e9"):
+        broken = visit(new_page(), damaged)
+        assert "damaged" in broken.locator(".xp-message").inner_text()
+        assert value_of(broken, "phi1") == 0.9
+
+
+def test_a_link_of_version_1_opens(site, page):
+    state = "process=ARMA&p=1&q=1&phi1=0.5&theta1=-0.25&n=80&seed=7&view=differences&_theory=false"
+    visit(page, site.url(f"explorer#explorer.{state.replace('&', '&explorer.')}&v=1"))
+    assert not page.locator(".xp-message").inner_text()
+    assert [value_of(page, name) for name in ("phi1", "theta1", "n")] == [0.5, -0.25, 80]
+
+
+def test_theory_hides_and_play_sweeps(site, page):
+    visit(page, site.url("explorer"))
+    before = picture(page)
+    press(page, "Hide theory")
+    assert picture(page) != before and not page.get_by_text("Shocks fade").is_visible()
+    press(page, "Reveal theory")
+    assert page.get_by_text("Shocks fade").is_visible()
+    control(page, "phi1").get_by_role("button").click()
+    page.wait_for_function("document.querySelector('.xp-live').experiment.active.phi1 > 1")
+
+
+def test_keys_step_through_presets_and_experiments_in_a_lecture(site, page):
+    visit(page, site.url("04-autoregression"))
+    press(page, "Lecture mode")
+    shown = page.locator("dialog .xp-live")
+    first = shown.get_attribute("data-experiment")
+    assert shown.bounding_box()["width"] == 1366 and "Predict" in shown.inner_text()
+    page.keyboard.press("PageDown")
+    assert "Predict" not in shown.inner_text()
+    page.keyboard.press("ArrowDown")
+    assert shown.get_attribute("data-experiment") != first
+    page.keyboard.press("Escape")
+    shown.wait_for(state="detached")
+
+
+def test_a_chart_downloads_as_pictures_and_data_and_the_script_is_shown(site, page):
+    visit(page, site.url("explorer"))
+    found = {}
+    for kind in "PNG", "SVG", "PDF", "CSV":
+        chart(page, "ACF").locator("summary").click()
+        found[kind] = downloaded(page, chart(page, "ACF").get_by_role("button", name=kind).click)
+    assert found["PNG"][1:4] == b"PNG" and b"<svg" in found["SVG"] and found["PDF"][:4] == b"%PDF"
+    data = pd.read_csv(io.BytesIO(found["CSV"]), float_precision="round_trip")
+    assert list(data[data.series == "sample"].y) == marks_of(page, "ACF")["sample"]["y"]
+    press(page, "Show the Python")
+    page.get_by_text("process=sb.AR(phi=0.9)").wait_for()

@@ -1,0 +1,152 @@
+"""The Explorer, the size and power page and Your data, checked against the library."""
+
+import io
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import sandbox as sb
+from sandbox.core.text import fixed, percent, pvalue
+from tests.browser.pages import (
+    chart,
+    choose,
+    control,
+    marks_of,
+    place_of,
+    press,
+    settle,
+    table_rows,
+    type_in,
+    value_of,
+    visit,
+)
+
+
+def step(page, name, key, times=1):
+    control(page, name).locator("[type=range]").focus()
+    for _ in range(times):
+        page.keyboard.press(key)
+    settle(page)
+
+
+def drag(page, title, start, end):
+    page.mouse.move(*place_of(page, title, *start))
+    page.mouse.down()
+    page.mouse.move(*place_of(page, title, *end), steps=4)
+    page.mouse.up()
+    settle(page)
+
+
+def fits_the_window(page):
+    return page.evaluate(
+        """[document.documentElement, ...document.querySelectorAll('.xp-panel, .xp-main')]
+          .every(node => node.scrollHeight <= node.clientHeight + 1)"""
+    )
+
+
+def test_the_explorer_shows_the_librarys_numbers_as_sliders_move(site, page):
+    visit(page, site.url("explorer"))
+    assert fits_the_window(page)
+    step(page, "phi1", "ArrowLeft", 5)
+    process = sb.AR(phi=0.85)
+    y = process.simulate(250, seed=1)
+    assert marks_of(page, "Paths")["path 1"]["y"] == list(y)
+    assert marks_of(page, "ACF")["sample"]["y"] == list(sb.acf(y)[1:])
+    assert marks_of(page, "ACF")["exact"]["y"] == pytest.approx(0.85 ** np.arange(1, 21))
+    for test in sb.ADF(), sb.KPSS(), sb.LjungBox():
+        found = test(y)
+        expected = [fixed(found.statistic, 2), str(found.lags), pvalue(found.pvalue)]
+        assert table_rows(page)[test.name][1:4] == expected
+
+    type_in(page, "n", 400)
+    assert marks_of(page, "Paths")["path 1"]["y"][:250] == list(y)
+    choose(page, "view", "Differences")
+    assert marks_of(page, "Differences")["path 1"]["y"][:249] == list(np.diff(y))
+    choose(page, "view", "Fit and forecast")
+    expected = sb.fit(process.simulate(400, seed=1), (1, 0, 0)).forecast(25).mean
+    assert marks_of(page, "Forecast")["forecast"]["y"][1:] == list(expected)
+    choose(page, "view", "Levels")
+    press(page, "New sample")
+    assert marks_of(page, "Paths")["path 1"]["y"][:250] != list(y)
+
+    for phi, words in (1, "a unit root"), (1.3, "Explosive"):
+        type_in(page, "phi1", phi)
+        assert words in page.locator(".xp-stage").inner_text()
+        assert "exact" not in marks_of(page, "ACF")
+
+
+def test_roots_and_the_triangles_point_can_be_dragged_and_values_show_on_hover(site, page):
+    visit(page, site.url("explorer"))
+    drag(page, "Inverse roots", (0.9, 0), (-0.5, 0))
+    assert value_of(page, "phi1") == pytest.approx(-0.5, abs=0.02)
+    press(page, "Cycles")
+    drag(page, "triangle", (1.5, -0.85), (-0.5, 0.2))
+    assert [value_of(page, "phi1"), value_of(page, "phi2")] == pytest.approx([-0.5, 0.2], abs=0.03)
+    page.mouse.move(*place_of(page, "ACF", 2, 0.5))
+    sample = marks_of(page, "ACF")["sample"]["y"][1]
+    shown = re.search(
+        r"sample\D*?([−-]?[\d.]+)", chart(page, "ACF").locator(".xp-tip").inner_text()
+    )
+    assert float(shown[1].replace("−", "-")) == pytest.approx(sample, abs=1e-3)
+
+
+def test_the_size_and_power_page_settles_on_the_librarys_rates_for_the_newest_position(site, page):
+    visit(page, site.url("size-and-power"))
+    assert fits_the_window(page)
+    step(page, "phi1", "ArrowLeft", 10)
+    processes = {"null": sb.AR(phi=1), "near": sb.AR(phi=0.8)}
+    results = sb.Study(processes, [sb.ADF()], [25, 50, 100, 250, 500]).run()
+    table = results.table()
+    for title, name in ("Power against n", "near"), ("Size against n", "null"):
+        drawn, rows = marks_of(page, title)["ADF"], table[table.process == name]
+        assert (drawn["y"], drawn["high"]) == (list(rows.rate), list(rows.upper))
+    adjusted = results.rate("near", "ADF", 100, null="null")
+    assert table_rows(page)["ADF"][3].startswith(percent(adjusted.value))
+
+
+def downloaded(page, press_it):
+    with page.expect_download() as arriving:
+        press_it()
+    return arriving.value.path().read_bytes()
+
+
+def test_an_uploaded_file_gets_a_forecast_and_its_names_stay_text(site, page):
+    header, name = "=cmd|<img src=x onerror=alert(1)>", "<i>flow.csv"
+    series = sb.example("electrical").rename(header)
+    visit(page, site.url("your-data"))
+    content = series.drop(series.index[100])[::-1].to_csv(sep=";", decimal=",").encode()
+    file = {"name": name, "mimeType": "text/csv", "buffer": content}
+    control(page, "file").locator("[type=file]").set_input_files(file)
+    page.get_by_text("Before going on.").wait_for()
+    choose(page, "gaps", "fill with straight lines")
+    assert (table_rows(page)["column"], table_rows(page)["source"]) == ([header], [name])
+    assert not page.locator(".xp-live img, .xp-live i:not([class])").count()
+
+    choose(page, "step", "Rolling")
+    rolling = downloaded(page, page.get_by_role("button", name="Download the rolling table").click)
+    assert pd.read_csv(io.BytesIO(rolling)).series[0] == "'" + header
+    choose(page, "step", "Forecast")
+    analysis = sb.analyze(content, gaps="interpolate")
+    assert marks_of(page, "Forecast")["forecast"]["y"][1:] == list(analysis.forecast().mean)
+    report = downloaded(page, page.get_by_role("button", name="Download the whole report").click)
+    assert b"<img src=x" not in report and b"&lt;img src=x" in report
+
+    address = page.get_by_role("link", name="Open the fitted process").get_attribute("href")
+    visit(page, site.url(address))
+    expected = analysis.selection.best.process.simulate(len(series), seed=1)
+    assert marks_of(page, "Paths")["path 1"]["y"] == pytest.approx(expected)
+
+
+def test_an_ambiguous_paste_is_asked_about(site, page):
+    visit(page, site.url("your-data"))
+    page.get_by_text("or paste").click()
+    values = np.random.default_rng(1).integers(1000, 9999, 40)
+    page.get_by_label("Pasted text").fill(
+        "x;y\n" + "\n".join(f"{t};{v:,}" for t, v in enumerate(values, 1950))
+    )
+    page.get_by_role("button", name="Use this text").click()
+    page.get_by_text("decimals or for thousands").wait_for()
+    choose(page, "decimal", "point: 1,234.5")
+    assert marks_of(page, "y")["line"]["y"] == list(values)

@@ -1,0 +1,55 @@
+import pandas as pd
+import pytest
+
+import sandbox as sb
+from sandbox.cli.main import main
+
+DESIGN = """
+n = [50, 100]
+replications = 200
+alpha = [0.05, 0.1]
+null = { c = 0 }
+
+[processes]
+local = { process = "AR(phi=1 - c/n)", c = [0, 10] }
+
+[tests]
+ADF = "ADF(lags=0)"
+"""
+
+
+def run(tmp_path, design=DESIGN, *words):
+    (tmp_path / "design.toml").write_text(design, encoding="utf-8")
+    return main(["study", str(tmp_path / "design.toml"), "--out", str(tmp_path / "out"), *words])
+
+
+def test_a_design_file_gives_the_librarys_numbers_and_is_not_overwritten(tmp_path, capsys):
+    assert run(tmp_path, "\ufeff" + DESIGN.replace("\n", "\r\n").replace("alpha", "Alpha")) == 0
+    out = tmp_path / "out"
+    paths = sb.AR(phi=0.9).simulate(100, paths=200, seed=1)
+    assert pd.read_csv(out / "table.csv").rate.iloc[-1] == sb.ADF(lags=0)(paths).rejects(0.1).mean()
+    written = {path.name for path in out.iterdir()}
+    assert {"table.tex", "size-adjusted.md", "power.pdf", "size-power.pdf", "checkpoint"} <= written
+    assert run(tmp_path) == 2 and "--overwrite" in capsys.readouterr().err
+    assert sb.Results.load(out / "results.zip").replications == 200
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("replications", "replicatons", "replicatons: there is no such key. Is it replications?"),
+        ("200", "-5", "replications must be a whole number"),
+        ("n = [50, 100]", "", "n: this key is missing"),
+        ("n = [50, 100]", "n = [50, 100", "not valid TOML"),
+        ("0.1]", "10]", "alpha must be"),
+        ("lags=0", "lag=0", "tests.ADF: ADF has no argument 'lag'"),
+        ("ADF(lags=0)", "__import__('os')", "tests.ADF: There is nothing called '__import__'"),
+        ("1 - c/n", "1 - c/m", "processes.local: There is nothing called 'm'"),
+        ("c = [0, 10]", "c = [0, 10], k = 1", "processes.local: the key k is not used"),
+        ("{ c = 0 }", '"walk"', "null must be"),
+        ("[tests]", "[tests]\nseed = 3", "tests.seed: seed belongs above"),
+    ],
+)
+def test_a_mistake_names_its_key(tmp_path, capsys, old, new, message):
+    assert run(tmp_path, DESIGN.replace(old, new)) == 2
+    assert message in capsys.readouterr().err and not (tmp_path / "out").exists()

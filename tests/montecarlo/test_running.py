@@ -1,0 +1,175 @@
+"""However a study is run, stopped, resumed or saved, its numbers are the same."""
+
+import json
+import multiprocessing
+import os
+import signal
+import threading
+import time
+import zipfile
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import sandbox as sb
+from sandbox.montecarlo import checkpoints, running, tasks
+
+
+def study(replications=3000, seed=1, **more):
+    processes = {"walk": sb.RandomWalk(), "t": sb.ARMA(phi=0.9, theta=0.3, shocks=sb.StudentT(4))}
+    tests = {"ADF": sb.ADF(), "LB": sb.LjungBox(), **more}
+    return sb.Study(processes, tests, [40, 250], replications=replications, seed=seed)
+
+
+def assert_same(found, expected):
+    assert found.done == expected.done
+    for cell in expected.design.truths:
+        ours, theirs = found.outcome(*cell), expected.outcome(*cell)
+        np.testing.assert_equal(vars(ours), vars(theirs))
+
+
+def test_one_worker_two_workers_and_executors_agree(monkeypatch):
+    assert_same(study().run(workers=2), study().run(workers=1))
+
+    cut = 0.3
+
+    def own(y):
+        time.sleep(1e-4)
+        return float(y[0] > cut) if y[1] < 1 else np.nan
+
+    expected = study(2500, own=own).run(workers=1)
+    monkeypatch.setattr(running, "WORTH_STARTING_PROCESSES", 0)
+    assert_same(study(2500, own=own).run(workers=2), expected)
+    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
+        assert_same(study(2500, own=own).run(executor=pool), expected)
+
+
+def test_a_dask_cluster_that_loses_a_worker_midway_agrees():
+    from distributed import Client, LocalCluster
+
+    options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
+    with LocalCluster(host="127.0.0.1", **options) as cluster, Client(cluster) as client:
+        victim = min(client.run(os.getpid).values())
+
+        def fatal(y):
+            if os.getpid() == victim and y[0] > 2.5:
+                os.kill(victim, signal.SIGKILL)
+            return float(y[-1] > 0)
+
+        assert_same(study(own=fatal).run(executor=client), study(own=fatal).run(workers=1))
+        assert victim not in client.run(os.getpid).values()
+
+
+def test_twenty_kills_at_random_moments(tmp_path, monkeypatch):
+    started = time.perf_counter()
+    expected = study(12_000).run(workers=1)
+    seconds = time.perf_counter() - started
+    monkeypatch.setattr(checkpoints.Checkpoint, "save_if_due", checkpoints.Checkpoint.save)
+    monkeypatch.setattr(running, "LOCAL_SECONDS", 0.003)
+    saved = []
+    for index, share in enumerate(np.random.default_rng(1).random(20)):
+        folder = tmp_path / str(index)
+        child = multiprocessing.get_context("fork").Process(
+            target=study(12_000).run, kwargs={"checkpoint": folder, "workers": 1, "progress": False}
+        )
+        child.start()
+        time.sleep(1.5 * share * seconds)
+        child.kill()
+        child.join()
+        saved.append(len(list(folder.glob("part-*.zip"))))
+        assert_same(study(12_000).run(checkpoint=folder), expected)
+    assert len(set(saved)) > 5
+
+
+def test_a_checkpoint_is_reused_extended_and_never_trusted_when_damaged(
+    tmp_path, capsys, monkeypatch
+):
+    expected = study().run()
+    study(1000).run(checkpoint=tmp_path)
+    assert_same(study().run(checkpoint=tmp_path), expected)
+    with monkeypatch.context() as patch:
+        patch.setattr(tasks.Task, "__call__", None)
+        assert_same(study().run(checkpoint=tmp_path), expected)
+    for damage in (lambda b: b[: len(b) // 2], lambda b: b[:9000] + b"x" + b[9001:], lambda b: b""):
+        part = min(tmp_path.glob("*.zip"))
+        part.write_bytes(damage(part.read_bytes()))
+        assert_same(study().run(checkpoint=tmp_path), expected)
+        assert part.name in capsys.readouterr().err
+
+
+def test_a_checkpoint_of_another_design_is_refused_and_left_alone(tmp_path):
+    def threshold(cut):
+        return lambda y: float(y[0] > cut)
+
+    study(20, own=threshold(1)).run(checkpoint=tmp_path)
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    study(20, own=threshold(1)).run(checkpoint=tmp_path)
+    for other, words in (
+        (study(20, 2, own=threshold(1)), "seed"),
+        (study(20, own=threshold(2)), "tests"),
+    ):
+        with pytest.raises(sb.InputError, match=f"differs in its {words}"):
+            other.run(checkpoint=tmp_path)
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_ctrl_c_keeps_finished_work(tmp_path, workers, monkeypatch):
+    record, calls = tasks.Planner.record, iter(range(10**6))
+
+    def interrupted(*arguments):
+        record(*arguments)
+        if next(calls) == 5:
+            assert threading.current_thread() is threading.main_thread()
+            raise KeyboardInterrupt
+
+    stopped = study(40_000)
+    monkeypatch.setattr(tasks.Planner, "record", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        stopped.run(checkpoint=tmp_path, workers=workers)
+    assert 0 < stopped.partial.replications < 40_000 and "so far" in str(stopped.partial)
+    assert list(tmp_path.glob("part-*.zip"))
+    assert_same(stopped.run(), study(40_000).run(checkpoint=tmp_path))
+
+
+def test_saved_results_open_whole_in_an_open_format(tmp_path):
+    results = study(50, own=lambda y: 0.5 if y[0] < 0 else np.nan).run()
+    results.save(tmp_path / "a.zip")
+    loaded = sb.Results.load(tmp_path / "a.zip")
+    assert_same(loaded, results)
+    assert loaded.to_csv() == results.to_csv() and str(loaded) == str(results)
+    assert (loaded.path("t", 40, 7) == results.path("t", 40, 7)).all()
+    with zipfile.ZipFile(tmp_path / "a.zip") as archive:
+        manifest = json.loads(archive.read("study.json"))
+    assert (manifest["version"], manifest["design"]["seed"]) == (1, 1)
+    assert manifest["versions"]["numpy"] == loaded.versions["numpy"] == np.__version__
+    assert np.load(tmp_path / "a.zip", allow_pickle=False)["floats"].size
+    with pytest.raises(sb.InputError, match="do not hold users' functions"):
+        loaded.extend(to=60)
+
+
+def test_saving_never_loses_work(tmp_path):
+    path = tmp_path / "a.zip"
+    study(20).run().save(path)
+    sb.Results.load(path).extend(to=30).save(path)
+    with pytest.raises(sb.InputError, match="holds other work"):
+        study(25).run().save(path)
+    assert sorted(sb.Results.load(p).replications for p in tmp_path.iterdir()) == [25, 30]
+    path.write_text("notes")
+    with pytest.raises(sb.InputError, match="a.zip is damaged, or is not a saved study"):
+        sb.Results.load(path)
+
+
+def test_a_file_of_format_version_1_opens_and_extends():
+    old = sb.Results.load(Path(__file__).with_name("version_1.zip"))
+    design = old.design
+    again = sb.Study(
+        {name: sample.process for (name, _), sample in design.samples.items()},
+        design.tests, 40, estimators=design.estimators, replications=12,
+    ).run()  # fmt: skip
+    for results in old, old.extend(to=12):
+        for cell in design.truths:
+            assert results.statistics(*cell)[:10] == pytest.approx(again.statistics(*cell)[:10])
+    assert list(old.estimates().quantity) == ["phi1"] * 2

@@ -1,0 +1,197 @@
+"""The page "Your data": a file or an example, through every step of the diagnosis."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import sandbox as sb
+from sandbox.analysis import Analysis, sections
+from sandbox.analysis.power import ROOT, sharpening
+from sandbox.analysis.report import html_report
+from sandbox.analysis.source import Source, as_reading
+from sandbox.data.dates import axis_values
+from sandbox.data.examples import EXAMPLE
+from sandbox.data.gaps import DUPLICATE_REMEDIES, GAP_REMEDIES
+from sandbox.data.reading import DECIMAL, DataFile
+from sandbox.data.sheets import MAX_BYTES
+from sandbox.data.stamps import DATE_ORDER
+from sandbox.diagnostics.joint import TREND
+from sandbox.diagnostics.rolling import STEP, WINDOW
+from sandbox.modelling.fitted import HORIZON
+from sandbox.montecarlo.results import tidy_csv
+from widgets import Download, File, Form, Layout, Preset, Words, experiment
+from widgets.experiments.process_controls import explorer_link
+
+STEPS = {
+    "series": "Series",
+    "shape": "Shape",
+    "memory": "Memory",
+    "unit_root": "Unit root",
+    "power": "Could it tell?",
+    "rolling": "Rolling",
+    "model": "Model",
+    "residuals": "Residuals",
+    "forecast": "Forecast",
+}
+OF_A_FILE = "sheet", "column", "group", "date_column", "date_order", "decimal"
+MOST_WINDOW_VALUES = 50_000_000  # keeps the rolling tests of a long file within a second
+
+
+@lru_cache(maxsize=1)
+def opened(file: Any, sheet: str | None) -> DataFile:
+    """`file` is an upload on the page, and a path in an exported script."""
+    if isinstance(file, str):
+        return DataFile(Path(file).read_bytes(), file, sheet)
+    return DataFile(file.content, file.name, sheet)
+
+
+@lru_cache(maxsize=1)
+def source_of(example: str, file: Any, start: str, end: str, **options: Any) -> Source:
+    if file is None:
+        return Source(as_reading(sb.example(example)), start, end)
+    return Source(opened(file, options.pop("sheet")).read(**options), start, end)
+
+
+@lru_cache(maxsize=3)
+def analysis_of(source: Source, transform: sb.Transform, **options: Any) -> Analysis:
+    return Analysis(source, transform, alpha=0.05, **options)
+
+
+def optional(form: Form, name: str, label: str, options: Any, unset: str = "automatic") -> Any:
+    words = options if isinstance(options, dict) else {key: key[:60] for key in options[:500]}
+    return form(name, sb.Choice(label, "", {"": unset, **words})) or None
+
+
+def file_controls(form: Form, file: Any) -> dict[str, Any]:
+    """Those that settle an ambiguous file come first, so that they show when reading fails."""
+    chosen: dict[str, Any] = dict.fromkeys(OF_A_FILE)
+    chosen["date_order"] = optional(form, "date_order", "order of dates", DATE_ORDER.inner.options)  # type: ignore[attr-defined]
+    chosen["decimal"] = optional(form, "decimal", "decimal mark", DECIMAL.inner.options)  # type: ignore[attr-defined]
+    try:
+        sheets = opened(file, None).sheets
+    except sb.InputError:
+        sheets = ()
+    if len(sheets) > 1:
+        chosen["sheet"] = optional(form, "sheet", "sheet", sheets)
+    table = opened(file, chosen["sheet"])
+    names = {name: name[:60] for name in table.grid.names[:100] if name} | {"none": "no dates"}
+    chosen["date_column"] = optional(form, "date_column", "dates", names)
+    timing = table.timing(chosen["date_column"], chosen["date_order"])
+    chosen["column"] = optional(form, "column", "column", table.columns(timing))
+    if groups := list(table.groups(timing)):
+        chosen["group"] = optional(form, "group", "group", groups)
+    return chosen
+
+
+def controls(form: Form) -> dict[str, Any]:
+    step = form("step", sb.Choice("step", "series", STEPS), "tabs")
+    file = form(
+        "file", File("Choose your file", limit=MAX_BYTES, accept=".csv,.tsv,.txt,.dat,.xlsx")
+    )
+    example = form("example", EXAMPLE.but(label="or an example"), "hidden" if file else "")
+    data = {"example": example, "file": file, **(file_controls(form, file) if file else {})}
+    data["start"] = form("start", Words("from", hint="such as 2008"), "compact")
+    data["end"] = form("end", Words("to", hint="or 2012-06"), "compact")
+    coverage = source_of(**data).coverage
+    options: dict[str, Any] = {}
+    for name, label, remedies, present in (
+        ("duplicates", "repeated dates", DUPLICATE_REMEDIES, len(coverage.repeated)),
+        ("gaps", "gaps", GAP_REMEDIES, coverage.missing.any()),
+    ):
+        options[name] = optional(form, name, label, remedies, "choose…") if present else None
+    form.section("Transform")
+    scale = form("scale", sb.Transform.scale.but(label="take"))
+    orders = {
+        name: form(name, sb.Choice(label, 0, range(top + 1)), "compact")
+        for name, label, top in (
+            ("differences", "differences", 3),
+            ("seasonal_differences", "seasonal", 2),
+        )
+    }
+    periods = {str(period): str(period) for period in (2, 4, 5, 7, 12, 24, 52)} | {"1": "none"}
+    period = optional(form, "period", "season's length", periods, "from the dates")
+    options["period"] = period and int(period)
+    detrend = form("detrend", sb.Transform.detrend)
+    transform = sb.Transform(scale=scale, period=options["period"], detrend=detrend, **orders)
+
+    def of_step(name: str, declared: Any, *steps: str) -> Any:
+        return form(name, declared, "" if step in steps else "hidden")
+
+    options["trend"] = of_step("trend", TREND, "unit_root", "power", "rolling")
+    usual = min(max(len(coverage.present) // 4, 30), 250)
+    settings = {
+        "window": of_step("window", WINDOW.but(default=usual), "series", "rolling"),
+        "stride": of_step("stride", STEP, "rolling"),
+        "root": of_step("root", ROOT, "power"),
+        "horizon": of_step("horizon", HORIZON, "forecast"),
+    }
+    return {"step": step, "data": data, "transform": transform, "options": options, **settings}
+
+
+def undecided(source: Source, error: sb.InputError) -> Layout:
+    """What was read, when the diagnosis cannot go on without a choice."""
+    series, words = source.coverage.series, str(error)
+    line = sb.Line(axis_values(series.index), series.to_numpy(), width=1)
+    chart = sb.Chart(source.name, [line], description="The series as it was read.", wide=True)
+    for name, control in ("gaps", "gaps"), ("duplicates", "repeated dates"):
+        if f"Set {name} to 'interpolate'" in words or f"Set {name} to 'first'" in words:
+            words = f"{words.partition(' Set ')[0]} Choose what to do under “{control}”."
+    return [sb.Text(words, "Before going on.", "warning"), chart, source.table(), *source.remarks()]
+
+
+def downloads(analysis: Analysis, step: str, settings: dict[str, Any]) -> list[Any]:
+    def report() -> bytes:
+        return html_report(analysis.source.name, analysis.sections(**settings)).encode()
+
+    def rolling_table() -> bytes:
+        table = analysis.rolling(settings["window"], settings["step"]).table.reset_index()
+        table.insert(0, "series", analysis.source.name)
+        return tidy_csv(table).encode("utf-8-sig")
+
+    found: list[Any] = [Download("Download the whole report", "report.html", report)]
+    if step == "rolling":
+        found.append(Download("Download the rolling table", "rolling.csv", rolling_table))
+    if step in ("model", "residuals", "forecast"):
+        found.append(explorer_link(analysis.selection.best.process, len(analysis.values)))
+    return list(filter(None, found))
+
+
+@experiment(
+    "Diagnose a series",
+    controls,
+    presets=[
+        Preset("Log prices", {"scale": "log", "step": "unit_root"}),
+        Preset("Returns", {"scale": "log-returns", "step": "memory"}),
+        Preset("Is GDP trend-stationary?", {"example": "gdp", "scale": "log", "step": "power"}),
+        Preset("A seasonal forecast", {"example": "electrical", "step": "forecast", "horizon": 24}),
+    ],
+    layout="tool",
+)
+def your_data(
+    step: str,
+    data: dict[str, Any],
+    transform: sb.Transform,
+    options: dict[str, Any],
+    window: int,
+    stride: int,
+    root: float,
+    horizon: int,
+) -> Iterator[Layout]:
+    source = source_of(**data)
+    try:
+        analysis = analysis_of(source, transform, **options)
+        n = len(analysis.values)
+        window = min(window, n)
+        stride = max(stride, n * window // MOST_WINDOW_VALUES)
+        extra = {"series": [window], "rolling": [window, stride], "forecast": [horizon]}
+        if step == "power":
+            layouts = sharpening(analysis, root)
+        else:
+            layouts = iter([getattr(sections, step)(analysis, *extra.get(step, []))])
+        settings = {"horizon": horizon, "window": window, "step": stride, "root": root}
+        cautions = [] if step == "series" else [t for t in source.remarks() if t.heading]
+        for layout in layouts:
+            yield [source.line(), *cautions, *layout, downloads(analysis, step, settings)]
+    except sb.InputError as error:
+        yield undecided(source, error)
