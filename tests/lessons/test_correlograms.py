@@ -84,8 +84,8 @@ def test_a_whole_game_is_scored():
         for words in [*hints, wrong if turn == 3 else name, *["Next round"] * (turn < 10)]:
             state |= game(state)[0][words]
     buttons, score = game(state)
-    assert score == "Score: 24 out of 30." and list(buttons) == ["New game"]
-    assert game(state | buttons["New game"])[1] == "Score: 0 out of 0."
+    assert score == "Score 24/30" and list(buttons) == ["New game"]
+    assert game(state | buttons["New game"])[1] == "Score 0/0"
     assert says(LESSON, "ten rounds", "three points, less one for each hint")
 
 

@@ -34,7 +34,7 @@ EXAMPLES = {
     "The PACF, one regression at a time",
     {
         "name": sb.Choice("process", "AR(2)", list(EXAMPLES)),
-        "k": sb.Integer("lags in the regression", 2, symbol="k", slider=(1, 10, 1)),
+        "k": sb.Integer("lags used", 2, symbol="k", slider=(1, 10, 1)),
         "seed": sb.SEED,
     },
     presets=[
@@ -215,7 +215,7 @@ def game_controls(form: Form) -> dict[str, Any]:
     score = min(score, FULL_MARKS * (turn - 1)) + (guess == name) * (FULL_MARKS - hints)
     over = played == ROUNDS
     heading = "Game over." if over else f"Round {turn} of {ROUNDS}."
-    form.say(sb.Text(f"Score: {score} out of {FULL_MARKS * played}.", heading))
+    form.say(sb.Text(f"Score {score}/{FULL_MARKS * played}", heading))
     fresh = {"guess": "", "hints": 0}
     moves: dict[str, dict[str, Any]] = {}
     if not guess:
@@ -255,7 +255,7 @@ def name_that_process(seed: int, turn: int, n: int, hints: int, guess: str) -> L
     shown = y[:300]
     path = sb.Chart(
         "The mystery series" + f", first {len(shown)} values" * (n > len(shown)),
-        [sb.Line(np.arange(1, len(shown) + 1), shown)],
+        [sb.Line(np.arange(1, len(shown) + 1), shown, width=1.2)],
         sb.Axis("t", integer=True),
         description=f"A sample of {n:,} values from the process to be named.",
     )
