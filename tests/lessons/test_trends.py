@@ -57,7 +57,7 @@ def test_the_airline_model():
     assert list(np.flatnonzero(abs(acf.marks[-1].y) > 1e-12) + 1) == [1, 11, 12, 13]
     assert acf.marks[-1].y[[0, 11]] == approx([-0.4 / 1.16, -0.6 / 1.36])
     airline = sb.ARIMA(theta=-0.4, d=1, seasonal_theta=-0.6, seasonal_d=1, period=12)
-    steps = np.diff(airline.simulate(180, seed=1))
+    steps = np.diff(airline.simulate(180, seed=trends.SEED.default))
     assert path.marks[0].y == approx(steps[12:] - steps[:-12])
     assert says(
         LESSON, "high at lags 12, 24 and 36", "lags 1, 11, 12 and 13", "(1 - 0.4B)(1 - 0.6B"

@@ -9,6 +9,7 @@ from widgets import Layout, Preset, Question, exercises, experiment
 LENGTH = 200
 SLOPE = 0.2
 SHOCK_DATE = 80
+SEED = sb.SEED.but(default=4)  # the first seed's walk is an unusually wild one
 TIME = sb.Axis("t", integer=True)
 TREATMENTS = {
     "none": "Leave it alone",
@@ -36,8 +37,8 @@ DIAGNOSES = {
     "One recession, two futures",
     {
         "shock": sb.Number(f"extra shock at t = {SHOCK_DATE}", 0, slider=(-20, 20, 0.5)),
-        "phi": sb.Number("persistence around the trend", 0.7, symbol="φ", slider=(0, 1, 0.01)),
-        "seed": sb.SEED,
+        "phi": sb.Number("persistence", 0.7, symbol="φ", slider=(0, 1, 0.01)),
+        "seed": SEED,
     },
     presets=[
         Preset(
@@ -57,6 +58,10 @@ DIAGNOSES = {
 )
 def same_shocks(shock: float, phi: float, seed: int) -> Layout:
     charts = []
+    walk = (sb.Trend(slope=SLOPE) + sb.RandomWalk()).simulate(LENGTH, seed=seed)
+    height = sb.Axis(
+        "y", (min(-15, walk.min() + min(shock, 0)), max(70, walk.max() + max(shock, 0)))
+    )
     names = ("Trend-stationary" if phi < 1 else "Unit root too", "Unit root with drift")
     for title, persistence, colour in zip(names, (phi, 1), ("sample", "green"), strict=True):
         deviations = sb.AR(phi=persistence, start=0)
@@ -73,7 +78,7 @@ def same_shocks(shock: float, phi: float, seed: int) -> Layout:
             sb.Line(t, y + effect, colour=colour),
         ]
         left = f"Of an extra shock of {shock:g}, {fixed(effect[-1], 1)} remains at t = {LENGTH}."
-        charts.append(sb.Chart(title, marks, TIME, sb.Axis("y", (-25, 80)), left))
+        charts.append(sb.Chart(title, marks, TIME, height, left))
     return [charts]
 
 
@@ -82,7 +87,7 @@ def same_shocks(shock: float, phi: float, seed: int) -> Layout:
     {
         "kind": sb.Choice("series", "trend", {"trend": "trend + noise", "walk": "walk + drift"}),
         "treatment": sb.Choice("treatment", "none", TREATMENTS),
-        "seed": sb.SEED,
+        "seed": SEED,
     },
     presets=[
         Preset(
@@ -142,9 +147,9 @@ def cures(kind: str, treatment: str, seed: int) -> Layout:
 @experiment(
     "Growth in per cent",
     {
-        "growth": sb.Number("growth of the log, % a period", 2, slider=(0, 3, 0.1)),
+        "growth": sb.Number("growth, % a period", 2, slider=(0, 3, 0.1)),
         "logs": sb.Flag("take logs first", False),
-        "seed": sb.SEED,
+        "seed": SEED,
     },
     presets=[
         Preset(
@@ -179,7 +184,7 @@ def logarithms(growth: float, logs: bool, seed: int) -> Layout:
                 f"The level of {name}",
                 [sb.Line(t, y)],
                 TIME,
-                sb.Axis(limits=(3, 12) if logs else (0, None)),
+                sb.Axis(limits=(3.5, 12) if logs else (0, None)),
                 f"{name} goes from {fixed(y[0], 1)} to {fixed(y[-1], 1)}.",
             ),
             sb.Chart(
@@ -199,7 +204,7 @@ def logarithms(growth: float, logs: bool, seed: int) -> Layout:
     {
         "monthly": sb.Flag("subtract last month: 1 − B", False),
         "yearly": sb.Flag("subtract last year: 1 − B¹²", False),
-        "seed": sb.SEED,
+        "seed": SEED,
     },
     presets=[
         Preset(
