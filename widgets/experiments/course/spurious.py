@@ -38,7 +38,7 @@ def scatter(name: str, y: np.ndarray, x: np.ndarray, prefix: str) -> tuple[sb.Ch
     {
         "drift": DRIFT,
         "effect": sb.Number("true effect of x on y", 0.0, symbol="β", slider=(-1, 1, 0.05)),
-        "seed": sb.SEED,
+        "seed": sb.SEED.but(default=14),
     },
     presets=[
         Preset(
@@ -163,7 +163,7 @@ def more_data(phi: float, slope: float, seed: int) -> Iterator[Layout]:
         "levels": sb.Regression(on=process),
         "changes": sb.Regression(on=process, differences=1),
     }
-    study = sb.Study({"y": process}, tests, SIZES, replications=2000, seed=seed)
+    study = sb.Study({"y": process}, tests, SIZES, replications=5000, seed=seed)
     for (results,) in sb.stream(study, first=50):
         false, fits, rows = [], [], []
         for index, name in enumerate(tests):
