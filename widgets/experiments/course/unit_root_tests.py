@@ -27,9 +27,8 @@ def pile_controls(form: Form) -> dict[str, Any]:
     more = {
         f"+{step:,}": {"samples": min(samples + step, MOST_SAMPLES)} for step in (1, 100, 10_000)
     }
-    full = samples == MOST_SAMPLES
-    label = f"{count(samples, 'walk')} drawn" + ", the most allowed" * full
-    form.buttons(more | {"Start again": {"samples": 1}}, label)
+    form.buttons(more | {"Start again": {"samples": 1}})
+    form.say(sb.Text(f"{samples:,} of at most {MOST_SAMPLES:,} walks"))
     trend = form("trend", TREND.but(label="terms in the regression"), "list")
     return {"samples": samples, "trend": trend, "seed": form("seed", sb.SEED)}
 
@@ -40,12 +39,12 @@ def pile_chart(statistics: np.ndarray, cut: float) -> sb.Chart:
     area, normal = total * bars.width, normal_curve(-4, 4)
     marks = [
         sb.Bars(bars.x, np.asarray(bars.y) * area, bars.width, opacity=0.6),
-        sb.Rule(x=cut, label=f"Dickey-Fuller 5%: {fixed(cut, 2)}", colour="ink", theory=True),
-        sb.Rule(x=NORMAL_CUT, colour="theory", theory=True),
+        sb.Rule(x=cut, label=f"true 5%: {fixed(cut, 2)}", colour="ink", theory=True),
+        sb.Rule(x=NORMAL_CUT, label="normal 5%", colour="theory", theory=True),
         sb.Line(
             normal.x, np.asarray(normal.y) * area, label="normal", colour="theory", theory=True
         ),
-        sb.Points(statistics[-1:], [0], shape="diamond", size=6, colour="green", label="latest"),
+        sb.Points(statistics[-1:], [0], shape="diamond", size=6, colour="green"),
     ]
     return sb.Chart(
         f"The t-ratios of {count(total, 'walk')}",
@@ -64,8 +63,8 @@ def pile_chart(statistics: np.ndarray, cut: float) -> sb.Chart:
         Preset(
             "Ten thousand walks",
             {"samples": 10_000},
-            predict="Every walk has γ = 0. How often is its t-ratio below the normal 5% cut-off "
-            "of −1.645?",
+            predict="Every walk has a unit root. How often is its t-ratio below the normal 5% "
+            "cut-off of −1.645?",
             outcome="About 46% of the time. The pile is centred near −1.5, and its lowest 5% "
             "begins at −2.89.",
         ),
@@ -106,7 +105,7 @@ def pile(samples: int, trend: str, seed: int) -> Iterator[Layout]:
 @experiment(
     "Why the test is augmented",
     {
-        "phi": sb.Number("correlation of the steps", 0.0, slider=(-0.8, 0.8, 0.05)),
+        "phi": sb.Number("step correlation", 0.0, slider=(-0.8, 0.8, 0.05)),
         "lags": sb.Integer("lagged differences", 0, symbol="k", slider=(0, 8, 1)),
         "seed": sb.SEED,
     },
@@ -156,7 +155,7 @@ def augmented(phi: float, lags: int, seed: int) -> Iterator[Layout]:
         "phi": PERSISTENCE,
         "slope": sb.Number("slope of the trend", 0.0, slider=(0, 0.2, 0.01)),
         "trend": LEVEL_OR_TREND.but(label="the tests allow for"),
-        "seed": sb.SEED,
+        "seed": sb.SEED.but(default=4),
     },
     presets=[
         Preset(
