@@ -49,10 +49,10 @@ def test_a_stricter_level_costs_power():
     assert says(LESSON, "About 9%. Moving the line")
 
 
-def test_the_shaded_area_is_the_rate_in_the_legend():
+def test_the_shaded_area_is_the_rate_in_the_title():
     for chart in power.two_errors.run(alpha=0.1):
         bars = chart.marks[0]
-        assert bars.label.endswith(f"{bars.y.sum() * bars.width:.1%}")
+        assert chart.title.endswith(f"{bars.y.sum() * bars.width:.1%}")
 
 
 def test_impostors():

@@ -31,7 +31,6 @@ def rates_chart(title: str, results: sb.Results, top: float = 1.03) -> sb.Chart:
         sb.Axis("n", log=True, ticks=sizes),
         sb.Axis("", (0, top), percent=True),
         f"Rejection rates as n goes from {sizes[0]} to {sizes[-1]:,}: {'; '.join(ends)}.",
-        wide=True,
     )
 
 
@@ -47,7 +46,7 @@ def rates_table(results: sb.Results) -> sb.Table:
 @experiment(
     "Two ways to be wrong",
     {
-        "phi": sb.Number("the alternative", 0.9, symbol="φ", slider=(0.7, 0.99, 0.01)),
+        "phi": sb.Number("the alternative", 0.9, symbol="φ", slider=(0.8, 0.99, 0.01)),
         "n": sb.LENGTH.but(default=100, slider=(25, 500, 1)),
         "alpha": sb.ALPHA,
         "seed": sb.SEED,
@@ -76,27 +75,32 @@ def two_errors(phi: float, n: int, alpha: float, seed: int) -> Iterator[Layout]:
     for (results,) in sb.stream(study, first=500):
         charts = []
         for name, truth, rate, colour in (
-            ("walk", "The unit root is true", "size", "theory"),
-            ("AR", f"The unit root is false, φ = {phi:g}", "power", "sample"),
+            ("walk", "Random walks", "size", "theory"),
+            ("AR", f"Stationary, φ = {phi:g}", "power", "sample"),
         ):
             bars = density_bars(results.statistics(name, "DF", n), low, high, 75)
             x, y = np.asarray(bars.x), np.asarray(bars.y)
             found = percent(results.rate(name, "DF", n, alpha).value)
             marks = [
-                sb.Bars(
-                    x[:45], y[:45], bars.width, colour=colour, label=f"rejected: {rate} {found}"
-                ),
+                sb.Bars(x[:45], y[:45], bars.width, colour=colour, label="rejected"),
                 sb.Bars(x[45:], y[45:], bars.width, colour="muted", opacity=0.4),
                 sb.Rule(x=cut, colour="ink", label=f"{level(alpha)} cut-off, {fixed(cut, 2)}"),
             ]
-            axes = sb.Axis("Dickey-Fuller t-ratio", (-12, 2)), sb.Axis("density", (0, 0.85))
-            charts.append(sb.Chart(truth, marks, *axes, f"{truth}, and {found} are rejected."))
+            axes = sb.Axis("Dickey-Fuller t-ratio", (-9, 2)), sb.Axis("density", (0, 0.85))
+            charts.append(
+                sb.Chart(
+                    f"{truth}: {rate} {found}", marks, *axes, f"{truth}: {found} are rejected."
+                )
+            )
         yield charts
 
 
 @experiment(
     "How much data does it take?",
-    {"phi": sb.Number("persistence", 0.9, symbol="φ", slider=(0.8, 0.99, 0.01)), "seed": sb.SEED},
+    {
+        "phi": sb.Number("persistence", 0.9, symbol="φ", slider=(0.8, 0.99, 0.01)),
+        "seed": sb.SEED.but(default=4),
+    },
     presets=[
         Preset(
             "φ = 0.95",
@@ -137,8 +141,8 @@ def near_unit_roots(phi: float, seed: int) -> Iterator[Layout]:
 @experiment(
     "When 5% is not 5%",
     {
-        "theta": sb.Number("MA term in the steps", 0.0, symbol="θ", slider=(-0.9, 0.9, 0.05)),
-        "zoom": sb.Flag("zoom in on 0 to 20%", True),
+        "theta": sb.Number("MA coefficient", 0.0, symbol="θ", slider=(-0.9, 0.9, 0.05)),
+        "zoom": sb.Flag("fit the axis to the rates", True),
         "seed": sb.SEED,
     },
     presets=[
@@ -195,15 +199,15 @@ def true_size(theta: float, zoom: bool, seed: int) -> Iterator[Layout]:
 )
 def impostors(phi: float, shift: float, seed: int) -> Iterator[Layout]:
     process = sb.AR(phi=phi) + sb.LevelShift(size=shift, at=0.5)
-    t = np.arange(1, 251)
+    t, y = np.arange(1, 251), process.simulate(250, seed=seed)
     path = sb.Chart(
         "No unit root here",
         [
-            sb.Line(t, process.simulate(250, seed=seed), width=1.2, colour="purple"),
+            sb.Line(t, y, width=1.2, colour="purple"),
             sb.Line(t, process.mean(250), label="mean", colour="ink", dashed=True, theory=True),
         ],
         TIME,
-        sb.Axis(limits=(-12, 16)),
+        sb.Axis(limits=(min(-8, y.min()), max(12, y.max()))),
         f"An AR(1) with φ = {phi:g}, whose mean rises by {shift:g} halfway.",
     )
     tests = {"ADF": sb.ADF(), "KPSS": sb.KPSS()}
@@ -235,6 +239,6 @@ questions = exercises(
         "Half of your series are walks and half have φ = 0.95. The size is 5% and the power 48%. "
         "What share of those not rejected are walks?",
         0.95 / (0.95 + 0.52),
-        "It is 0.95 / (0.95 + 0.52). Not rejecting has moved the odds only a little.",
+        "It is 0.95 / (0.95 + 0.52). That is up from one half, but far from proof.",
     ),
 )
