@@ -268,7 +268,7 @@ questions = exercises(
         tolerance=0.006,
     ),
     Question(
-        "The process yₜ = 1.2 yₜ₋₁ − 0.2 yₜ₋₂ + εₜ…",
+        "An AR(2) with φ₁ = 1.2 and φ₂ = −0.2…",
         "has a unit root",
         "The coefficients sum to 1. Its differences are an AR(1) with φ = 0.2.",
         options=["is stationary", "has a unit root", "is explosive"],

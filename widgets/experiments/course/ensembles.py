@@ -322,7 +322,7 @@ def averages(n: int, phi: float, level: float, seed: int) -> Layout:
     )
     now = f"The average of {n:,} values has standard deviation {number(sd[-1], 2)}"
     if level:
-        words = f"{now}, and no sample size takes it below {number(level)}."
+        words = f"{now}. Its floor is τ = {number(level)}."
         return [[paths, means], sb.Text(words, "Not ergodic.", "warning", theory=True)]
     words = f"{now}, like that of {count(round(sd[-1] ** -2), 'independent value')}."
     return [[paths, means], sb.Text(words, "Ergodic.", "good", theory=True)]

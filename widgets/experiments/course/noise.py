@@ -41,7 +41,7 @@ def law_controls(form: Form) -> dict[str, object]:
 
 
 @experiment(
-    "Five kinds of white noise",
+    "Five white noises",
     law_controls,
     presets=[
         Preset(
@@ -128,7 +128,7 @@ def batches_of_acf(n: int, lags: int, samples: int, seed: int) -> Iterator[np.nd
         Preset(
             "A short sample",
             {"n": 25},
-            predict="With 25 values, would an autocorrelation of 0.3 be convincing?",
+            predict="With 25 values, would a first bar of 0.3 be convincing?",
             outcome="No. The band is ±0.39, and pure noise passes ±0.3 about one time in ten.",
         ),
     ],
@@ -214,7 +214,8 @@ def false_alarms(samples: int, lags: int, alpha: float, seed: int) -> Iterator[L
             f"How many of {lags} bars cross the band; in {some} of samples at least one does.",
         )
         words = f"{each} of all the bars are outside the {level(1 - alpha)} band."
-        yield [[latest, tally], sb.Text(words, f"{some} of samples have a false alarm.")]
+        heading = f"False alarms in {np.count_nonzero(crossings):,} of {len(found):,} ({some})."
+        yield [[latest, tally], sb.Text(words, heading)]
 
 
 _HALF_WIDTH = float(special.ndtri(0.975) / np.sqrt(625))

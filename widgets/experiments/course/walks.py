@@ -23,7 +23,7 @@ DAYS = 1000
         "n": sb.Integer("steps", 250, symbol="n", slider=(10, 400, 5)),
         "drift": sb.RandomWalk.drift.but(slider=(-0.2, 0.2, 0.01)),
         "sigma": sb.RandomWalk.sigma.but(slider=(0.25, 1.5, 0.05), log=False),
-        "seed": SEED,
+        "seed": SEED.but(default=70),  # a stretch with both calm spells and storms
     },
     presets=[
         Preset(
@@ -233,7 +233,7 @@ def line_up(seed: int) -> tuple[np.ndarray, int, str]:
     {
         "view": sb.Choice("show", "prices", {"prices": "prices", "returns": "daily returns"}),
         "reveal": sb.Flag("reveal the answer", False),
-        "seed": SEED,
+        "seed": SEED.but(default=70),  # a stretch with both calm spells and storms
     },
     presets=[
         Preset(
@@ -292,7 +292,7 @@ questions = exercises(
         "The last value plus the drift: 30 + 8 × 0.5 = 34.",
     ),
     Question(
-        "A walk without drift has risen ten times running. Its next step is…",
+        "A walk with normal steps and no drift has risen ten times running. Its next step is…",
         "as likely to be up as down",
         "The steps are independent and symmetric. Nothing pulls the walk back or carries it on.",
         options=["more likely to be up", "more likely to be down", "as likely to be up as down"],
