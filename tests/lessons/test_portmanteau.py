@@ -1,0 +1,81 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+import sandbox as sb
+from tests.lessons.claims import says
+from widgets.experiments.course import portmanteau
+
+LESSON = "11-is-it-white-noise"
+
+
+def rate(process, test, n, paths=10_000):
+    return test(process.simulate(n, paths=paths, seed=7)).rejects().mean()
+
+
+def about(claim, rounding, paths=10_000):
+    return pytest.approx(claim, abs=rounding + 3 * np.sqrt(claim * (1 - claim) / paths))
+
+
+def test_one_bar_in_twenty():
+    y = sb.WhiteNoise().simulate(1000, paths=1000, seed=7)
+    assert (abs(sb.acf(y, 10)) > sb.acf_band(y, 10))[:, 1:].mean() == about(0.05, 0.002)
+    assert says(LESSON, "about one bar in twenty")
+
+
+def test_a_faint_signal_needs_a_long_sample():
+    assert rate(sb.AR(phi=0.1), sb.LjungBox(), 100) == about(0.1, 0.02)
+    assert rate(sb.AR(phi=0.1), sb.LjungBox(), 2000, 3000) == about(0.9, 0.03, 3000)
+    assert says(LESSON, "about one sample in ten", "about nine samples in ten")
+
+
+def test_the_running_total_is_the_formula_in_the_prose():
+    r = sb.acf(sb.WhiteNoise().simulate(200, seed=1), 10)[1:]
+    totals = 200 * 202 * np.cumsum(r**2 / (200 - np.arange(1, 11)))
+    assert portmanteau.adding_up.run(seed=1)[1].marks[0].y == pytest.approx(totals)
+
+
+def test_sizes_in_short_and_long_samples():
+    noise = sb.WhiteNoise()
+    assert rate(noise, sb.BoxPierce(lags=20), 30) < 0.01
+    assert rate(noise, sb.LjungBox(lags=20), 30) == about(0.09, 0.005)
+    for test in sb.BoxPierce(), sb.LjungBox():
+        assert rate(noise, test, 400, 20_000) == pytest.approx(0.05, abs=0.01)
+    assert says(LESSON, "under 1% of the time, and Ljung-Box about 9%", "within a point of 5%")
+
+
+def test_ljung_box_has_the_right_mean_and_too_much_spread():
+    q = sb.LjungBox(lags=10)(sb.WhiteNoise().simulate(50, paths=10_000, seed=7)).statistic
+    assert q.mean() == pytest.approx(10, rel=0.04)
+    assert q.var() > 1.1 * stats.chi2(10).var()
+    assert says(LESSON, "mean close to $m$", "a little too large")
+
+
+def test_the_drawn_density_is_chi_square():
+    curve = portmanteau.chi_square_curve(7, 25)
+    assert curve.y == pytest.approx(stats.chi2(7).pdf(curve.x))
+
+
+def test_too_many_lags_dilute_and_too_few_miss():
+    near, far = portmanteau.echo(1, 0.3), portmanteau.echo(12, 0.3)
+    assert rate(near, sb.LjungBox(lags=1), 100) == about(0.77, 0.005)
+    assert rate(near, sb.LjungBox(lags=20), 100) < 0.4
+    assert rate(far, sb.LjungBox(lags=10), 300) == about(0.13, 0.005)
+    assert rate(far, sb.LjungBox(lags=12), 300) == about(0.9, 0.02)
+    assert says(LESSON, "about 77% with one lag to under 40%", "about 13%", "about 90% of the")
+
+
+def test_multiple_looks():
+    plain = portmanteau.many_looks.run(seed=7)[1].marks[0].y
+    corrected = portmanteau.many_looks.run(seed=7, corrected=True)[1].marks[0].y
+    assert plain[2] == about(0.12, 0.005, 20_000)
+    assert plain[3] == about(0.2, 0.01, 20_000)
+    assert corrected[3] == about(0.02, 0.002, 20_000)
+    assert says(LESSON, "about 12%", "one sample in five", "to about 2%", f"{1 - 0.95**4:.1%}")
+
+
+def test_the_exercises():
+    answers = [question.answer for question in portmanteau.questions.controls.asked]
+    assert answers[:3] == pytest.approx([6, 1.6, stats.binom(10, 0.05).sf(0)])
+    assert says(LESSON, f"of {stats.chi2(3).isf(0.05):.2f}", f"of {stats.chi2(10).isf(0.05):.1f}")
+    assert says(LESSON, f"{stats.norm.isf(0.025) / 20:.3f}", f"= {4000 * 0.08**2:.1f}", "about 40%")

@@ -1,0 +1,299 @@
+"""Is it white noise? Joint tests of many autocorrelations, and the price of looking twice."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy import special
+
+import sandbox as sb
+from sandbox.core.text import fixed, p_equals, percent
+from sandbox.diagnostics.charts import density_bars
+from sandbox.montecarlo.figures import rate_marks
+from sandbox.montecarlo.inference import share
+from sandbox.processes import Draws
+from widgets import Layout, Preset, Question, exercises, experiment
+
+LAGS = sb.Integer("lags tested together", 10, symbol="m", slider=(1, 20, 1))
+SIZES = [25, 50, 100, 200, 400]
+LAG_CHOICES = [1, 2, 3, 4, 6, 8, 10, 12, 14, 17, 20, 25, 30]
+LOOKS = {"1": [10], "2": [10, 20], "4": [5, 10, 15, 20], "20": list(range(1, 21))}
+
+
+@experiment(
+    "Many bars, one number",
+    {
+        "phi": sb.Number("AR(1) coefficient", 0.0, symbol="φ", slider=(-0.5, 0.5, 0.01)),
+        "n": sb.LENGTH.but(default=200, slider=(50, 2000, 1)),
+        "m": LAGS,
+        "seed": sb.SEED,
+    },
+    presets=[
+        Preset(
+            "A faint signal",
+            {"phi": 0.1, "n": 100, "seed": 2},
+            predict="With φ = 0.1 this is not white noise. Will 100 values show it?",
+            outcome="Usually not: the test rejects in about one sample in ten. Draw a few more.",
+        ),
+        Preset(
+            "Twenty times the data",
+            {"phi": 0.1, "n": 2000, "seed": 2},
+            predict="The same φ = 0.1 with 2,000 values. The bars will be no taller. Will Q be?",
+            outcome="Yes. Each squared bar is multiplied by about n, and the test now rejects in "
+            "about nine samples in ten.",
+        ),
+    ],
+)
+def adding_up(phi: float, n: int, m: int, seed: int) -> Layout:
+    y = sb.AR(phi=phi).simulate(n, seed=seed)
+    lags = np.arange(1, 21)
+    results = [sb.LjungBox(lags=k)(y) for k in lags]
+    totals, chosen = np.array([found.statistic for found in results]), results[m - 1]
+    bars = sb.correlogram(y, 20, title="Sample ACF").adding(sb.Rule(x=m + 0.5, colour="ink"))
+    running = sb.Chart(
+        "Running total",
+        [
+            sb.Bars(lags[:m], totals[:m], label="Q"),
+            sb.Bars(lags[m:], totals[m:], colour="muted", opacity=0.3),
+            sb.Line(lags, special.chdtri(lags, 0.05), label="5% critical value", colour="theory"),
+        ],
+        sb.Axis("lags tested together", (0.4, 20.6), integer=True),
+        sb.Axis("Q", (0, max(50, 1.05 * totals[-1]))),
+        f"Ljung-Box Q grows from {fixed(totals[0], 1)} at one lag to {fixed(totals[-1], 1)} at 20.",
+    )
+    verdict = sb.Text(
+        f"Q({m}) = {fixed(chosen.statistic, 1)} against a critical value of "
+        f"{fixed(chosen.critical_value(), 1)}, so {p_equals(chosen.pvalue)}.",
+        "White noise is rejected." if chosen.rejects() else "White noise is not rejected.",
+    )
+    return [[bars.but(y=sb.Axis(limits=(-0.7, 0.7))), running], verdict]
+
+
+def chi_square_curve(df: int, high: float) -> sb.Line:
+    x = np.linspace(high / 200, high, 200)
+    density = np.exp((df / 2 - 1) * np.log(x / 2) - x / 2 - special.gammaln(df / 2)) / 2
+    return sb.Line(x, density, width=2, label=f"χ²({df})", colour="ink", theory=True)
+
+
+@experiment(
+    "Box-Pierce or Ljung-Box?",
+    {
+        "n": sb.LENGTH.but(default=50, slider=(25, 400, 1)),
+        "m": LAGS.but(slider=(3, 20, 1)),
+        "seed": sb.SEED,
+    },
+    presets=[
+        Preset(
+            "Many lags, few values",
+            {"n": 30, "m": 20},
+            predict="Twenty lags from 30 values of true white noise. Does each test reject 5%?",
+            outcome="No. Box-Pierce rejects under 1% of the time, and Ljung-Box about 9%.",
+        ),
+        Preset(
+            "A long sample",
+            {"n": 400},
+            predict="With 400 values, does it matter which one you use?",
+            outcome="Hardly: both reject within a point of 5%.",
+        ),
+    ],
+)
+def small_samples(n: int, m: int, seed: int) -> Iterator[Layout]:
+    tests = {"Ljung-Box": sb.LjungBox(lags=m), "Box-Pierce": sb.BoxPierce(lags=m)}
+    study = sb.Study({"noise": sb.WhiteNoise()}, tests, [*SIZES, n], replications=20_000, seed=seed)
+    high = special.chdtri(m, 0.0005)
+    curve = chi_square_curve(m, high)
+    for (results,) in sb.stream(study, first=500):
+        bars = [
+            density_bars(results.statistics("noise", name, n), 0, high, 40, label=name, colour=hue)
+            for name, hue in zip(tests, ("sample", "theory"), strict=True)
+        ]
+        rates = {name: [results.rate("noise", name, size) for size in SIZES] for name in tests}
+        here = " and ".join(
+            f"{name} rejects {percent(results.rate('noise', name, n).value)}" for name in tests
+        )
+        statistics = sb.Chart(
+            f"Q under white noise, n = {n}",
+            [*bars, curve, sb.Rule(x=special.chdtri(m, 0.05))],
+            sb.Axis("Q; rejects beyond the dashed line", (0, high)),
+            sb.Axis("density", (0, 1.7 * np.max(curve.y))),
+            f"Histograms of both statistics against the χ² density. {here}.",
+        )
+        curves = [
+            mark for i, name in enumerate(tests) for mark in rate_marks(SIZES, rates[name], i, name)
+        ]
+        sizes = sb.Chart(
+            "False alarms at the 5% level",
+            [sb.Rule(y=0.05), sb.Rule(x=n, dashed=False, opacity=0.4), *curves],
+            sb.Axis("n", log=True, ticks=SIZES),
+            sb.Axis("", (0, 0.12), percent=True),
+            "The rejection rates of both tests approach 5% as n grows.",
+        )
+        yield [
+            [statistics, sizes],
+            sb.Text(f"{here} of {results.replications:,} samples of Gaussian white noise."),
+        ]
+
+
+def echo(lag: int, theta: float) -> sb.Process:
+    """An MA whose only autocorrelation is at this lag."""
+    return sb.MA(theta=[0.0] * (lag - 1) + [theta])
+
+
+@experiment(
+    "How many lags?",
+    {
+        "lag": sb.Integer("lag of the echo", 4, symbol="k", slider=(1, 20, 1)),
+        "theta": sb.Number("size of the echo", 0.3, symbol="θ", slider=(0, 0.6, 0.01)),
+        "n": sb.LENGTH.but(default=100, slider=(50, 500, 1)),
+        "seed": sb.SEED,
+    },
+    presets=[
+        Preset(
+            "Dilution",
+            {"lag": 1},
+            predict="All the correlation is at lag 1. Does testing 20 lags cost anything?",
+            outcome="Power falls from about 77% with one lag to under 40% with twenty.",
+        ),
+        Preset(
+            "A yearly echo",
+            {"lag": 12, "n": 300},
+            predict="Monthly data, correlated only at lag 12. What does the usual m = 10 find?",
+            outcome="Very little: it rejects about 13% of the time. With m = 12 it rejects "
+            "about 90% of the time.",
+        ),
+    ],
+)
+def choosing_lags(lag: int, theta: float, n: int, seed: int) -> Iterator[Layout]:
+    process, choices = echo(lag, theta), sorted({*LAG_CHOICES, lag, max(lag - 1, 1)})
+    tests = {str(m): sb.LjungBox(lags=m) for m in choices}
+    across = sb.Axis("lag", (0, 31), integer=True)
+    exact = process.acf(30)
+    truth = sb.Chart(
+        "Exact ACF",
+        [sb.Stems(np.arange(1, 31), exact[1:], colour="theory")],
+        across,
+        sb.Axis(limits=(-0.1, 0.5)),
+        f"The autocorrelation is {fixed(exact[lag], 2)} at lag {lag}, and zero elsewhere.",
+    )
+    for results in sb.Study({"echo": process}, tests, n, replications=5000, seed=seed).stream():
+        rates = [results.rate("echo", name, n) for name in tests]
+        power = sb.Chart(
+            "Ljung-Box rejections",
+            [sb.Rule(y=0.05, label="5% level"), *rate_marks(choices, rates, 0, "")],
+            sb.Axis("lags tested together", (0, 31), integer=True),
+            sb.Axis("", (0, 1.02), percent=True),
+            f"The rate is {percent(rates[choices.index(lag)].value)} with m = {lag}, and "
+            f"{percent(rates[-1].value)} with m = 30.",
+        )
+        yield [[truth, power], sb.Text(power.description)]
+
+
+def any_rejects(pvalues: np.ndarray, lags: list[int], corrected: bool) -> np.ndarray:
+    """For each row of p-values by lag, whether one of these looks rejects."""
+    return pvalues[:, np.array(lags) - 1].min(axis=1) <= 0.05 / (len(lags) if corrected else 1)
+
+
+def wandering_pvalues(pvalues: np.ndarray, lags: list[int], corrected: bool) -> sb.Chart:
+    caught, at = any_rejects(pvalues, lags, corrected), np.arange(1, 21)
+    shown, level = np.maximum(pvalues, 0.001), 0.05 / (len(lags) if corrected else 1)
+    marks: list[sb.charts.Mark] = [sb.Line(at, shown[~caught], 1, colour="muted", opacity=0.45)]
+    if caught.any():
+        marks.append(sb.Line(at, shown[caught], 1.8, colour="theory", label="false alarm"))
+    marks += [
+        sb.Rule(y=level, colour="ink"),
+        sb.Points(lags, [level] * len(lags), shape="diamond", size=4, colour="ink", label="a look"),
+    ]
+    return sb.Chart(
+        f"{len(pvalues)} samples of white noise",
+        marks,
+        sb.Axis("lags tested together", (0.5, 20.5), integer=True),
+        sb.Axis("p", (0.001, 1.1), log=True, ticks={p: f"{p:g}" for p in (0.001, 0.01, 0.05, 1)}),
+        f"Each sample's Ljung-Box p-value by lag. {caught.sum()} dip below the level at a look.",
+    )
+
+
+@experiment(
+    "Looking until you find something",
+    {
+        "looks": sb.Choice(
+            "values of m tried",
+            "1",
+            {"1": "10 only", "2": "10 and 20", "4": "5, 10, 15 and 20", "20": "all from 1 to 20"},
+        ),
+        "corrected": sb.Flag("divide the level by the number of looks", False),
+        "seed": sb.SEED,
+    },
+    presets=[
+        Preset(
+            "Four looks",
+            {"looks": "4"},
+            predict="You try four values of m, and report any rejection. Is the level 5%, or 20%?",
+            outcome="In between: about 12%. The four statistics share most of their terms.",
+        ),
+        Preset(
+            "Every lag",
+            {"looks": "20"},
+            predict="You scan a plot of all twenty p-values. How often does one fall below 0.05?",
+            outcome="In about one sample in five, with nothing there to find.",
+        ),
+        Preset(
+            "Bonferroni",
+            {"looks": "20", "corrected": True},
+            predict="Each of the twenty looks now uses 0.05 / 20. Does that restore 5%?",
+            outcome="It overshoots, to about 2%. The correction is safe, but it costs power.",
+        ),
+    ],
+)
+def many_looks(looks: str, corrected: bool, seed: int) -> Iterator[Layout]:
+    pvalues, chosen = np.empty((0, 20)), list(LOOKS).index(looks)
+    for batch in [500, 1500, *[3000] * 6]:
+        paths = sb.WhiteNoise().paths(Draws(seed, len(pvalues), batch), 200)
+        pvalues = np.vstack([pvalues, sb.LjungBox(lags=20).by_lag(paths)])
+        rates = [share(any_rejects(pvalues, lags, corrected)).value for lags in LOOKS.values()]
+        alarms = sb.Chart(
+            "At least one look rejects",
+            [
+                sb.Bars(range(4), rates, 0.6, colour="muted", opacity=0.4),
+                sb.Bars([chosen], [rates[chosen]], 0.6, colour="theory"),
+                sb.Rule(y=0.05, colour="ink", label="promised: 5%"),
+                *(
+                    sb.Label(i, max(rate, 0.05) + 0.016, percent(rate), colour="ink")
+                    for i, rate in enumerate(rates)
+                ),
+            ],
+            sb.Axis("looks", (-0.6, 3.6), ticks=dict(enumerate(LOOKS))),
+            sb.Axis("", (0, 0.3), percent=True),
+            f"False alarms in {percent(rates[chosen])} of {len(pvalues):,} samples of 200 values.",
+        )
+        sample = wandering_pvalues(pvalues[:40], LOOKS[looks], corrected)
+        yield [[sample, alarms], sb.Text(alarms.description)]
+
+
+_BARS = np.array([0.2, -0.1, 0.1])
+
+questions = exercises(
+    Question(
+        "A sample of 100 values has r₁ = 0.2, r₂ = −0.1 and r₃ = 0.1. What is the Box-Pierce "
+        "statistic for m = 3?",
+        float(100 * _BARS @ _BARS),
+        "100 × (0.04 + 0.01 + 0.01) = 6. That is below the critical value of 7.81, although the "
+        "first bar is outside its band.",
+    ),
+    Question(
+        "By what factor does Ljung-Box weight r₁₀² more than Box-Pierce does, when n = 30?",
+        (30 + 2) / (30 - 10),
+        "The factor is (n + 2) / (n − k) = 32 / 20.",
+    ),
+    Question(
+        "You test ten independent series of white noise, each at the 5% level. What is the "
+        "probability that at least one is rejected?",
+        1 - 0.95**10,
+        "1 − 0.95¹⁰, or about 40%. Looks at separate series add up faster than looks at one.",
+    ),
+    Question(
+        "Ljung-Box gives p < 0.001 for a series. Is the series non-stationary?",
+        "The test cannot say",
+        "A stationary AR(1) is rejected as surely as a random walk. The null is no "
+        "autocorrelation, which is much narrower than stationarity.",
+        options=["Yes", "No", "The test cannot say"],
+    ),
+)
