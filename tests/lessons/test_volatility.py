@@ -1,0 +1,74 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+import sandbox as sb
+from tests.lessons.claims import says
+from widgets.experiments.course import volatility
+
+LESSON = "12-volatility"
+
+
+def rate(shocks, test, n):
+    return test(sb.WhiteNoise(shocks=shocks).simulate(n, paths=4000, seed=7)).rejects().mean()
+
+
+def about(claim, rounding):
+    return pytest.approx(claim, abs=rounding + 3 * np.sqrt(claim * (1 - claim) / 4000))
+
+
+def test_without_reaction_garch_is_gaussian_and_without_memory_its_squares_are_an_ar():
+    assert volatility.garch(0, 0.95).gaussian
+    assert volatility.garch(0.3, 0.3).squares_acf(5) == pytest.approx(sb.AR(phi=0.3).acf(5))
+    assert says(LESSON, "Gaussian white noise: the variance is constant", "0.3, 0.09")
+
+
+def test_shuffling_keeps_the_values_and_loses_the_clusters():
+    ordered, shuffled = (
+        volatility.clusters.run(shuffled=flag)[0].marks[0].y for flag in (False, True)
+    )
+    assert np.array_equal(np.sort(ordered), np.sort(shuffled))
+    assert sb.McLeodLi()(ordered).rejects(0.001) and not sb.McLeodLi()(shuffled).rejects()
+    assert says(LESSON, "The kurtosis is unchanged, and the clustering is gone")
+
+
+def test_tails():
+    t = stats.t(5, scale=np.sqrt(3 / 5))
+    assert 10_000 * stats.norm.sf(3) == pytest.approx(13, abs=0.5)
+    assert 10_000 * t.sf(3) == pytest.approx(60, abs=2)
+    assert t.pdf(0) > stats.norm.pdf(0) and t.ppf(0.75) < stats.norm.ppf(0.75)
+    assert rate(sb.StudentT(5), sb.JarqueBera(), 30) == about(0.25, 0.02)
+    assert says(LESSON, "about 13 of 5,000", "About 60", "about a quarter of samples")
+    assert says(LESSON, f"the kurtosis is {volatility.garch(0.15, 0.95).kurtosis:.1f}")
+
+
+def test_which_test_sees_what():
+    jump, ar, *_ = volatility.which_test.run(n=500, seed=7)[0].marks[0].values
+    noise = sb.WhiteNoise().simulate(500, paths=20_000, seed=7)
+    for test in sb.LjungBox(), sb.McLeodLi(), sb.ARCHLM(), sb.JarqueBera():
+        assert test(noise).rejects().mean() == pytest.approx(0.05, abs=0.01)
+    assert min(jump[2], ar[2]) > 0.9
+    assert rate(sb.StudentT(5), sb.McLeodLi(), 1000) < 0.1
+    assert rate(sb.StudentT(5), sb.JarqueBera(), 1000) > 0.99
+    assert says(LESSON, "both more than 90%", "under 10%, while Jarque-Bera rejects nearly always")
+
+
+def test_the_squares_of_a_gaussian_series_have_the_squared_acf():
+    found = sb.acf(sb.AR(phi=0.5).simulate(2000, paths=200, seed=7) ** 2, 1)[:, 1]
+    assert found.mean() == pytest.approx(0.25, abs=0.002 + 3 * stats.sem(found))
+    assert says(LESSON, r"$\rho_k^2$ in its squares")
+
+
+def test_ljung_box_under_garch():
+    shocks = volatility.garch(0.15, 0.95)
+    assert rate(shocks, sb.LjungBox(), 1000) == about(0.31, 0.005)
+    assert rate(shocks, sb.LjungBox(), 100) < 0.2
+    for law in shocks, sb.Gaussian():
+        assert rate(law, sb.LjungBox(robust=True), 1000) == about(0.05, 0.005)
+    assert says(LESSON, "about 31% at n = 1,000", "stays near 5%", "still near 5%")
+
+
+def test_the_exercises():
+    variance, half_life, second, _ = (q.answer for q in volatility.questions.controls.asked)
+    assert [variance, 0.95**half_life, second] == pytest.approx([2, 0.5, 0.16])
+    assert says(LESSON, f"about {half_life:.1f} steps")

@@ -1,0 +1,277 @@
+"""Volatility clustering and heavy tails: two departures from Gaussian noise, and their tests."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+import sandbox as sb
+from sandbox.core.text import fixed, number, p_equals, percent
+from sandbox.diagnostics.charts import density_bars, normal_curve, qq_plot
+from sandbox.montecarlo.figures import rate_marks
+from widgets import Form, Layout, Preset, Question, exercises, experiment
+
+REACTION = sb.Number("reaction", 0.15, symbol="α", slider=(0, 0.3, 0.01))
+PERSISTENCE = sb.Number("persistence", 0.95, symbol="α + β", slider=(0.3, 0.99, 0.01))
+SIZES = [50, 100, 250, 500, 1000, 2000]
+
+
+def garch(alpha: float, persistence: float) -> sb.GARCH:
+    return sb.GARCH(alpha, round(persistence - alpha, 10))
+
+
+@experiment(
+    "Calm spells and storms",
+    {
+        "alpha": REACTION,
+        "persistence": PERSISTENCE,
+        "shuffled": sb.Flag("shuffle the values", False),
+        "seed": sb.SEED.but(default=10),
+    },
+    presets=[
+        Preset(
+            "No reaction",
+            {"alpha": 0},
+            predict="With α = 0, a large shock does not raise the variance. What is left?",
+            outcome="Gaussian white noise: the variance is constant, whatever β is.",
+        ),
+        Preset(
+            "Short memory",
+            {"alpha": 0.3, "persistence": 0.3},
+            predict="A strong reaction, and β = 0. What shape is the ACF of the squares?",
+            outcome="That of an AR(1): 0.3, 0.09, and soon nothing. Storms pass in a few steps.",
+        ),
+        Preset(
+            "Shuffle",
+            {"shuffled": True},
+            predict="The same values in a random order. Which survives: kurtosis or clustering?",
+            outcome="The kurtosis is unchanged, and the clustering is gone. It lay in the order.",
+        ),
+    ],
+)
+def clusters(alpha: float, persistence: float, shuffled: bool, seed: int) -> Layout:
+    shocks = garch(alpha, persistence)
+    y = sb.WhiteNoise(shocks=shocks).simulate(1500, seed=seed)
+    if shuffled:
+        y = np.random.default_rng(seed).permutation(y)
+    has_acf = np.isfinite(shocks.kurtosis) and not shuffled
+    reach = max(6, 1.05 * abs(y).max())
+    path = sb.Chart(
+        "Shuffled values" if shuffled else f"GARCH noise, α = {alpha:g} and β = {shocks.beta:g}",
+        [sb.Line(np.arange(1, 1501), y, width=1)],
+        sb.Axis("t"),
+        sb.Axis("", (-reach, reach)),
+        f"1,500 values between {number(y.min())} and {number(y.max())}.",
+        wide=True,
+    )
+    values = sb.correlogram(y, 25, band="robust", title="ACF of the values", brief=True)
+    exact = shocks.squares_acf(25) if has_acf else None
+    squares = sb.correlogram((y - y.mean()) ** 2, 25, exact=exact, title="ACF of the squares")
+    words = (
+        f"Values: robust Ljung-Box {p_equals(sb.LjungBox(robust=True)(y).pvalue)}. "
+        f"Squares: McLeod-Li {p_equals(sb.McLeodLi()(y).pvalue)}. "
+        f"Sample kurtosis: {fixed(sb.JarqueBera()(y).kurtosis, 1)}."
+    )
+    if not has_acf and not shuffled:
+        words += " The fourth moment is infinite, so the squares have no exact ACF."
+    highest = max(np.max(mark.y) for mark in squares.marks[1:])  # type: ignore[attr-defined]
+    axis = sb.Axis(limits=(-0.3, 0.6 if highest < 0.6 else 1))
+    return [path, [values.but(y=axis), squares.but(y=axis)], sb.Text(words)]
+
+
+def tail_controls(form: Form) -> dict[str, Any]:
+    laws = {"t": "Student t", "skewed": "skewed", "garch": "GARCH", "normal": "normal"}
+    law = form("law", sb.Choice("shocks", "t", laws))
+    shocks: Any = sb.Gaussian()
+    if law == "t":
+        shocks = sb.StudentT(form("df", sb.StudentT.df.but(default=6.0)))
+    elif law == "skewed":
+        shocks = sb.Skewed(
+            form("skewness", sb.Skewed.skewness.but(default=1.0, slider=(-3, 3, 0.1)))
+        )
+    elif law == "garch":
+        shocks = garch(form("alpha", REACTION), PERSISTENCE.default)
+    return {
+        "process": sb.WhiteNoise(shocks=shocks),
+        "n": form("n", sb.LENGTH.but(default=2000, slider=(30, 5000, 1))),
+        "seed": form("seed", sb.SEED),
+    }
+
+
+@experiment(
+    "How heavy are the tails?",
+    tail_controls,
+    presets=[
+        Preset(
+            "Rare events",
+            {"df": 5, "n": 5000},
+            predict="A normal law puts about 13 of 5,000 values beyond ±3σ. How many does a t law "
+            "with ν = 5 and the same σ?",
+            outcome="About 60, on average. Yet its peak is higher too: a typical value is smaller.",
+        ),
+        Preset(
+            "A short sample",
+            {"df": 5, "n": 30},
+            predict="The same law with 30 values. Will Jarque-Bera notice?",
+            outcome="Only in about a quarter of samples. The tails have mostly not shown up yet.",
+        ),
+        Preset(
+            "Normal, step by step",
+            {"law": "garch", "n": 5000},
+            predict="Each GARCH shock is normal, given the past. Is their histogram normal?",
+            outcome="No. Mixing calm and stormy variances makes heavy tails: the kurtosis is 5.6.",
+        ),
+    ],
+)
+def tails(process: sb.WhiteNoise, n: int, seed: int) -> Layout:
+    y = process.simulate(n, seed=seed)
+    found, beyond = sb.JarqueBera()(y), int((abs(y) > 3).sum())
+    bars = density_bars(y, -6, 6, 60 if n > 300 else 24, label="sample")
+    histogram = sb.Chart(
+        "Histogram",
+        [bars, normal_curve(-6, 6)],
+        sb.Axis("value, in units of σ", (-6, 6)),
+        sb.Axis("density", (0, max(0.65, 1.05 * np.max(bars.y)))),
+        f"{n:,} values against a normal law of the same variance, with {beyond} beyond ±3σ.",
+    )
+    quantiles, reach = qq_plot(y), max(8, 1.05 * abs(y - y.mean()).max() / y.std())
+    quantiles = quantiles.but(
+        x=sb.Axis(quantiles.x.label, (-4, 4)), y=sb.Axis(quantiles.y.label, (-reach, reach))
+    )
+    verdict = sb.Text(
+        f"Skewness {fixed(found.skewness, 2)} and kurtosis {fixed(found.kurtosis, 2)} give "
+        f"Jarque-Bera {p_equals(found.pvalue)}. Beyond ±3σ: {beyond} of {n:,}.",
+        "Normality is rejected." if found.rejects() else "Normality is not rejected.",
+    )
+    kurtosis = process.shocks.kurtosis
+    exact = f"The exact kurtosis is {number(kurtosis) if np.isfinite(kurtosis) else 'infinite'}."
+    return [[histogram, quantiles], verdict, sb.Text(exact, theory=True)]
+
+
+@experiment(
+    "Which test sees what?",
+    {"n": sb.LENGTH.but(default=250, slider=(50, 1000, 1)), "seed": sb.SEED},
+    presets=[
+        Preset(
+            "Heavy tails alone",
+            {"n": 1000},
+            predict="Independent t shocks have plenty of outliers. Will McLeod-Li call that "
+            "clustering?",
+            outcome="Rarely: it stays under 10%, while Jarque-Bera rejects nearly always.",
+        ),
+        Preset(
+            "Impostors",
+            {"n": 500},
+            predict="Neither the AR(1) nor the jump in variance has GARCH shocks. Does ARCH-LM "
+            "know?",
+            outcome="No: it rejects both more than 90% of the time. A rejection does not name "
+            "its cause.",
+        ),
+    ],
+)
+def which_test(n: int, seed: int) -> Iterator[Layout]:
+    processes = {
+        "σ doubles": sb.WhiteNoise(shocks=sb.ChangingVariance(2, at=0.5)),
+        "AR(1), 0.5": sb.AR(phi=0.5),
+        "GARCH": sb.WhiteNoise(shocks=sb.GARCH(0.15, 0.8)),
+        "t, ν = 5": sb.WhiteNoise(shocks=sb.StudentT(5)),
+        "Gaussian": sb.WhiteNoise(),
+    }
+    tests = {"LB": sb.LjungBox(), "McL": sb.McLeodLi(), "ARCH": sb.ARCHLM(), "JB": sb.JarqueBera()}
+    study = sb.Study(processes, tests, n, replications=3000, seed=seed)
+    for results in study.stream():
+        rates = [[results.rate(name, test, n).value for test in tests] for name in processes]
+        texts = [[percent(rate, 0) for rate in row] for row in rates]
+        rows = (f"{name}: {', '.join(row)}" for name, row in zip(processes, texts, strict=True))
+        chart = sb.Chart(
+            f"Rejections at the 5% level, n = {n:,}",
+            [sb.Heatmap(rates, texts=texts)],
+            sb.Axis(ticks=dict(enumerate(tests))),
+            sb.Axis(ticks=dict(enumerate(processes))),
+            f"Rejection rates of Ljung-Box, McLeod-Li, ARCH-LM and Jarque-Bera. {'; '.join(rows)}.",
+        )
+        key = ", ".join(f"{short}: {test.name}" for short, test in tests.items())
+        yield [chart, sb.Text(f"{key}. Each cell has {results.replications:,} samples.")]
+
+
+@experiment(
+    "False alarms in a storm",
+    {"alpha": REACTION.but(default=0.08), "persistence": PERSISTENCE, "seed": sb.SEED},
+    presets=[
+        Preset(
+            "More data",
+            {"alpha": 0.15},
+            predict="GARCH noise has no autocorrelation. Does a longer sample bring Ljung-Box "
+            "back to 5%?",
+            outcome="It makes things worse: about 31% at n = 1,000. The robust form stays near 5%.",
+        ),
+        Preset(
+            "No clustering",
+            {"alpha": 0},
+            predict="Is the robust form still valid when there is no clustering at all?",
+            outcome="Yes: its size is still near 5%, so it is a safe default for returns.",
+        ),
+    ],
+)
+def false_alarms(alpha: float, persistence: float, seed: int) -> Iterator[Layout]:
+    noise = sb.WhiteNoise(shocks=garch(alpha, persistence))
+    tests = {"robust": sb.LjungBox(robust=True), "Ljung-Box": sb.LjungBox()}
+    first = sb.acf(noise.simulate(1000, paths=100, seed=seed), 1)[:, 1]
+    margin = sb.acf_band(noise.simulate(1000, seed=seed), 1)[1]
+    outside, samples = abs(first) > margin, np.arange(1, 101)
+    spread = sb.Chart(
+        "r₁ in 100 samples, n = 1,000",
+        [
+            sb.Band(
+                [0, 101], [-margin] * 2, [margin] * 2, colour="muted", label="95% white noise band"
+            ),
+            sb.Points(samples[~outside], first[~outside]),
+            sb.Points(samples[outside], first[outside], colour="theory", shape="square"),
+        ],
+        sb.Axis("sample", (0, 101)),
+        sb.Axis("", (min(-0.25, first.min() - 0.01), max(0.25, first.max() + 0.01))),
+        f"{outside.sum()} of 100 lag-1 autocorrelations are outside the band.",
+    )
+    study = sb.Study({"noise": noise}, tests, SIZES, replications=4000, seed=seed)
+    for (results,) in sb.stream(study, first=50):
+        marks: list[Any] = [sb.Rule(y=0.05)]
+        for index, name in enumerate(tests):
+            marks += rate_marks(SIZES, [results.rate("noise", name, n) for n in SIZES], index, name)
+        robust, plain = (percent(results.rate("noise", name, 1000).value) for name in tests)
+        highest = max(results.rate("noise", "Ljung-Box", n).value for n in SIZES)
+        sizes = sb.Chart(
+            "False alarms at the 5% level",
+            marks,
+            sb.Axis("n", log=True, ticks=[50, 250, 1000]),
+            sb.Axis("", (0, 0.5 if highest < 0.5 else 1), percent=True),
+            f"At n = 1,000, Ljung-Box rejects {plain} of samples and its robust form {robust}.",
+        )
+        yield [[spread, sizes], sb.Text(f"{spread.description} {sizes.description}")]
+
+
+questions = exercises(
+    Question(
+        "A GARCH process has ω = 0.2, α = 0.1 and β = 0.8. What is its unconditional variance?",
+        0.2 / (1 - 0.1 - 0.8),
+        "Take expectations: σ² = ω + (α + β) σ², so σ² = 0.2 / 0.1.",
+    ),
+    Question(
+        "With α + β = 0.95, after how many steps has the expected excess variance of a storm "
+        "halved?",
+        float(np.log(0.5) / np.log(0.95)),
+        "Solve 0.95ᵏ = 1/2: about 13.5 steps, or nearly three weeks of trading days.",
+        tolerance=0.51,
+    ),
+    Question(
+        "What is the lag-2 autocorrelation of the squares of ARCH noise, with α = 0.4 and β = 0?",
+        sb.ARCH(0.4).squares_acf(2)[2],
+        "The squares follow an AR(1) with coefficient α, so it is α².",
+    ),
+    Question(
+        "Jarque-Bera rejects on a series of returns. Does that show volatility clustering?",
+        "No",
+        "It gives the same answer for every ordering of the values, so it cannot tell clustering "
+        "from independent heavy tails.",
+        options=["Yes", "No"],
+    ),
+)
