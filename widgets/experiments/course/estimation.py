@@ -1,0 +1,304 @@
+"""Estimation and choosing a model: bias, overfitting, information criteria and residuals."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+import sandbox as sb
+from sandbox.core.text import fixed, p_equals, percent
+from sandbox.diagnostics.charts import density_bars
+from sandbox.processes import Draws
+from widgets import Layout, Preset, Question, exercises, experiment
+
+SECOND = sb.Number("second coefficient", 0.3, symbol="φ₂", slider=(-0.6, 0.45, 0.01))
+ORDERS = np.arange(1, 13)
+
+
+def first_intervals(results: sb.Results, n: int, name: str, truth: float) -> sb.Chart:
+    value, low, high = (
+        results.values("truth", "fit", n, name + end)[:40] for end in ("", ".lower", ".upper")
+    )
+    covers, samples = (low <= truth) & (truth <= high), np.arange(1, 41)
+    marks: list[Any] = [sb.Rule(y=truth, colour="ink", label="truth", theory=True)]
+    for kept, colour, label in (covers, "sample", "covers"), (~covers, "theory", "misses"):
+        marks.append(
+            sb.Points(samples[kept], value[kept], low[kept], high[kept], colour=colour, label=label)
+        )
+    return sb.Chart(
+        "40 estimates and 95% intervals",
+        marks,
+        sb.Axis("sample", (0, 41)),
+        sb.Axis("", (truth - 0.8, truth + 0.7)),
+        f"{covers.sum()} of the first 40 intervals cover the true value of {truth:g}.",
+    )
+
+
+@experiment(
+    "An estimate is a random variable",
+    {
+        "model": sb.Choice("model", "AR", {"AR": "AR(1)", "MA": "MA(1)"}),
+        "truth": sb.Number("true φ or θ", 0.5, slider=(-0.95, 0.95, 0.01)),
+        "n": sb.LENGTH.but(default=50, slider=(25, 500, 1)),
+        "seed": sb.SEED,
+    },
+    presets=[
+        Preset(
+            "A persistent series",
+            {"truth": 0.9},
+            predict="With φ = 0.9 and 50 values, is the estimate as often too high as too low?",
+            outcome="No. About four estimates in five are too low, and their mean is about 0.82.",
+        ),
+        Preset(
+            "Ten times the data",
+            {"truth": 0.9, "n": 500},
+            predict="With 500 values, which shrinks more: the bias or the spread?",
+            outcome="The bias, to about a tenth of what it was. The spread falls to about a fifth.",
+        ),
+        Preset(
+            "Piling up",
+            {"model": "MA", "truth": -0.9, "n": 100},
+            predict="An MA(1) with θ = −0.9 and 100 values. Will the estimates form a bell?",
+            outcome="No: about six in ten are exactly −1, on the edge of invertibility.",
+        ),
+    ],
+)
+def sampling(model: str, truth: float, n: int, seed: int) -> Iterator[Layout]:
+    process, estimator, name = (
+        (sb.AR(phi=truth), sb.LeastSquaresAR(), "phi1")
+        if model == "AR"
+        else (sb.MA(theta=truth), sb.MaximumLikelihood(order=(0, 0, 1)), "theta1")
+    )
+    study = sb.Study(
+        {"truth": process}, n=n, estimators={"fit": estimator}, replications=5000, seed=seed
+    )
+    centre = float(np.clip(truth, -0.45, 0.45))
+    for (results,) in sb.stream(study, first=40):
+        values = results.values("truth", "fit", n, name)
+        rows = {row["quantity"]: row for row in results.estimate_rows()}
+        row = rows[name]
+        words = (
+            f"Over {results.replications:,} samples: mean {fixed(row['mean'])}, bias "
+            f"{fixed(row['mean'] - truth)}, standard deviation {fixed(row['sd'])}. "
+            f"The 95% intervals cover the truth in {percent(row['coverage'], 0)}."
+        )
+        if model == "MA":
+            words += f" Exactly ±1: {percent(rows['on_boundary']['mean'], 0)}."
+        if row["failures"]:
+            words += f" Failed fits, left out: {row['failures']}."
+        histogram = sb.Chart(
+            "All the estimates",
+            [
+                density_bars(values, -1.11, 1.11, 111),
+                sb.Rule(x=truth, colour="ink", label="truth", theory=True),
+                sb.Rule(x=row["mean"], colour="theory", dashed=False, label="mean estimate"),
+            ],
+            sb.Axis("estimate of " + {"AR": "φ", "MA": "θ"}[model], (centre - 0.65, centre + 0.65)),
+            sb.Axis("density", (0, None)),
+            words,
+        )
+        yield [[first_intervals(results, n, name, truth), histogram], sb.Text(words)]
+
+
+def squared_errors(paths: np.ndarray, n: int, p: int) -> np.ndarray:
+    """Each path's mean squared one-step error, on the n values fitted and on those that follow."""
+    fitted = sb.fit_ar(paths[:, :n], p)
+    recent = sliding_window_view(paths[:, n - p : -1], p, axis=1)[..., ::-1]
+    forecasts = np.einsum("rtp,rp->rt", recent, fitted.phi)
+    errors = paths[:, n:] - forecasts - fitted.coefficients["constant"][:, None]
+    return np.array([(fitted.residuals**2).mean(axis=1), (errors**2).mean(axis=1)])
+
+
+@experiment(
+    "A better fit, a worse forecast",
+    {
+        "phi2": SECOND.but(default=-0.5),
+        "n": sb.LENGTH.but(default=60, slider=(40, 500, 1)),
+        "seed": sb.SEED,
+    },
+    presets=[
+        Preset(
+            "Ten lags too many",
+            {"n": 50},
+            predict="An AR(12) contains the true AR(2). With 50 values, does it forecast as well?",
+            outcome="No. It fits best of all, and its squared errors on new values are about "
+            "40% larger.",
+        ),
+        Preset(
+            "Wrong but useful",
+            {"phi2": 0.1, "n": 50},
+            predict="The truth is an AR(2) with φ₂ = 0.1. Which order forecasts best?",
+            outcome="The AR(1). Estimating so small a coefficient costs more than leaving it out.",
+        ),
+    ],
+)
+def parsimony(phi2: float, n: int, seed: int) -> Iterator[Layout]:
+    process, errors = sb.AR(phi=[0.5, phi2]), np.empty((len(ORDERS), 2, 0))
+    for batch in [50, 150, *[300] * 6]:
+        paths = process.paths(Draws(seed, errors.shape[2], batch), n + 100)
+        errors = np.dstack([errors, [squared_errors(paths, n, int(p)) for p in ORDERS]])
+        seen, new = errors.mean(axis=2).T
+        best = new.argmin()
+        chart = sb.Chart(
+            f"Fitting AR(p) to {n} values of an AR(2)",
+            [
+                sb.Rule(y=1, label="true model: σ² = 1", theory=True),
+                sb.Line(ORDERS, seen),
+                sb.Points(ORDERS, seen, label="values fitted"),
+                sb.Line(ORDERS, new, colour="theory"),
+                sb.Points(ORDERS, new, label="new values", colour="theory", shape="square"),
+                sb.Points([best + 1], [new[best]], shape="ring", size=8, colour="ink"),
+            ],
+            sb.Axis("order fitted, p", (0.5, 12.5), integer=True),
+            sb.Axis("mean squared error", (0.4, max(2, 1.05 * new.max()))),
+            f"Over {errors.shape[2]:,} samples, AR({best + 1}) forecasts best, with a mean squared "
+            f"error of {fixed(new[best], 2)}. AR(12) has {fixed(seen[-1], 2)} on the values fitted "
+            f"and {fixed(new[-1], 2)} on new ones.",
+        )
+        yield [chart, sb.Text(chart.description)]
+
+
+def one_ranking(y: np.ndarray) -> sb.Chart:
+    fits, marks, chosen = [sb.fit(y, (p, 0, 0)) for p in range(7)], [], []
+    for name, colour, shape in ("aic", "sample", "dot"), ("bic", "theory", "square"):
+        scores = np.array([getattr(fitted, name) for fitted in fits])
+        above = scores - scores.min()
+        marks += [
+            sb.Line(range(7), above, colour=colour),
+            sb.Points(range(7), above, label=name.upper(), colour=colour, shape=shape),  # type: ignore[arg-type]
+        ]
+        chosen.append(f"{name.upper()} picks p = {scores.argmin()}")
+    return sb.Chart(
+        "One sample: lowest wins",
+        marks,
+        sb.Axis("order fitted, p", (-0.5, 6.5), ticks=list(range(7))),
+        sb.Axis("above the best", (-1, 30)),
+        f"In this sample {' and '.join(chosen)}.",
+    )
+
+
+@experiment(
+    "AIC against BIC",
+    {"phi2": SECOND, "n": sb.LENGTH.but(default=100, slider=(30, 1000, 1)), "seed": sb.SEED},
+    presets=[
+        Preset(
+            "Plenty of data",
+            {"n": 1000},
+            predict="With 1,000 values, do both criteria settle on the true order?",
+            outcome="BIC does, about 99% of the time. AIC still adds needless lags about a "
+            "quarter of the time.",
+        ),
+        Preset(
+            "A faint second lag",
+            {"phi2": 0.15, "n": 150},
+            predict="Now φ₂ = 0.15, with 150 values. Which finds the true order more often?",
+            outcome="AIC. BIC's heavier penalty drops the second lag about 70% of the time.",
+        ),
+    ],
+)
+def criteria(phi2: float, n: int, seed: int) -> Iterator[Layout]:
+    process, true_order, orders = sb.AR(phi=[0.5, phi2]), 2 if phi2 else 1, np.arange(7)
+    ranking = one_ranking(process.simulate(n, seed=seed))
+    estimators = {"order": sb.SelectedOrder(max_p=6)}
+    study = sb.Study({"truth": process}, n=n, estimators=estimators, replications=2000, seed=seed)
+    for (results,) in sb.stream(study, first=30):
+        marks: list[Any] = [sb.Rule(x=true_order, label="true order", colour="ink", theory=True)]
+        found = []
+        for name, colour, shift in ("aic", "sample", -0.2), ("bic", "theory", 0.2):
+            chosen = results.values("truth", "order", n, f"{name}_p")
+            shares = (chosen[:, None] == orders).mean(axis=0)
+            marks.append(sb.Bars(orders + shift, shares, 0.38, label=name.upper(), colour=colour))
+            found.append(f"{name.upper()} in {percent(shares[true_order], 0)}")
+        picks = sb.Chart(
+            f"Orders picked in {results.replications:,} samples",
+            marks,
+            sb.Axis("order picked", (-0.5, 6.5), ticks=orders.tolist()),
+            sb.Axis("", (0, 1.02), percent=True),
+            f"The true order is found by {' and by '.join(found)} of samples.",
+        )
+        yield [[ranking, picks], sb.Text(f"{ranking.description} {picks.description}")]
+
+
+@experiment(
+    "What is left over?",
+    {
+        "p": sb.Integer("order fitted", 2, symbol="p", slider=(0, 6, 1)),
+        "phi2": SECOND.but(default=-0.5),
+        "adjust": sb.Flag("subtract p degrees of freedom", True),
+        "seed": sb.SEED,
+    },
+    presets=[
+        Preset(
+            "One lag short",
+            {"p": 1},
+            predict="You fit an AR(1) to 200 values of this AR(2). Do the residuals give it away?",
+            outcome="Nearly always. The tallest bar is usually at lag 2, the one left out.",
+        ),
+        Preset(
+            "Too many lags",
+            {"p": 5},
+            predict="You fit an AR(5). Do the residuals give that away?",
+            outcome="No: it is rejected about as often as the true model. Waste leaves no trace.",
+        ),
+        Preset(
+            "Forget to adjust",
+            {"adjust": False},
+            predict="The right model, tested with all 10 degrees of freedom. Too many rejections, "
+            "or too few?",
+            outcome="Too few: about 2%. The p-values lean towards 1, and flatter the model.",
+        ),
+    ],
+)
+def residuals(p: int, phi2: float, adjust: bool, seed: int) -> Iterator[Layout]:
+    process = sb.AR(phi=[0.5, phi2])
+    y, test = process.simulate(200, seed=seed), sb.OnResiduals(order=(p, 0, 0), adjust=adjust)
+    left = sb.correlogram(sb.fit(y, (p, 0, 0)).residuals, 10, title=f"Residual ACF of an AR({p})")
+    if p:
+        left = left.but(y=sb.Axis(limits=(-0.7, 0.7)))
+    own = f"This sample has {p_equals(test(y).pvalue)} on {10 - p * adjust} degrees of freedom."
+    study = sb.Study({"truth": process}, {"check": test}, 200, replications=5000, seed=seed)
+    for results in study.stream():
+        bars = density_bars(results.pvalues("truth", "check", 200), 0, 1, 20)
+        shares = np.asarray(bars.y) / 20
+        pvalues = sb.Chart(
+            "Ljung-Box p-values",
+            [
+                sb.Bars(bars.x, shares, 0.046, opacity=0.6),
+                sb.Bars([0.025], shares[:1], 0.046, colour="theory", label="rejected"),
+                sb.Rule(y=0.05, colour="ink", label="uniform", theory=True),
+            ],
+            sb.Axis("p-value", (0, 1)),
+            sb.Axis("share of samples", (0, max(0.2, 1.05 * shares.max())), percent=True),
+            f"The model is rejected in {percent(results.rate('truth', 'check', 200).value)} of "
+            f"{results.replications:,} samples.",
+        )
+        yield [[left, pvalues], sb.Text(f"{own} {pvalues.description}")]
+
+
+questions = exercises(
+    Question(
+        "By the approximation in this lesson, what is the mean least-squares estimate of φ = 0.8 "
+        "from 40 values?",
+        0.8 - (1 + 3 * 0.8) / 40,
+        "0.8 − (1 + 2.4) / 40 = 0.715.",
+    ),
+    Question(
+        "With 200 values, one more coefficient raises the log-likelihood by 1.8. Who keeps it?",
+        "AIC only",
+        "Twice the gain is 3.6. That beats AIC's price of 2, but not BIC's ln 200 = 5.3.",
+        options=["Both", "AIC only", "BIC only", "Neither"],
+    ),
+    Question(
+        "You fit an ARMA(2, 1) with a mean, and test 12 lags of its residuals. How many degrees "
+        "of freedom has Ljung-Box?",
+        12 - 2 - 1,
+        "12 − 2 − 1 = 9. The mean does not count.",
+    ),
+    Question(
+        "An ARIMA(0, 1, 1) fit estimates θ as exactly −1. What should you suspect first?",
+        "Over-differencing",
+        "The factor 1 − B on the MA side cancels the difference. Try the levels, with a trend.",
+        options=["A failed optimiser", "Over-differencing", "A second unit root"],
+    ),
+)
