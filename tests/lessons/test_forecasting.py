@@ -1,0 +1,74 @@
+import numpy as np
+import pytest
+
+import sandbox as sb
+from tests.lessons.claims import says
+from widgets.experiments.course import forecasting
+
+LESSON = "14-forecasting"
+
+
+def about(claim, rounding, paths):
+    return pytest.approx(claim, abs=rounding + 3 * np.sqrt(claim * (1 - claim) / paths))
+
+
+def test_the_exact_fan_follows_the_formulae():
+    found, steps = forecasting.exact_forecast(0.5, np.array([6.0]), 30), np.arange(1, 31)
+    assert found.mean == pytest.approx(6 * 0.5**steps)
+    assert found.se**2 == pytest.approx(np.cumsum(0.25 ** (steps - 1)))
+    assert says(LESSON, f"interval of ±{found.interval()[1][-1]:.2f}")
+    walk = forecasting.exact_forecast(1, np.array([4.0]), 30)
+    assert walk.mean == pytest.approx(4) and walk.se[19] == pytest.approx(2 * walk.se[4])
+    assert says(LESSON, "four times as far ahead, it is twice as wide")
+
+
+@pytest.mark.parametrize(
+    ("n", "claim", "rounding", "words"),
+    [(30, 0.7, 0.02, "About 70% of the time"), (500, 0.93, 0.005, "about 93% at 20 steps")],
+)
+def test_real_coverage(n, claim, rounding, words):
+    y = sb.AR(phi=0.95).simulate(n + 20, paths=4000, seed=7)
+    low, high = sb.fit(y[:, :n], (1, 0, 0)).forecast(20).interval()
+    assert ((low <= y[:, n:]) & (y[:, n:] <= high))[:, -1].mean() == about(claim, rounding, 4000)
+    assert says(LESSON, words)
+
+
+def test_extrapolating():
+    def coverage(phi):
+        marks = forecasting.extrapolating.run(phi=phi, seed=7)[1].marks
+        return marks[1].y[-1], marks[2].y[-1]
+
+    line, walk = coverage(0)
+    assert line == about(0.95, 0.003, 7000) and walk > 0.995
+    line, walk = coverage(1)
+    assert line < 0.5 and walk == about(0.9, 0.005, 7000)
+    assert says(LESSON, "nearly 100%. The line's covers 95%", "Under half the time", "about 90%")
+
+
+def losses(held, paths=4000):
+    """How often the naive forecast wins, by hold-out and by rolling origin."""
+    y = sb.AR(phi=0.5).simulate(100 + held, paths=paths, seed=7)
+    steps = [sb.fit_ar(y[:, :origin]).forecast(1).mean for origin in range(100, 100 + held)]
+    pairs = [
+        (sb.fit_ar(y[:, :100]).forecast(held).mean, y[:, [99]]),
+        (np.hstack(steps), y[:, 99:-1]),
+    ]
+    errors = np.array([[((y[:, 100:] - f) ** 2).mean(axis=1) for f in pair] for pair in pairs])
+    ratios = np.sqrt(errors[:, 0] / errors[:, 1])
+    shown = map(forecasting.against_naive, forecasting.both_evaluations(y[0], held).values())
+    assert list(shown) == pytest.approx(ratios[:, 0])
+    return (ratios > 1).mean(axis=1)
+
+
+def test_hold_out_against_rolling_origin():
+    assert list(losses(4)) == [about(1 / 3, 0.02, 4000), about(0.25, 0.02, 4000)]
+    holdout, rolling = losses(30)
+    assert holdout == about(0.2, 0.02, 4000) and rolling < 0.1
+    assert says(LESSON, "a third of the time by hold-out, and a quarter by", "over 90% of the time")
+    assert says(LESSON, "about one time in five")
+
+
+def test_the_exercises():
+    answers = [question.answer for question in forecasting.questions.controls.asked]
+    assert answers[:3] == pytest.approx([10 + 0.8**2 * 5, np.sqrt(1.64), 10])
+    assert says(LESSON, f"= {answers[0]:.1f}", f"= {answers[1]:.2f}")

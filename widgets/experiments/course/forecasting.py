@@ -1,0 +1,312 @@
+"""Forecasting: fans, their real coverage, extrapolated trends, and scoring out of sample."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+import sandbox as sb
+from sandbox.core.text import fixed, percent
+from sandbox.modelling.evaluation import Evaluation
+from sandbox.modelling.forecasts import Forecast
+from sandbox.montecarlo.inference import share
+from sandbox.processes import Draws
+from widgets import Layout, Preset, Question, exercises, experiment
+
+PHI = sb.Number("persistence", 0.8, symbol="φ", slider=(0, 1, 0.01))
+STEPS = np.arange(1, 21)
+COVERAGE = sb.Axis("", (0.35, 1.02), percent=True)
+
+
+def exact_forecast(phi: float, history: np.ndarray, horizon: int) -> Forecast:
+    """An AR(1)'s future is the same process, started from the last value seen."""
+    future = sb.AR(phi=phi, start=history[-1])
+    return Forecast(future.mean(horizon), np.sqrt(future.variance(horizon)), history)
+
+
+@experiment(
+    "A forecast is a fan of futures",
+    {
+        "phi": PHI,
+        "last": sb.Number("last value", 4.0, symbol="yₙ", slider=(-6, 6, 0.1)),
+        "seed": sb.SEED,
+    },
+    presets=[
+        Preset(
+            "Far ahead",
+            {"phi": 0.5, "last": 6},
+            predict="The series stands at 6, and φ = 0.5. What do you forecast 30 steps on?",
+            outcome="The mean, 0, with an interval of ±2.26. The present has been forgotten.",
+        ),
+        Preset(
+            "A random walk",
+            {"phi": 1},
+            predict="Can a random walk be forecast? What happens to the fan?",
+            outcome="The forecast is the last value. The fan never stops widening: four times "
+            "as far ahead, it is twice as wide.",
+        ),
+    ],
+)
+def fan(phi: float, last: float, seed: int) -> Layout:
+    # A Gaussian AR(1) looks the same backwards, so one more path from yₙ serves as its past.
+    paths = sb.AR(phi=phi, start=last).simulate(30, paths=41, seed=seed)
+    paths, steps = np.insert(paths, 0, last, axis=1), np.arange(31)
+    forecast = exact_forecast(phi, paths[0, ::-1], 30)
+    mean, low, high = (np.append(last, v) for v in (forecast.mean, *forecast.interval()))
+    words = (
+        f"30 steps ahead the forecast is {fixed(mean[-1], 2)} ± {fixed(high[-1] - mean[-1], 2)}, "
+        f"and {((low <= paths) & (paths <= high))[1:, -1].sum()} of these 40 futures are inside."
+    )
+    futures = sb.Chart(
+        "One past, 40 futures",
+        [
+            sb.Band(steps, low, high, colour="theory", label="95% interval", theory=True),
+            sb.Line(steps, paths[1:], width=1, opacity=0.25),
+            sb.Line(-steps[::-1], paths[0, ::-1], width=2, colour="ink"),
+            sb.Line(steps, mean, width=2.5, colour="theory", label="forecast", theory=True),
+        ],
+        sb.Axis("steps ahead", (-30, 30)),
+        sb.Axis("", (last - 13, last + 13)),
+        words,
+    )
+    spread = sb.Chart(
+        "Standard deviation of the error",
+        [
+            sb.Line(steps, np.sqrt(steps), dashed=True, colour="muted", label="random walk"),
+            sb.Line(
+                steps,
+                np.append(0, forecast.se),
+                width=2.5,
+                colour="theory",
+                label="exact",
+                theory=True,
+            ),
+            sb.Points(steps[1:], paths[1:, 1:].std(axis=0, ddof=1), size=2.5, label="40 futures"),
+        ],
+        sb.Axis("steps ahead", (0, 30.5)),
+        sb.Axis("", (0, 7.5)),
+        f"It goes from 1 at the first step to {fixed(forecast.se[-1], 2)} at the thirtieth.",
+    )
+    return [[futures, spread], sb.Text(words, theory=True)]
+
+
+@experiment(
+    "Does 95% mean 95%?",
+    {
+        "phi": PHI.but(slider=(0, 0.98, 0.01)),
+        "n": sb.LENGTH.but(label="values fitted", default=100, slider=(20, 500, 1)),
+        "seed": sb.SEED,
+    },
+    presets=[
+        Preset(
+            "Short and persistent",
+            {"phi": 0.95, "n": 30},
+            predict="The right model, fitted to 30 values. How often does its 95% interval hold "
+            "the value 20 steps on?",
+            outcome="About 70% of the time. The fit understates φ, and is too sure of the mean.",
+        ),
+        Preset(
+            "A long record",
+            {"phi": 0.95, "n": 500},
+            predict="Do 500 values repair it?",
+            outcome="Nearly: coverage is about 93% at 20 steps.",
+        ),
+    ],
+)
+def real_coverage(phi: float, n: int, seed: int) -> Iterator[Layout]:
+    process = sb.AR(phi=phi)
+    y = process.simulate(n + 20, seed=seed)
+    fitted, exact = sb.fit(y[:n], (1, 0, 0)), exact_forecast(phi, y[:n], 20)
+    ends = np.array(exact.interval())
+    one = fitted.forecast(20).chart(past=40).but(title="One sample's fitted fan", wide=False)
+    one = one.adding(
+        sb.Line(n + STEPS, ends, dashed=True, colour="ink", label="true 95%", theory=True)
+    )
+    estimators = {"errors": sb.ForecastErrors(horizon=20)}
+    study = sb.Study(
+        {"AR": process}, n=n + 20, estimators=estimators, replications=10_000, seed=seed
+    )
+    for (results,) in sb.stream(study, first=200):
+        covered = [row["coverage"] for row in results.estimate_rows()]
+        chart = sb.Chart(
+            "Real coverage",
+            [
+                sb.Rule(y=0.95, colour="ink", label="promised"),
+                sb.Line(STEPS, covered),
+                sb.Points(STEPS, covered, label=f"{results.replications:,} samples"),
+            ],
+            sb.Axis("steps ahead", (0, 21), integer=True),
+            COVERAGE,
+            f"Coverage is {percent(covered[0])} one step ahead and {percent(covered[-1])} at 20.",
+        )
+        estimate = f"This sample estimates φ as {fixed(fitted.coefficients['phi1'], 2)}."
+        yield [[one, chart], sb.Text(f"{estimate} {chart.description}")]
+
+
+def two_forecasts(y: np.ndarray, horizon: int) -> dict[str, Forecast]:
+    return {
+        "line + noise": sb.fit_trend(y).forecast(horizon),
+        "walk + drift": sb.fit(y, (0, 1, 0), trend="c").forecast(horizon),
+    }
+
+
+@experiment(
+    "Extrapolating a trend",
+    {"phi": PHI.but(default=0.5), "seed": sb.SEED},
+    presets=[
+        Preset(
+            "It really is a line",
+            {"phi": 0},
+            predict="The truth is a line plus white noise. What goes wrong if you assume a walk?",
+            outcome="Its fan is far too wide, and covers nearly 100%. The line's covers 95%.",
+        ),
+        Preset(
+            "It is a random walk",
+            {"phi": 1},
+            predict="The truth is a walk with drift, but you fit a line. How often does the "
+            "line's 95% interval hold, 40 steps on?",
+            outcome="Under half the time. The walk's covers about 90%.",
+        ),
+    ],
+)
+def extrapolating(phi: float, seed: int) -> Iterator[Layout]:
+    process, t = sb.Trend(slope=0.5) + sb.AR(phi=phi, start=0), np.arange(1, 141)
+    y, colours = process.simulate(140, seed=seed), ("theory", "green")
+    marks: list[Any] = []
+    for (name, forecast), colour in zip(two_forecasts(y[:100], 40).items(), colours, strict=True):
+        marks.append(sb.Band(t[100:], *forecast.interval(), colour=colour))
+        marks.append(sb.Line(t[100:], forecast.mean, width=2.2, colour=colour, label=name))
+    line = y[:100] - sb.fit_trend(y[:100]).residuals
+    marks += [
+        sb.Line(t[:100], line, width=1, dashed=True, colour="theory"),
+        sb.Line(t[:100], y[:100]),
+        sb.Line(t[99:], y[99:], width=1.2, colour="ink", label="outcome"),
+    ]
+    words = "Two forecasts of the same trending series, with 95% intervals and what followed."
+    fans = sb.Chart("Two models, one series", marks, sb.Axis("t"), sb.Axis(), words)
+    inside: dict[str, np.ndarray] = {}
+    done = 0
+    for batch in [200, 800, *[1500] * 4]:
+        paths, done = process.paths(Draws(seed, done, batch), 140), done + batch
+        curves: list[Any] = [sb.Rule(y=0.95, colour="ink")]
+        forecasts = two_forecasts(paths[:, :100], 40)
+        for (name, forecast), colour in zip(forecasts.items(), colours, strict=True):
+            low, high = forecast.interval()
+            hits = ((low <= paths[:, 100:]) & (paths[:, 100:] <= high)).sum(axis=0)
+            inside[name] = inside.get(name, 0) + hits
+            curves.append(sb.Line(t[:40], inside[name] / done, 2.2, colour=colour, label=name))
+        ends = " and ".join(f"{name} {percent(hits[-1] / done)}" for name, hits in inside.items())
+        words = f"Coverage 40 steps ahead, over {done:,} samples: {ends}."
+        chart = sb.Chart("Real coverage", curves, sb.Axis("steps ahead"), COVERAGE, words)
+        yield [[fans, chart], sb.Text(words)]
+
+
+def both_evaluations(y: np.ndarray, held: int) -> dict[str, Evaluation]:
+    fitted = sb.fit_ar(y)
+    return {"hold-out": fitted.holdout(held), "rolling origin": fitted.rolling_origin(1, held)}
+
+
+def against_naive(evaluation: Evaluation) -> float:
+    scores = evaluation.scores
+    return scores["model"]["RMSE"] / scores["naive"]["RMSE"]
+
+
+def scored_chart(y: np.ndarray, name: str, evaluation: Evaluation) -> sb.Chart:
+    t, held = np.arange(1, len(y) + 1), len(evaluation.actual)
+    return sb.Chart(
+        f"{name.capitalize()}: ratio {fixed(against_naive(evaluation), 2)}",
+        [
+            sb.Rule(x=len(y) - held + 0.5),
+            sb.Line(t[-held - 16 :], y[-held - 16 :], width=1.2, colour="ink"),
+            sb.Line(t[-held:], evaluation.naive, 2, True, colour="green", label="naive"),
+            sb.Line(t[-held:], evaluation.forecast, 2, colour="theory", label="AR(1)"),
+        ],
+        sb.Axis("t"),
+        sb.Axis(),
+        f"{evaluation.title}: forecasts of an AR(1) and naive forecasts, beside the outcomes.",
+    )
+
+
+@experiment(
+    "Hold-out against rolling origin",
+    {
+        "phi": PHI.but(default=0.5),
+        "held": sb.Integer("values held back", 12, slider=(4, 30, 1)),
+        "seed": sb.SEED,
+    },
+    presets=[
+        Preset(
+            "Four values",
+            {"held": 4},
+            predict="The AR(1) is the true model. Can the naive forecast beat it over four values?",
+            outcome="Yes: about a third of the time by hold-out, and a quarter by rolling.",
+        ),
+        Preset(
+            "Thirty values",
+            {"held": 30},
+            predict="Hold back 30 values. Does that make both verdicts reliable?",
+            outcome="Only the rolling one, which picks the true model over 90% of the time. The "
+            "hold-out rests on one origin, and is still wrong about one time in five.",
+        ),
+    ],
+)
+def evaluating(phi: float, held: int, seed: int) -> Iterator[Layout]:
+    paths = sb.AR(phi=phi).simulate(100 + held, paths=300, seed=seed)
+    first = both_evaluations(paths[0], held)
+    one = [scored_chart(paths[0], name, evaluation) for name, evaluation in first.items()]
+    ratios: list[list[float]] = []
+    for done in [5, *range(20, 301, 20)]:
+        for y in paths[len(ratios) : done]:
+            ratios.append([against_naive(found) for found in both_evaluations(y, held).values()])
+        marks: list[Any] = [sb.Rule(x=1, colour="ink")]
+        wins = []
+        for row, (name, values) in enumerate(zip(first, np.transpose(ratios), strict=True)):
+            height, won = 1 - row + np.linspace(-0.3, 0.3, 300)[:done], values < 1
+            for kept, colour in (won, "theory"), (~won, "green"):
+                shown = np.clip(values[kept], 0.2, 5)
+                marks.append(sb.Points(shown, height[kept], size=2, colour=colour, opacity=0.6))
+            wins.append(f"{percent(share(won).value, 0)} by {name}")
+        many = sb.Chart(
+            f"The ratio in {done} samples",
+            marks,
+            sb.Axis(
+                "RMSE of the AR(1) ÷ RMSE of the naive forecast",
+                (0.19, 5.2),
+                log=True,
+                ticks=[0.25, 0.5, 1, 2, 4],
+            ),
+            sb.Axis("", (-0.5, 1.5), ticks={1: "hold-out", 0: "rolling"}),
+            f"The AR(1) wins {' and '.join(wins)}.",
+            wide=True,
+        )
+        yield [one, many, sb.Text(many.description)]
+
+
+_FUTURE = sb.AR(phi=0.8, constant=2, start=15)
+
+questions = exercises(
+    Question(
+        "An AR(1) has mean 10 and φ = 0.8, and its last value is 15. What is the forecast two "
+        "steps ahead?",
+        _FUTURE.mean(2)[-1],
+        "10 + 0.8² × (15 − 10) = 13.2.",
+    ),
+    Question(
+        "With σ = 1, what is the standard deviation of that forecast's error?",
+        float(np.sqrt(_FUTURE.variance(2)[-1])),
+        "Two shocks are still to come, with weights 1 and 0.8: √1.64 = 1.28.",
+    ),
+    Question(
+        "A random walk's 95% interval is ±2 one step ahead. What is its half-width at 25 steps?",
+        2 * float(np.sqrt(sb.RandomWalk().variance(25)[-1])),
+        "The variance is proportional to h, so the width grows by √25.",
+    ),
+    Question(
+        "You forecast log prices with normal errors, and take the exponential. What have you "
+        "forecast?",
+        "The median price",
+        "The exponential preserves quantiles. The mean is larger, by the factor exp(s² / 2), where "
+        "s is the standard deviation of the error in logs.",
+        options=["The mean price", "The median price", "The most likely price"],
+    ),
+)
