@@ -1,0 +1,352 @@
+"""The S&P 500 and the VIX through the Box-Jenkins cycle, and through rolling tests."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+import sandbox as sb
+from sandbox.core.text import fixed, number, p_equals, percent
+from sandbox.data.dates import axis_values, date_text
+from sandbox.diagnostics.charts import qq_plot
+from sandbox.modelling.arima import Fit
+from sandbox.modelling.checks import ResidualCheck
+from sandbox.modelling.fitted import symbol
+from sandbox.processes.ensemble import Z_95
+from widgets import Form, Layout, Preset, Question, exercises, experiment
+
+NAMES = {"sp500": "S&P 500", "vix": "VIX"}
+SERIES = sb.Choice("series", "sp500", NAMES)
+VIEWS = {"level": "values", "log": "logs", "log-returns": "log changes"}
+DIFFERENCES = {"sp500": 1, "vix": 0}
+TRENDS = {"sp500": "n", "vix": "c"}
+FORECAST_LAGS = {"sp500": 2, "vix": 1}
+HORIZON = 60
+
+
+@cache
+def closes(series: str, scale: str) -> pd.Series:
+    """Trading days only: a holiday has no close, so it is dropped and not filled."""
+    return sb.Transform(scale=scale)(sb.example(series).dropna())
+
+
+@cache
+def credit(series: str) -> sb.Text:
+    return sb.Text(f"Data: {sb.example(series).attrs['credit']}")
+
+
+@experiment(
+    "Identify: what is there to model?",
+    {"series": SERIES, "scale": sb.Choice("shown as", "level", VIEWS)},
+    presets=[
+        Preset(
+            "Logs of the index",
+            {"scale": "log"},
+            predict="Will logs remove the S&P 500's unit root?",
+            outcome="No. Logs turn equal percentage moves into equal steps, and the steps still "
+            "add up.",
+        ),
+        Preset(
+            "Returns",
+            {"scale": "log-returns"},
+            predict="Now difference the logs. How much of the ACF is left?",
+            outcome="Almost none: the lag-1 autocorrelation is −0.07. The storms are plain to see.",
+        ),
+        Preset(
+            "The VIX",
+            {"series": "vix", "scale": "log"},
+            predict="The VIX is persistent too. Does its log need differencing?",
+            outcome="No: ADF rejects a unit root. The PACF has one tall bar, of 0.95, which "
+            "suggests an AR(1).",
+        ),
+    ],
+)
+def identify(series: str, scale: str) -> Layout:
+    y = closes(series, scale)
+    values, changes = y.to_numpy(), scale == "log-returns"
+    path = sb.Chart(
+        f"{NAMES[series]}, daily {VIEWS[scale]}",
+        [sb.Line(axis_values(y.index), values, width=1)],
+        y=sb.Axis(percent=changes),
+        description=f"{len(y):,} values from {date_text(y.index[0])} to {date_text(y.index[-1])}, "
+        f"between {number(values.min())} and {number(values.max())}.",
+        wide=True,
+    )
+    band = "robust" if changes else "white noise"
+    bars = [
+        sb.correlogram(values, 30, partial=partial, band=band, brief=True)
+        for partial in (False, True)
+    ]
+    axis = sb.Axis(limits=(-0.2, 0.2) if changes else (-0.2, 1.05))
+    reading = sb.joint_reading(values).block()
+    return [path, [chart.but(y=axis) for chart in bars], reading, credit(series)]
+
+
+@cache
+def candidates(series: str) -> dict[tuple[int, int], Fit]:
+    """Every ARMA(p, q) up to (2, 2), at the d that the tests chose."""
+    logs = closes(series, "log").to_numpy()
+    found = sb.select(logs, d=DIFFERENCES[series], max_p=2, max_q=2, search="grid")
+    fits = [candidate.fit for candidate in found.candidates]
+    kept = [fit for fit in fits if fit.model.trend == TRENDS[series]]
+    return {(fit.model.order[0], fit.model.order[2]): fit for fit in kept}
+
+
+@cache
+def checked(series: str, p: int, q: int) -> ResidualCheck:
+    return candidates(series)[p, q].check(10)
+
+
+def ranking(series: str, criterion: str, p: int, q: int) -> sb.Chart:
+    fits = candidates(series)
+    scores = np.array([[getattr(fits[i, j], criterion) for i in range(3)] for j in range(3)])
+    above, name = scores - scores.min(), criterion.upper()
+    best = min(fits.values(), key=lambda fit: getattr(fit, criterion))
+    texts = [[fixed(gap, int(gap < 100)) for gap in row] for row in above]
+    across, up = np.array([[-1, 1, 1, -1, -1], [-1, -1, 1, 1, -1]]) * 0.47
+    return sb.Chart(
+        f"{name} above the best",
+        [
+            sb.Heatmap(np.exp(-above / 6), texts=texts),
+            sb.Line(p + across, q + up, width=3, colour="theory"),
+        ],
+        sb.Axis("p", ticks={0: "0", 1: "1", 2: "2"}),
+        sb.Axis("q", ticks={0: "0", 1: "1", 2: "2"}),
+        f"{best.name} has the least {name}, and {fits[p, q].name} is {texts[q][p]} above it.",
+    )
+
+
+@experiment(
+    "Estimate and check",
+    {
+        "series": SERIES,
+        "p": sb.Integer("AR order", 0, symbol="p", slider=(0, 2, 1)),
+        "q": sb.Integer("MA order", 0, symbol="q", slider=(0, 2, 1)),
+        "criterion": sb.Choice("criterion", "bic", {"aic": "AIC", "bic": "BIC"}),
+    },
+    presets=[
+        Preset(
+            "The best by BIC",
+            {"p": 1, "q": 1},
+            predict="BIC much prefers ARIMA(1, 1, 1) to the random walk. How much of the variance "
+            "of returns does it explain?",
+            outcome="Under 1%. Its AR and MA factors nearly cancel, and the tails are as heavy "
+            "as before.",
+        ),
+        Preset(
+            "The VIX as an AR(1)",
+            {"series": "vix", "p": 1},
+            predict="Is one coefficient enough for the log VIX?",
+            outcome="For its autocorrelation, yes: φ = 0.95, and Ljung-Box does not reject. The "
+            "residuals are skewed, as the VIX jumps up and drifts down.",
+        ),
+    ],
+)
+def estimate(series: str, p: int, q: int, criterion: str) -> Layout:
+    fitted, check = candidates(series)[p, q], checked(series, p, q)
+    z = check.standardised
+    band = "robust" if check.test.robust else "white noise"
+    left = sb.correlogram(z, 10, band=band, title="Residual ACF", zoom=True, brief=True)
+    verdict = sb.Text(
+        f"{check.test.name} {p_equals(check.ljung_box.pvalue)}, McLeod-Li "
+        f"{p_equals(check.mcleod_li.pvalue)}, Jarque-Bera {p_equals(check.jarque_bera.pvalue)}.",
+        check.block().heading,
+        check.block().tone,
+    )
+    values = {**fitted.coefficients, "sigma": fitted.sigma}
+    found = ", ".join(f"{symbol(name)} = {number(value)}" for name, value in values.items())
+    return [
+        [ranking(series, criterion, p, q), left, qq_plot(z, "Residual Q-Q plot")],
+        sb.Text(f"{found}.", f"{fitted.name} for the logs:"),
+        verdict,
+        credit(series),
+    ]
+
+
+def forecaster(series: str, logs: Any) -> Fit:
+    order = FORECAST_LAGS[series], DIFFERENCES[series], 0
+    return sb.fit(logs, order, trend=TRENDS[series])
+
+
+@cache
+def track_record(series: str) -> sb.Table:
+    fitted, rows = forecaster(series, closes(series, "log").to_numpy()), []
+    for horizon in 1, 20:
+        model, naive = fitted.rolling_origin(horizon, 250).scores.values()
+        ratio = fixed(model["RMSE"] / naive["RMSE"], 2)
+        rows.append([str(horizon), ratio, percent(model["coverage"], 0)])
+    columns = ["days ahead", "RMSE ÷ naive", "95% coverage"]
+    return sb.Table(columns, rows, f"{fitted.name}, from the last 250 rolling origins")
+
+
+@cache
+def yearly_coverage(series: str) -> sb.Chart:
+    logs = closes(series, "log")
+    fitted = forecaster(series, logs.to_numpy())
+    inside = abs(fitted.residuals) <= Z_95 * fitted.sigma
+    years = pd.Series(inside, logs.index[-len(inside) :].year).groupby(level=0)
+    shares = years.mean()[years.size() > 200]
+    return sb.Chart(
+        "One-day coverage, in sample",
+        [
+            sb.Rule(y=0.95, colour="ink", label="promised"),
+            sb.Line(shares.index, shares.to_numpy()),
+            sb.Points(shares.index, shares.to_numpy(), label="each year"),
+        ],
+        sb.Axis(ticks={year: str(year) for year in shares.index[1 :: len(shares) // 4]}),
+        sb.Axis("", (0.7, 1.01), percent=True),
+        f"The 95% interval holds {percent(inside.mean())} of all days, but only "
+        f"{percent(shares.min(), 0)} in {shares.idxmin()}.",
+    )
+
+
+def forecast_controls(form: Form) -> dict[str, Any]:
+    series = form("series", SERIES)
+    most = {"sp500": 4500, "vix": 1000}[series]
+    held = sb.Integer("trading days held back", 500, slider=(HORIZON, most, 1))
+    return {"series": series, "held": form(f"held_{series}", held)}
+
+
+@experiment(
+    "Forecast, and keep score",
+    forecast_controls,
+    presets=[
+        Preset(
+            "September 2008",
+            {"held_sp500": 2592},
+            predict="It is 12 September 2008. Will the next 60 days stay inside the 95% fan?",
+            outcome="No. The index is out on the first day, and at its lowest is 40% down.",
+        ),
+        Preset(
+            "After a VIX spike",
+            {"series": "vix", "held_vix": 229},
+            predict="On 5 February 2018 the VIX closed at 37. Is the forecast flat, as for a walk?",
+            outcome="No: it falls back towards 14, halving the log gap about every three weeks.",
+        ),
+    ],
+)
+def forecast(series: str, held: int) -> Layout:
+    logs = closes(series, "log")
+    ahead = forecaster(series, logs.to_numpy()[:-held]).forecast(HORIZON).exp()
+    # The outcomes' own dates, since the calendar of trading days is irregular.
+    dates = axis_values(logs.index[-held - 120 :][: 120 + HORIZON])
+    prices = closes(series, "level").to_numpy()[-held - 120 :][: 120 + HORIZON]
+    low, high = ahead.interval()
+    inside = ((low <= prices[120:]) & (prices[120:] <= high)).sum()
+    fan = sb.Chart(
+        f"{NAMES[series]} from {date_text(logs.index[-held - 1])}",
+        [
+            sb.Band(dates[120:], low, high, colour="theory", label="95%"),
+            sb.Line(dates[:120], prices[:120]),
+            sb.Line(dates[120:], ahead.median, width=2, colour="theory", label="median forecast"),
+            sb.Line(dates[119:], prices[119:], colour="green", label="outcome"),
+        ],
+        description=f"{inside} of the next {HORIZON} closes are inside the 95% interval.",
+    )
+    return [[fan, yearly_coverage(series)], track_record(series), credit(series)]
+
+
+def rolling_controls(form: Form) -> dict[str, Any]:
+    options = {
+        "sp500": "log S&P 500",
+        "returns": "returns",
+        "vix": "log VIX",
+        "twin": "simulated VIX",
+    }
+    series = form("series", sb.Choice("series", "sp500", options))
+    window = sb.Integer("days in a window", 250, slider=(60, 750, 10))
+    return {
+        "series": series,
+        "window": form("window", window),
+        "seed": form("seed", sb.SEED) if series == "twin" else 1,
+    }
+
+
+@cache
+def vix_process() -> sb.Process:
+    return forecaster("vix", closes("vix", "log").to_numpy()).process
+
+
+@experiment(
+    "Rolling tests",
+    rolling_controls,
+    presets=[
+        Preset(
+            "The VIX, year by year",
+            {"series": "vix"},
+            predict="Five years of the VIX reject a unit root. Will each one-year window agree?",
+            outcome="No. All four readings occur, in runs, and only about a quarter say "
+            "“no unit root”.",
+        ),
+        Preset(
+            "A process that never changes",
+            {"series": "twin"},
+            predict="Now simulate the fitted AR(1), which is stationary throughout. Do the "
+            "readings hold still?",
+            outcome="They usually flip in runs too. Flips alone do not show a change of regime.",
+        ),
+    ],
+)
+def rolling(series: str, window: int, seed: int) -> Layout:
+    source = "sp500" if series in ("sp500", "returns") else "vix"
+    y = closes(source, "log-returns" if series == "returns" else "log")
+    if series == "twin":
+        y = pd.Series(vix_process().simulate(len(y), seed=seed), y.index)
+    found = sb.rolling_tests(y, window, step=len(y) // 400)
+    dates, readings = axis_values(found.table.index), found.table["reading"].to_numpy()
+    rows = {
+        "unit root": "theory",
+        "conflicting": "purple",
+        "inconclusive": "muted",
+        "no unit root": "sample",
+    }
+    marks = [
+        sb.Points(dates[at], np.full(at.sum(), row), shape="square", size=3, colour=colour)
+        for row, (name, colour) in enumerate(rows.items())
+        if (at := readings == name).any()
+    ]
+    shares = ", ".join(f"{name} {percent((readings == name).mean(), 0)}" for name in rows)
+    words = f"Readings in {len(readings)} windows: {shares}."
+    strip = sb.Chart(
+        "The two read together",
+        marks,
+        y=sb.Axis("", (-0.6, 3.6), ticks=dict(enumerate(rows))),
+        description=words,
+        wide=True,
+    )
+    tests = [chart.but(marks=chart.marks[:2], x=sb.Axis()) for chart in found.charts()]
+    if series == "twin":
+        words += " The series is simulated from the AR(1) fitted to the log VIX."
+    return [tests, strip, sb.Text(words), credit(source)]
+
+
+questions = exercises(
+    Question(
+        "The log VIX has φ = 0.95. After how many trading days has half of a shock faded?",
+        float(np.log(0.5) / np.log(0.95)),
+        "ln 0.5 / ln 0.95 = 13.5, or nearly three weeks.",
+        tolerance=0.51,
+    ),
+    Question(
+        "Daily log returns have a standard deviation of 1.2%. For a random walk, what is that of "
+        "the 25-day return, in per cent?",
+        float(np.sqrt(sb.RandomWalk(sigma=1.2).variance(25)[-1])),
+        "1.2 × √25 = 6.",
+        tolerance=0.05,
+    ),
+    Question(
+        "On the S&P 500's returns, Ljung-Box gives p < 0.001 and its robust form p = 0.125. Which "
+        "should you report?",
+        "The robust one",
+        "McLeod-Li shows strong clustering, under which the plain test rejects far too often.",
+        options=["The plain one", "The robust one", "The smaller one"],
+    ),
+    Question(
+        "Can BIC decide between an AR(1) for the log VIX and an ARIMA(1, 1, 1)?",
+        "No",
+        "One likelihood is of the levels and the other of their differences. Choose d by tests, "
+        "or compare forecasts of the same values.",
+        options=["Yes", "No"],
+    ),
+)
