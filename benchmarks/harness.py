@@ -7,6 +7,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 
@@ -37,10 +38,39 @@ def best_time(work: Callable[[], object], repeats: int = 3, warm_up: bool = True
     return min(times)
 
 
-def command_time(*words: str, repeats: int = 2) -> float:
+def call_time(function: Callable[..., object], *arguments: object) -> float:
+    """One call, from as many as fill a twentieth of a second."""
+    once = best_time(lambda: function(*arguments), 1)
+    calls = int(0.05 / once)
+    if calls < 2:
+        return once
+    return best_time(lambda: [function(*arguments) for _ in range(calls)], warm_up=False) / calls
+
+
+def replication_time(
+    process: object, test: object, n: int, workers: int = 1, values: int = 10**7
+) -> float:
+    """One replication through `Study.run`, simulation included."""
+    import sandbox as sb
+
+    study = sb.Study([process], [test], n, replications=values // n)
+    return best_time(lambda: study.run(workers=workers, progress=False)) / study.replications
+
+
+def script_time(source: str, repeats: int = 3) -> float:
+    """The wall time of a Python script in a new process."""
+    return _process_time([sys.executable, "-c", source], repeats)
+
+
+def command_time(*words: str, repeats: int = 2, warm_up: bool = True) -> float:
     """The wall time of `sandbox WORDS` in a new process."""
     command = [str(Path(sys.executable).with_name("sandbox")), *words]
-    return best_time(lambda: subprocess.run(command, check=True, capture_output=True), repeats)
+    return _process_time(command, repeats, warm_up)
+
+
+def _process_time(command: list[str], repeats: int, warm_up: bool = True) -> float:
+    run = partial(subprocess.run, command, check=True, capture_output=True)
+    return best_time(run, repeats, warm_up)
 
 
 def gretl_time(body: str, n: int, replications: int, setup: str = "") -> float:

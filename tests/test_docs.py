@@ -1,11 +1,14 @@
 """Every Python example in the manual runs, page by page and in order."""
 
+import inspect
 import re
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+
+import sandbox as sb
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -28,3 +31,8 @@ def test_examples_run(page, tmp_path):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\(([\w./-]+)(?:#[\w-]+)?\)", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_api_page_names_everything_public():
+    listed = set(re.findall(r"`(?:sb\.)?(\w+)`", (ROOT / "docs" / "api.md").read_text("utf-8")))
+    assert {name for name in sb.__all__ if not inspect.ismodule(getattr(sb, name))} <= listed

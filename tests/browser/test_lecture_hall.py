@@ -68,7 +68,7 @@ def test_a_chart_downloads_as_pictures_and_data_and_the_script_is_shown(site, pa
         chart(page, "ACF").locator("summary").click()
         found[kind] = downloaded(page, chart(page, "ACF").get_by_role("button", name=kind).click)
     assert found["PNG"][1:4] == b"PNG" and b"<svg" in found["SVG"] and found["PDF"][:4] == b"%PDF"
-    data = pd.read_csv(io.BytesIO(found["CSV"]), float_precision="round_trip")
-    assert list(data[data.series == "sample"].y) == marks_of(page, "ACF")["sample"]["y"]
+    data = pd.read_csv(io.BytesIO(found["CSV"]), dtype=str)
+    assert list(map(float, data[data.series == "sample"].y)) == marks_of(page, "ACF")["sample"]["y"]
     press(page, "Show the Python")
     page.get_by_text("process=sb.AR(phi=0.9)").wait_for()

@@ -1,0 +1,24 @@
+"""The whole diagnosis, through Python and the command line."""
+
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import pandas as pd
+
+import sandbox as sb
+from benchmarks.harness import Row, best_time, command_time
+
+
+def measure() -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as folder:
+        for n in 500, 5000, 50_000, 1_000_000:
+            y = sb.ARIMA(d=1, phi=0.2, shocks=sb.GARCH()).simulate(n, seed=n)
+            series = pd.Series(y.round(4), pd.date_range("1990", periods=n, freq="h"), name="y")
+            file = Path(folder, "series.csv")
+            series.to_csv(file)
+            if n < 1_000_000:
+                yield Row(f"analyze, {n:,} values", best_time(lambda: repr(sb.analyze(series)), 1))  # noqa: B023
+            words = "analyze", str(file), "--report", f"{folder}/report.html", "--overwrite"
+            seconds = command_time(*words, repeats=1, warm_up=False)
+            yield Row(f"sandbox analyze with a report, {n:,} rows", seconds, limit=30)

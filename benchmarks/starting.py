@@ -1,0 +1,44 @@
+"""How long things take to start: imports, short scripts, and the very first run."""
+
+import tempfile
+import time
+from collections.abc import Iterator
+
+from benchmarks.harness import Row, command_time, script_time
+from benchmarks.serving import SANDBOX, chromium, running
+from tests.browser.pages import visit
+
+OURS = "import sandbox as sb; print(sb.Study([sb.RandomWalk()], [sb.ADF()], 250).run().table())"
+THEIRS = """
+import numpy as np
+from statsmodels.tsa.stattools import adfuller
+rng = np.random.default_rng(1)
+print(np.mean([adfuller(rng.standard_normal(250).cumsum())[1] < 0.05 for _ in range(100)]))
+"""
+
+
+def measure() -> Iterator[Row]:
+    yield Row("import sandbox", script_time("import sandbox"), limit=1)
+    yield Row("sandbox --help", command_time("--help"), limit=1)
+    peer = "statsmodels' script of 100"
+    yield Row(
+        "A script of 10,000 ADF replications",
+        script_time(OURS),
+        {peer: script_time(THEIRS)},
+        {peer: 1},
+    )
+    with tempfile.TemporaryDirectory() as cache, chromium() as browser:
+        page = browser.new_page()
+        page.set_default_timeout(180_000)
+        for run, limit in ("the very first run", 30), ("a later run", float("inf")):
+            start = time.perf_counter()
+            with running(
+                [*SANDBOX, "serve", "--no-browser", "--port", "0"], NUMBA_CACHE_DIR=cache
+            ) as site:
+                visit(page, site.url("explorer"))
+                seconds = time.perf_counter() - start
+                page.goto("about:blank")
+                note = "compiles" if "Compiling" in site.output() else "compiles nothing"
+            yield Row(
+                f"sandbox serve until a usable Explorer, {run}", seconds, limit=limit, note=note
+            )

@@ -1,0 +1,119 @@
+"""Studies: the headline ratios, more cores, long runs, wide grids, and stopping."""
+
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from statsmodels.stats.diagnostic import acorr_ljungbox
+from statsmodels.tsa.stattools import adfuller, kpss
+
+import sandbox as sb
+from benchmarks.diagnostics import NOISE, WALK
+from benchmarks.harness import Row, best_time, call_time, command_time, gretl_time, replication_time
+
+HEADLINES = [
+    ("ADF, lags by AIC", sb.ADF(), "adf 16 y --c --test-down=AIC --quiet", adfuller, 100),
+    (
+        "ADF, 4 lags",
+        sb.ADF(lags=4),
+        "adf 4 y --c --quiet",
+        lambda y: adfuller(y, 4, autolag=None),
+        15,
+    ),
+    ("KPSS, 5 lags", sb.KPSS(lags=5), "kpss 5 y --quiet", lambda y: kpss(y, nlags=5), 5),
+    ("Ljung-Box", sb.LjungBox(), "q = ljungbox(y, 10)", lambda y: acorr_ljungbox(y, 10), 3),
+]
+LONG_RUN = """
+import resource, time, sandbox as sb
+sb.Study([sb.RandomWalk()], [sb.ADF()], replications=10).run()
+print(flush=True)
+start = time.perf_counter()
+results = sb.Study([sb.RandomWalk()], [sb.ADF()], replications=10**7).run({options})
+seconds = time.perf_counter() - start
+results.table()
+print(seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000)
+"""
+
+
+def started(options: str) -> subprocess.Popen:
+    command = [sys.executable, "-c", LONG_RUN.format(options=options)]
+    child = subprocess.Popen(
+        command,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    child.stdout.readline()
+    return child
+
+
+def measure() -> Iterator[Row]:
+    warnings.simplefilter("ignore")
+    rng = np.random.default_rng(1)
+    for name, test, command, peer, target in HEADLINES:
+        walks = test.null_process == sb.RandomWalk()
+        draw = (
+            (lambda: rng.standard_normal(250).cumsum())
+            if walks
+            else lambda: rng.standard_normal(250)
+        )
+        peers = {
+            "gretl": gretl_time((WALK if walks else NOISE) + command, 250, 300_000 // target),
+            "statsmodels": call_time(lambda: peer(draw())),  # noqa: B023
+        }
+        ours = replication_time(test.null_process, test, 250, values=25 * 10**6)
+        yield Row(f"{name}, n = 250, one core", ours, peers, {"gretl": target})
+
+    walk = sb.RandomWalk()
+    for test in sb.ADF(), sb.KPSS():
+        one, two = (replication_time(walk, test, 250, workers, 10**8) for workers in (1, 2))
+        yield Row(f"{test.name}, two cores", two, {"one core": one}, {"one core": 1.7})
+
+    small = replication_time(walk, sb.ADF(), 250)
+    seconds, megabytes = map(float, started("workers=1").communicate()[0].split())
+    note = f"{megabytes:.0f} MB at most"
+    yield Row("ADF, ten million replications", seconds / 1e7, {"a small run": small}, note=note)
+
+    processes = sb.grid(sb.AR, phi=np.linspace(0.5, 0.99, 250))
+    for replications in 1000, 10_000:
+        design = {"tests": [sb.ADF()], "n": [50, 100, 250, 500]}
+
+        def run(processes, replications, design=design):
+            sb.Study(processes, **design, replications=replications).run(
+                workers=1, progress=False
+            ).table()
+
+        whole = best_time(lambda: run([sb.AR(phi=0.9)], 250 * replications), 1, False)  # noqa: B023
+        grid = best_time(lambda: run(processes, replications), 1, False)  # noqa: B023
+        peer = "four cells as long"
+        yield Row(f"1,000 cells of {replications:,}", grid, {peer: whole}, {peer: 0.8})
+
+    own = sb.Study([walk], [lambda y: adfuller(y)], 250, replications=8000)
+    one, two = (best_time(lambda: own.run(workers=w, progress=False), 1, False) for w in (1, 2))  # noqa: B023
+    yield Row("A user's function, 8,000 replications, two cores", two, {"one core": one})
+
+    with tempfile.TemporaryDirectory() as folder:
+        child = started(f"checkpoint={folder!r}")
+        time.sleep(3)
+        start = time.perf_counter()
+        child.send_signal(signal.SIGINT)
+        child.wait()
+        yield Row("Ctrl-C until exit, with a checkpoint", time.perf_counter() - start, limit=2)
+
+        results, path = (
+            sb.Study([walk], [sb.ADF()], replications=10**6).run(progress=False),
+            Path(folder, "r.zip"),
+        )
+        yield Row(
+            "Saving a million replications", best_time(lambda: results.save(path, overwrite=True))
+        )
+        yield Row("Loading them", best_time(lambda: sb.Results.load(path)))
+        design = str(Path(__file__).parents[1] / "examples" / "local_power.toml")
+        seconds = command_time("study", design, "--out", f"{folder}/out", repeats=1, warm_up=False)
+        yield Row("sandbox study, 14 cells of 20,000, with figures", seconds)
