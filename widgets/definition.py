@@ -19,7 +19,7 @@ Drag = Callable[[dict[str, Any], str, int, float, float], Mapping[str, Any]]
 
 @dataclass(frozen=True)
 class Preset:
-    """Sets these controls, and the rest to their defaults.
+    """Sets these controls, keeps the seed, and puts the rest at their defaults.
 
     With `predict`, the question is asked first, and `outcome` is shown once it has been tried.
     """

@@ -5,7 +5,7 @@ import inspect
 import sys
 import textwrap
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, get_origin
 
 import numpy as np
 
@@ -57,8 +57,11 @@ class _Writer:
         if inspect.ismodule(value):
             alias = "" if value.__name__ == name else f" as {name}"
             self.imports.add(f"import {value.__name__}{alias}")
-        elif name == "Layout":
-            self.constants.append("Layout = list")
+        elif isinstance(value, np.ufunc):
+            home = "numpy" if getattr(np, name, None) is value else "scipy.special"
+            self.imports.add(f"from {home} import {name}")
+        elif get_origin(value):  # a type alias, such as Layout
+            self.constants.append(f"{name} = object")
         elif inspect.isfunction(inspect.unwrap(value)) and module == self.home:
             self.include(inspect.unwrap(value))
         elif name in dir(sandbox) and getattr(sandbox, name) is value:

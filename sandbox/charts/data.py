@@ -38,4 +38,5 @@ def _cells(values: object) -> np.ndarray:
     array = np.asarray(values)
     if array.dtype.kind == "M":
         return np.asarray(np.datetime_as_string(array, unit="auto"))
+    array = array.astype(float) if array.dtype.kind in "iub" else array
     return np.where(array != array, np.array(None), array.astype(object))

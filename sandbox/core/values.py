@@ -68,7 +68,7 @@ def literal(value: Any, prefix: str = "sb.") -> str:
     if callable(getattr(value, "code", None)):
         return value.code(prefix)
     if isinstance(value, dict):
-        pairs = (f"{literal(key)}: {literal(item, prefix)}" for key, item in value.items())
+        pairs = (f"{key!r}: {literal(item, prefix)}" for key, item in value.items())
         return f"{{{', '.join(pairs)}}}"
     if isinstance(value, tuple | list):
         return f"[{', '.join(literal(item, prefix) for item in value)}]"

@@ -121,7 +121,7 @@ _LATEX = str.maketrans(
         "ρ": r"$\rho$",
         "σ": r"$\sigma$",
         "τ": r"$\tau$",
-        "φ": r"$\phi$",
+        "φ": r"$\varphi$",
         "Φ": r"$\Phi$",
         "Θ": r"$\Theta$",
         "Δ": r"$\Delta$",

@@ -22,6 +22,7 @@ from tests.browser.pages import (
     value_of,
     visit,
 )
+from widgets.experiments.explorer import TYPICAL_SEED
 
 
 def step(page, name, key, times=1):
@@ -51,7 +52,7 @@ def test_the_explorer_shows_the_librarys_numbers_as_sliders_move(site, page):
     assert fits_the_window(page)
     step(page, "phi1", "ArrowLeft", 5)
     process = sb.AR(phi=0.85)
-    y = process.simulate(250, seed=1)
+    y = process.simulate(250, seed=TYPICAL_SEED)
     assert marks_of(page, "Paths")["path 1"]["y"] == list(y)
     assert marks_of(page, "ACF")["sample"]["y"] == list(sb.acf(y)[1:])
     assert marks_of(page, "ACF")["exact"]["y"] == pytest.approx(0.85 ** np.arange(1, 21))
@@ -65,7 +66,7 @@ def test_the_explorer_shows_the_librarys_numbers_as_sliders_move(site, page):
     choose(page, "view", "Differences")
     assert marks_of(page, "Differences")["path 1"]["y"][:249] == list(np.diff(y))
     choose(page, "view", "Fit and forecast")
-    expected = sb.fit(process.simulate(400, seed=1), (1, 0, 0)).forecast(25).mean
+    expected = sb.fit(process.simulate(400, seed=TYPICAL_SEED), (1, 0, 0)).forecast(25).mean
     assert marks_of(page, "Forecast")["forecast"]["y"][1:] == list(expected)
     choose(page, "view", "Levels")
     press(page, "New sample")
@@ -135,7 +136,7 @@ def test_an_uploaded_file_gets_a_forecast_and_its_names_stay_text(site, page):
 
     address = page.get_by_role("link", name="Open the fitted process").get_attribute("href")
     visit(page, site.url(address))
-    expected = analysis.selection.best.process.simulate(len(series), seed=1)
+    expected = analysis.selection.best.process.simulate(len(series), seed=TYPICAL_SEED)
     assert marks_of(page, "Paths")["path 1"]["y"] == pytest.approx(expected)
 
 

@@ -64,7 +64,7 @@ def test_the_error_of_a_time_average():
     assert round(sd(0.9, 400) ** -2) == 22
     assert sd(0.9, 2500) ** -2 == approx(2500 * 0.1 / 1.9, rel=0.01)
     assert says(LESSON, "standard deviation 0.1", "0.05. Four times", "about 22 independent")
-    assert says(LESSON, r"n(1 - \phi)/(1 + \phi)")
+    assert says(LESSON, r"n(1 - \varphi)/(1 + \varphi)")
 
 
 def test_averages_with_levels_stay_apart():

@@ -25,7 +25,7 @@ PLAIN, TREND = sb.ADF(lags=0), sb.ADF(trend="ct", lags=0)
         (sb.AR(phi=0.98), PLAIN, 252, 0.13, "power is about 13%"),
         (sb.AR(phi=0.98), TREND, 252, 0.09, "9% with a trend term"),
         (sb.AR(phi=0.99), PLAIN, 2520, 0.97, "ten times the data"),
-        (sb.AR(phi=0.95), PLAIN, 360, 0.8, "80% power takes $n(1-\\phi)$ of about 18"),
+        (sb.AR(phi=0.95), PLAIN, 360, 0.8, "80% power takes $n(1-\\varphi)$ of about 18"),
         (WALK, sb.ADF(), 25, 0.13, "about 13% of the time at $n = 25$"),
         (WALK, sb.ADF(), 50, 0.08, "about 8% at $n = 50$"),
         (WALK, sb.ADF(null="simulated"), 25, 0.05, "brings that size back to 5%"),

@@ -28,12 +28,17 @@ from widgets.experiments.process_controls import (
 )
 
 VIEWS = {**VIEW.options, "spectrum": "Spectrum", "fit": "Fit and forecast"}
+TYPICAL_SEED = 11  # the first path of seed 1 strays four standard deviations as a walk
 
 
 def controls(form: Form) -> dict[str, Any]:
     view = form("view", sb.Choice("view", "levels", VIEWS), "tabs")
     declare_dynamics(form)
-    arguments = {"view": view, "n": form("n", sb.LENGTH), "seed": form("seed", sb.SEED)}
+    arguments = {
+        "view": view,
+        "n": form("n", sb.LENGTH),
+        "seed": form("seed", sb.SEED.but(default=TYPICAL_SEED)),
+    }
     paths = form("paths", PATHS)
     highlighted = form("highlighted", sb.Integer("highlighted path", 1, slider=(1, 100, 1)))
     arguments |= {"paths": paths, "highlighted": min(highlighted, paths)}

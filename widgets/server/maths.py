@@ -8,6 +8,7 @@ from xml.etree.ElementTree import Element, tostring
 from latex2mathml.converter import convert_to_element
 
 OPENERS = set("([{⟨,;=<>≤≥≈≠∼→±×⋅∈")
+SCRIPTS = "msub", "msup", "munder", "mover"
 
 
 @lru_cache(maxsize=4096)
@@ -16,6 +17,7 @@ def mathml(latex: str, display: bool = False) -> str:
     known = re.sub(r"\\(begin|end)\{(aligned|align|split)\}", r"\\\1{align*}", latex)
     known = re.sub(r"\\(begin|end)\{equation\*?\}", "", known)
     known = re.sub(r"(?<=\d)\{,\}(?=\d)", r"\\text{,}", known)
+    known = known.replace(r"\mathrm{", r"\text{")  # a lone upright letter would turn italic
     try:
         formula = convert_to_element(known, display="block" if display else "inline")
     except Exception:  # latex2mathml's errors share no base
@@ -24,8 +26,14 @@ def mathml(latex: str, display: bool = False) -> str:
         element.text = element.text and html.unescape(element.text)
         if (element.tag, element.text) == ("mi", "~"):  # latex2mathml's \sim, a letter to it
             element.tag, element.text = "mo", "∼"
+        if element.tag == "mi" and len(element.text or "") > 1:  # log and cos, to be spaced
+            element.tag = "mo"
     for element in list(formula.iter()):
         _space_as_tex_does(element)
+    for element in formula.iter():
+        for script in list(element)[1:] if element.tag.startswith(SCRIPTS) else ():
+            for operator in script.iter("mo"):
+                operator.attrib.update(lspace="0", rspace="0")
     return tostring(formula, encoding="unicode", short_empty_elements=False)
 
 

@@ -82,6 +82,11 @@ class Experiment {
     this.change(values);
   }
 
+  // A preset keeps the sample that the prediction was made on.
+  preset(values) {
+    this.reset({ ...("seed" in this.active && { seed: this.active.seed }), ...values });
+  }
+
   drag(state, drag) {
     this.refresh({ state, drag });
   }

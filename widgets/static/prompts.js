@@ -10,7 +10,7 @@ export class Prompts {
     this.action = button("", () => (this.tried ? this.go((this.position + 1) % asking.length) : this.apply()), {
       class: "xp-button xp-primary",
     });
-    const chips = plain.map((preset) => button(preset.label, () => host.reset(preset.values)));
+    const chips = plain.map((preset) => button(preset.label, () => host.preset(preset.values)));
     this.node = element(
       ".prompts",
       {},
@@ -28,7 +28,7 @@ export class Prompts {
 
   apply() {
     this.tried = true;
-    this.host.reset(this.steps[this.position].values);
+    this.host.preset(this.steps[this.position].values);
     if (this.steps[this.position].predict) this.render();
   }
 
