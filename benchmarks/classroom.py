@@ -19,7 +19,7 @@ import numpy as np
 import lessons
 from benchmarks.harness import Row
 from benchmarks.pages import STOPWATCH
-from benchmarks.serving import Site, chromium, serving
+from benchmarks.serving import Site, chromium, serving, until_quiet
 from benchmarks.students import OurStudent, StockStudent, Student
 from benchmarks.usual_page import PICTURE, seconds_to_open, usual_page
 
@@ -45,14 +45,6 @@ class Load:
 HALL = Load(100, 60, 300)
 # Each of the usual page's moves takes about 0.4 s of a core, so two cores bear four visitors.
 STOCK_ROOM = Load(4, 20, 30)
-
-
-def until_quiet(site: Site, patience: float = 600) -> None:
-    """Wait for the server to finish importing and compiling."""
-    deadline, used = time.monotonic() + patience, -math.inf
-    while (now := site.cpu_seconds()) - used > 0.1 and time.monotonic() < deadline:
-        used = now
-        time.sleep(2)
 
 
 def first_visits(browser: Any, site: Site, address: str, ready: str) -> list[float]:

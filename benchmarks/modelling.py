@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from importlib.util import find_spec
 
 import numpy as np
+from scipy.stats import sem
 
 import sandbox as sb
 from benchmarks.hard_series import cases, statsmodels_loglik, statsmodels_on_differences
@@ -116,7 +117,7 @@ def selection() -> Iterator[Row]:
             errors[name] = np.log(np.mean(np.square(misses), axis=1)) / 2
         ours, own = seconds.pop("ours"), errors.pop("ours")
         ratios = (
-            f"{np.exp(np.mean(own - theirs)):.2f} ± {np.std(own - theirs) / len(own) ** 0.5:.2f} of {name}'s"
+            f"{np.exp(np.mean(own - theirs)):.2f} ± {sem(own - theirs):.2f} of {name}'s"
             for name, theirs in errors.items()
         )
         note = f"{len(group)} series; hold-out RMSE {', '.join(ratios)}"

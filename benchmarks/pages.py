@@ -6,7 +6,7 @@ from statistics import median
 
 import lessons
 from benchmarks.harness import Row
-from benchmarks.serving import chromium, serving
+from benchmarks.serving import chromium, serving, until_quiet
 from benchmarks.usual_page import PICTURE, SLIDER, usual_page
 from tests.browser.pages import choose, control, type_in, visit
 
@@ -74,6 +74,7 @@ def step_time(page, slider, charts: str, steps: int, ours: bool = True) -> float
 
 
 def tools(page, site, usual: float) -> Iterator[Row]:
+    until_quiet(site)
     visit(page, site.url("explorer"))
     slider = control(page, "phi1").locator("[type=range]")
     peers = {"usual page": usual}
@@ -96,6 +97,24 @@ def tools(page, site, usual: float) -> Iterator[Row]:
     )
     finished = median(slider.evaluate(UNTIL_SETTLED) for _ in range(5))
     yield Row("Size and power, ADF, 10,000 replications at five n", finished, limit=2)
+
+    visit(page, site.url("your-data"))
+    scale = control(page, "scale").locator("select")
+    for step in "Series", "Memory", "Unit root", "Rolling", "Residuals", "Forecast":
+        choose(page, "step", step)
+        laps = []
+        for key in "ArrowDown", "ArrowDown", "ArrowDown", "ArrowUp", "ArrowUp", "ArrowUp":
+            scale.focus()
+            page.evaluate(STOPWATCH, [".xp-chart", True])
+            page.keyboard.press(key)
+            laps.append(page.evaluate("window.lap"))
+        yield Row(f"Your data, 5,031 values, a new transform: {step}", median(laps[:3]), limit=0.2)
+    choose(page, "step", "Rolling")
+    window = control(page, "window").locator("[type=range]")
+    for size in 250, 2000:
+        type_in(page, "window", size)
+        seconds = step_time(page, window, ".xp-chart", 9)
+        yield Row(f"Your data, a new rolling window near {size:,}", seconds, limit=0.2)
 
 
 def course(page, site) -> Iterator[Row]:

@@ -1,5 +1,6 @@
 """A server in a process of its own, and a browser confined to it, for benchmarks and tests."""
 
+import math
 import os
 import re
 import shutil
@@ -115,6 +116,14 @@ def serving(*words: object, ulimit: Sequence[str] = (), **environment: str) -> A
 
 class NoBrowserError(RuntimeError):
     pass
+
+
+def until_quiet(site: Site, patience: float = 600) -> None:
+    """Wait for the server to finish importing and compiling."""
+    deadline, used = time.monotonic() + patience, -math.inf
+    while abs((now := site.cpu_seconds()) - used) > 0.1 and time.monotonic() < deadline:
+        used = now
+        time.sleep(2)
 
 
 @contextmanager

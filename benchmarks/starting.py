@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 
 from benchmarks.harness import Row, command_time, script_time
-from benchmarks.serving import SANDBOX, chromium, running
+from benchmarks.serving import SANDBOX, chromium, running, until_quiet
 from tests.browser.pages import visit
 
 OURS = "import sandbox as sb; print(sb.Study([sb.RandomWalk()], [sb.ADF()], 250).run().table())"
@@ -38,6 +38,7 @@ def measure() -> Iterator[Row]:
                 visit(page, site.url("explorer"))
                 seconds = time.perf_counter() - start
                 page.goto("about:blank")
+                until_quiet(site)
                 note = "compiles" if "Compiling" in site.output() else "compiles nothing"
             yield Row(
                 f"sandbox serve until a usable Explorer, {run}", seconds, limit=limit, note=note

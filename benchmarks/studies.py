@@ -71,9 +71,9 @@ def measure() -> Iterator[Row]:
         yield Row(f"{name}, n = 250, one core", ours, peers, {"gretl": target})
 
     walk = sb.RandomWalk()
-    for test in sb.ADF(), sb.KPSS():
-        one, two = (replication_time(walk, test, 250, workers, 10**8) for workers in (1, 2))
-        yield Row(f"{test.name}, two cores", two, {"one core": one}, {"one core": 1.7})
+    for name, test, *_ in HEADLINES:
+        one, two = (replication_time(test.null_process, test, 250, w, 10**8) for w in (1, 2))
+        yield Row(f"{name}, two cores", two, {"one core": one}, {"one core": 1.7})
 
     small = replication_time(walk, sb.ADF(), 250)
     seconds, megabytes = map(float, started("workers=1").communicate()[0].split())

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 
 import numpy as np
+from scipy.linalg import toeplitz
 
 from sandbox.analysis.analysis import Analysis
 from sandbox.charts import Axis, Chart, Layout, Rule, Text
@@ -24,8 +25,7 @@ def rival_processes(analysis: Analysis, root: float) -> dict[str, Process]:
     """
     order = analysis.joint.adf.lags
     rho = acf(np.diff(analysis.values), order)
-    apart = abs(np.arange(order)[:, None] - np.arange(order))
-    phi = np.linalg.solve(rho[apart], rho[1:])
+    phi = np.linalg.solve(toeplitz(rho)[1:, 1:], rho[1:])
     pulled_back = -np.convolve(np.r_[1, -phi], [1, -ROOT.check(root, "root")])[1:]
     return {"null": ARIMA(phi=phi, d=1), "alternative": AR(phi=pulled_back)}
 

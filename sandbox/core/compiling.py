@@ -4,7 +4,8 @@ import hashlib
 import inspect
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -72,9 +73,26 @@ def _announce() -> None:
     print("Compiling for this machine. Later runs skip this step.", file=sys.stderr, flush=True)
 
 
+class NotCompiled(BaseException):
+    """Raised within `cached_only`, past any `except Exception`, in place of compiling."""
+
+
+@contextmanager
+def cached_only() -> Iterator[None]:
+    _Announcer.refusing = True
+    try:
+        yield
+    finally:
+        _Announcer.refusing = False
+
+
 class _Announcer(event.Listener):
+    refusing = False
+
     def on_start(self, happening: Any) -> None:
         if happening.data["dispatcher"].py_func.__module__ in _fingerprints:
+            if self.refusing:
+                raise NotCompiled
             _announce()
 
     def on_end(self, happening: Any) -> None:

@@ -61,17 +61,13 @@ class Portmanteau(JointTest):
 
     def _variances(self, paths: Floats, lags: int) -> Floats:
         if self.robust:
-            return sums.autocorrelation_variances(paths, lags)[:, 1:]
+            return sums.autocorrelation_variances(paths, lags)
         n = paths.shape[1]
-        return (n - np.arange(1.0, lags + 1)) / (n * (n + 2.0))
+        return (n - np.arange(lags + 1.0)[None, :]) / (n * (n + 2.0))
 
     def _running_sums(self, paths: Floats) -> tuple[Floats, Ints]:
         lags = self.lag_count(paths.shape[1])
-        acf, failures = sums.autocorrelations(paths, lags, self.of_squares)
-        totals = np.cumsum(acf[:, 1:] ** 2 / self._variances(paths, lags), axis=1)
-        if self.robust:
-            failures[np.isnan(totals[:, -1]) & (failures == 0)] = sums.NO_VARIANCE
-        return totals, failures
+        return sums.portmanteau_sums(paths, self._variances(paths, lags), self.of_squares)
 
     def compute(self, paths: Floats) -> Computed:
         totals, failures = self._running_sums(paths)
@@ -144,7 +140,7 @@ class BoxPierce(_OfValues):
     model_df: Integer = _MODEL_DF
 
     def _variances(self, paths: Floats, lags: int) -> Floats:
-        return np.full(lags, 1 / paths.shape[1])
+        return np.full((1, lags + 1), 1 / paths.shape[1])
 
 
 class _OfSquares(JointTest):

@@ -17,6 +17,7 @@ from sandbox.data.dates import as_series, axis_values, future_dates
 from sandbox.diagnostics.joint import READINGS, reading_codes
 from sandbox.diagnostics.kpss import KPSS
 from sandbox.diagnostics.result import TestResult
+from sandbox.diagnostics.test import Test
 from sandbox.diagnostics.unit_roots import ADF
 from sandbox.processes.draws import BLOCK_VALUES
 
@@ -73,8 +74,8 @@ def rolling_tests(
     window: int = 250,
     step: int = 1,
     *,
-    adf: ADF | None = None,
-    kpss: KPSS | None = None,
+    adf: Test | None = None,
+    kpss: Test | None = None,
     alpha: float = 0.05,
 ) -> Rolling:
     """Both tests on every `step`-th window, counted from the start of the series."""

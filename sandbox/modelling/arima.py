@@ -203,4 +203,5 @@ class Fit(Fitted):
         )
         theirs.use_exact_diffuse = True
         theirs.initialize_default()
+        theirs.loglikelihood_burn = 0
         return theirs.smooth([*np.divide(terms, size), *arma, self.sigma**2])

@@ -39,7 +39,7 @@ def run(store: Store, workers: int | None, executor: Any, checkpoint: Any, progr
         bar = stack.enter_context(_progress_bar(store, progress))
 
         def record(task: Task, group: Any, result: Any) -> None:
-            planner.record(task, group, *result)
+            planner.record(task, group, result)
             bar.update(task.count * len(task.samples))
             if saver:
                 saver.save_if_due()

@@ -91,7 +91,7 @@ def stream(*studies: Study, first: int = 100) -> Iterator[tuple[Results, ...]]:
         for planner in planners:
             until = min(reached, planner.store.replications)
             while found := planner.next_task(SLICE_SECONDS, until, at_least=step):
-                planner.record(*found, *found[0]())
+                planner.record(*found, found[0]())
         seconds = time.perf_counter() - started
         step = max(int(step * min(SLICE_SECONDS / seconds, 5)), first // 4, 1)
         yield tuple(Results(planner.store) for planner in planners)

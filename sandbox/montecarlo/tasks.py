@@ -3,9 +3,11 @@
 import heapq
 import itertools
 import time
+import warnings
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -21,6 +23,12 @@ from sandbox.processes.draws import BLOCK_VALUES
 SHARING = 12  # processes in a task, which draw their shocks once between them
 
 
+class Done(NamedTuple):
+    pieces: list[Piece]
+    seconds: float
+    warnings: dict[tuple[type[Warning], str, int], str]  # one message from each place
+
+
 @dataclass(frozen=True, eq=False)
 class Task:
     """Some replications of samples with the same n."""
@@ -30,11 +38,18 @@ class Task:
     seed: int
     first: int
     count: int
+    custom: bool
 
-    def __call__(self) -> tuple[list[Piece], float]:
-        """The pieces, and the seconds that they took."""
-        started, n = time.perf_counter(), self.samples[0].n
-        pieces = []
+    def __call__(self) -> Done:
+        started = time.perf_counter()
+        # Users' functions may warn on every path. Ours run in threads, where recording is unsafe.
+        with warnings.catch_warnings(record=True) if self.custom else nullcontext([]) as caught:
+            pieces = self._pieces()
+        places = {(w.category, w.filename, w.lineno): str(w.message) for w in caught or ()}
+        return Done(pieces, time.perf_counter() - started, places)
+
+    def _pieces(self) -> list[Piece]:
+        pieces, n = [], self.samples[0].n
         for draws in blocks(self.seed, self.count, n, self.first):
             for sample in self.samples:
                 paths = sample.process.paths(draws, n)
@@ -44,7 +59,7 @@ class Task:
                 }
                 stop = draws.first + draws.count
                 pieces.append(Piece((sample.name, n), draws.first, stop, outcomes))
-        return pieces, time.perf_counter() - started
+        return pieces
 
 
 def _apply(method: Any, paths: Floats, draws: Draws, process: Any) -> Outcome:
@@ -81,6 +96,8 @@ class Planner:
             for (_, done), samples in alike.items()
             for i in range(0, len(samples), SHARING)
         ]
+        self._custom = design.has_custom_parts
+        self._warned: set[Any] = set()
         self._order = itertools.count()
         self._queue = [(group.handed_out, next(self._order), group) for group in self.groups]
         heapq.heapify(self._queue)
@@ -99,12 +116,16 @@ class Planner:
         group.handed_out += count
         heapq.heapreplace(self._queue, (group.handed_out, next(self._order), group))
         design = self.store.design
-        return Task(group.samples, design.methods, design.seed, first, count), group
+        task = Task(group.samples, design.methods, design.seed, first, count, self._custom)
+        return task, group
 
-    def record(self, task: Task, group: Group, pieces: list[Piece], seconds: float) -> None:
-        group.pace = task.count / max(seconds, 1e-6)
-        for piece in pieces:
+    def record(self, task: Task, group: Group, done: Done) -> None:
+        group.pace = task.count / max(done.seconds, 1e-6)
+        for piece in done.pieces:
             self.store.add(piece)
+        for place in done.warnings.keys() - self._warned:
+            self._warned.add(place)
+            warnings.warn_explicit(done.warnings[place], *place)
 
     def seconds_left(self) -> float:
         """On one core, going by the groups that have been timed."""

@@ -9,7 +9,7 @@ import numpy as np
 from sandbox.core.arrays import Floats
 from sandbox.processes.normals import fill_normals
 
-BLOCK_VALUES = 2**17  # a megabyte, so that a block stays in the processor's cache
+BLOCK_VALUES = 125_000  # a megabyte, so that a block stays in the processor's cache
 BLOCK_PATHS = 2048  # bounds the memory of long run-ins before short samples
 
 

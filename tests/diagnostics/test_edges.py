@@ -22,7 +22,7 @@ def test_degenerate_series_are_refused_by_cause_and_fail_alone_in_a_batch(test):
         test(np.full(30, 0.1))
     with pytest.raises(sb.InputError, match=r"needs at least \d+ values, not 4"):
         test([1.0, 3.0, 2.0, 5.0])
-    with pytest.raises(sb.InputError, match="NaN.* position 17"):
+    with pytest.raises(sb.InputError, match=r"NaN.* position 17"):
         test(np.where(t == 17, np.nan, w))
     found = test(np.array([w, np.full(200, 0.1), np.where(t == 17, np.inf, w), a]))
     assert sorted(np.concatenate(list(found.failures.values()))) == [1, 2]
@@ -33,14 +33,14 @@ def test_degenerate_series_are_refused_by_cause_and_fail_alone_in_a_batch(test):
 @pytest.mark.parametrize("test", [*UNIT_ROOT, sb.KPSS(trend="ct"), sb.VarianceRatio()], ids=repr)
 @pytest.mark.parametrize("line", [np.arange(40), 1e9 + 0.1 * np.arange(40)])
 def test_a_straight_line_is_refused_where_it_leaves_only_rounding(test, line):
-    with pytest.raises(sb.InputError, match="no variance|singular|perfectly"):
+    with pytest.raises(sb.InputError, match=r"no variance|singular|perfectly"):
         test(line)
     assert sb.LjungBox()(line).rejects()
 
 
 def test_spikes_and_exact_cycles_never_give_a_pvalue_made_of_rounding():
     for y in np.eye(13)[12], np.eye(13)[0], np.sin(np.arange(60) / 2):
-        with pytest.raises(sb.InputError, match="singular|perfectly"):
+        with pytest.raises(sb.InputError, match=r"singular|perfectly"):
             sb.ADF()(y)
     for test in sb.McLeodLi(), sb.ARCHLM():
         for offset in 0, 0.3, 1e6:

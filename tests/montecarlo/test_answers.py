@@ -50,7 +50,7 @@ def test_intervals_cover_about_95_percent_over_200_seeds():
     covered = []
     for seed in range(200):
         study = sb.Study(
-            {k: v for k, v in processes.items()},
+            processes,
             {"z": Z(), "half": Z(share=0.5)},
             16,
             replications=2000,

@@ -1,3 +1,5 @@
+import warnings
+
 import numpy as np
 import pytest
 from arch.unitroot import PhillipsPerron
@@ -151,3 +153,13 @@ def test_a_bad_design_is_refused_by_cause(design, message):
 def test_a_slip_in_a_function_stops_the_study_at_once():
     with pytest.raises(AttributeError):
         run([WALK], [lambda y: y.men()], 50)
+
+
+def test_a_function_that_warns_on_every_path_is_heard_once():
+    def noisy(y):
+        warnings.warn(f"the first value is {y[0]}", stacklevel=1)
+        return 0.5
+
+    with pytest.warns(UserWarning, match="the first value") as heard:
+        run([WALK], [noisy], [50, 100])
+    assert len(heard) == 1

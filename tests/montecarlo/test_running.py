@@ -158,7 +158,7 @@ def test_saving_never_loses_work(tmp_path):
         study(25).run().save(path)
     assert sorted(sb.Results.load(p).replications for p in tmp_path.iterdir()) == [25, 30]
     path.write_text("notes")
-    with pytest.raises(sb.InputError, match="a.zip is damaged, or is not a saved study"):
+    with pytest.raises(sb.InputError, match=r"a.zip is damaged, or is not a saved study"):
         sb.Results.load(path)
 
 

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -57,7 +58,8 @@ class Forker:
 
     def _stop(self) -> None:
         self._line.close()
-        self._process.kill()
+        with suppress(ProcessLookupError):
+            os.killpg(self._process.pid, signal.SIGKILL)  # with any compiler that it has started
         self._process.wait()
 
     async def fork(self, connection_file: str) -> tuple[psutil.Process, bool]:

@@ -1,6 +1,6 @@
 // The stage: charts, words, tables and equations, updated in place while the layout holds.
 import { ChartView } from "./chart.js";
-import { button, element, sentence } from "./dom.js";
+import { button, element, patch, sentence } from "./dom.js";
 
 // Rebuilt from its tree with MathML elements only, so no markup in it can reach the page.
 function mathFrom(source) {
@@ -47,7 +47,7 @@ class PlainView {
   update(block) {
     this.block = block;
     const signature = JSON.stringify(block);
-    if (signature !== this.signature) this.node.replaceChildren(...BUILDERS[block.kind](block, this.host, this.index));
+    if (signature !== this.signature) patch(this.node, BUILDERS[block.kind](block, this.host, this.index));
     this.signature = signature;
     this.draw();
   }

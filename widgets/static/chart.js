@@ -94,7 +94,8 @@ export class ChartView {
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     pen.setTransform(density, 0, 0, density, 0, 0);
     pen.clearRect(0, 0, this.size.width, this.size.height);
-    pen.font = `${look.size}px system-ui, sans-serif`;
+    const font = `${look.size}px system-ui, sans-serif`;
+    if (pen.font !== font) pen.font = font; // setting it recomputes the page's styles
     // Hidden theory still sets the axes, and they hold still under a drag.
     if (!this.dragging) this.ranges = { x: extent(chart.x, "x", all), y: extent(chart.y, "y", all) };
     this.view = { ...look, density, ...this.drawAxes(look) };

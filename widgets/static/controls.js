@@ -64,6 +64,13 @@ const CONTROLS = {
       type: "range",
       ...(log ? { min: 0, max: values.length - 1, step: 1 } : { min, max, step }),
       oninput: () => host.slide(control, log ? values[range.value] : Number(range.value)),
+      onkeydown(event) {
+        const direction = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 }[event.key];
+        if (!direction || event.altKey || event.metaKey) return;
+        event.preventDefault(); // the thumb then moves with the charts, and not a frame before them
+        const next = values[nearestStop(values, host.state[name]) + direction];
+        if (next !== undefined) host.slide(control, next);
+      },
     });
     const box = numberBox(`${title}, typed`, (value) => {
       const rounded = control.whole ? Math.round(value) : value;

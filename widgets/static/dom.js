@@ -20,6 +20,18 @@ export function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;
 }
 
+// Keeps each node that already has the right form, so the browser lays out only what changed.
+export function patch(parent, children) {
+  const old = [...parent.childNodes];
+  if (old.length !== children.length) return parent.replaceChildren(...children);
+  children.forEach((child, i) => {
+    if (old[i].isEqualNode(child)) return;
+    if (old[i].nodeType === Node.TEXT_NODE && child.nodeType === Node.TEXT_NODE) old[i].data = child.data;
+    else if (old[i].cloneNode().isEqualNode(child.cloneNode())) patch(old[i], [...child.childNodes]);
+    else old[i].replaceWith(child);
+  });
+}
+
 export function same(first, second) {
   return JSON.stringify(first) === JSON.stringify(second);
 }

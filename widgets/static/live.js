@@ -8,6 +8,7 @@ import { Lecture } from "./lecture.js";
 import { Prompts } from "./prompts.js";
 
 const SWEEP_MS = 8000;
+const CONTROLS_WAIT_MS = 30;
 
 class Experiment {
   constructor(model, parent) {
@@ -68,7 +69,8 @@ class Experiment {
   change(values) {
     Object.assign(this.state, values);
     this.notice = "";
-    this.panel.show(this.state);
+    // A frame drawn for the controls alone would hold back the reply's by one refresh.
+    setTimeout(() => this.panel.show(this.state), CONTROLS_WAIT_MS);
     this.refresh();
   }
 

@@ -152,6 +152,19 @@ def autocorrelation_variances(paths: Floats, lags: int) -> Floats:
 
 
 @compiled
+def portmanteau_sums(paths: Floats, variances: Floats, of_squares: bool) -> tuple[Floats, Ints]:
+    """Σ rₖ² / variances[k] up to each lag from 1. `variances` has one row, or one for each path."""
+    totals, failures = autocorrelations(paths, variances.shape[1] - 1, of_squares)
+    for row in range(len(totals)):
+        totals[row, 0], own = 0.0, min(row, len(variances) - 1)
+        for k in range(1, totals.shape[1]):
+            totals[row, k] = totals[row, k - 1] + totals[row, k] ** 2 / variances[own, k]
+        if math.isnan(totals[row, -1]) and not failures[row]:
+            failures[row] = NO_VARIANCE
+    return totals[:, 1:], failures
+
+
+@compiled
 def shape_moments(paths: Floats) -> tuple[Floats, Ints]:
     """Rows of mean, variance with divisor n, skewness and kurtosis, and failure codes."""
     count, n = paths.shape
