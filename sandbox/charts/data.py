@@ -38,5 +38,9 @@ def _cells(values: object) -> np.ndarray:
     array = np.asarray(values)
     if array.dtype.kind == "M":
         return np.asarray(np.datetime_as_string(array, unit="auto"))
-    array = array.astype(float) if array.dtype.kind in "iub" else array
-    return np.where(array != array, np.array(None), array.astype(object))
+    return np.frompyfunc(_cell, 1, 1)(array)
+
+
+def _cell(value: float | None) -> str:
+    """2 and 2.0 are written alike."""
+    return "" if value is None or value != value else repr(float(value)).removesuffix(".0")
