@@ -22,12 +22,14 @@ class Preset:
     """Sets these controls, keeps the seed, and puts the rest at their defaults.
 
     With `predict`, the question is asked first, and `outcome` is shown once it has been tried.
+    With `own_data`, it is about particular data, so the visitor's upload is put away.
     """
 
     label: str
     values: Mapping[str, Any]
     predict: str = ""
     outcome: str = ""
+    own_data: bool = False
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,6 @@
 """The Explorer: any process, with its paths, exact theory, tests and a fit."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -143,6 +144,21 @@ def fit_view(process: sb.Process, y: Any, horizon: int, model: dict[str, Any], l
     ]
 
 
+def beyond_fitting(drawn: Ensemble) -> list[sb.Text]:
+    if not any(root.side == "AR" and abs(root.inverse) > 1 + 1e-6 for root in drawn.process.roots):
+        return []
+    words = "A fit keeps its AR roots stationary, so it cannot follow an explosive process."
+    return [sb.Text(f"{words} {drawn.note}".strip(), "Do not trust this fit.", "warning")]
+
+
+def verdict(process: sb.Process) -> sb.Text:
+    """The words speak of roots and the chart shows their inverses, which looks like a mistake."""
+    block = process.verdict.block()
+    if not any(abs(abs(root.inverse) - 1) > 1e-6 for root in process.roots):
+        return block
+    return replace(block, text=f"{block.text} (The chart shows 1/root: inside and outside swap.)")
+
+
 @experiment(
     "Build a process",
     controls,
@@ -173,8 +189,10 @@ def explorer(
     horizon: int = 0,
 ) -> Layout:
     if view == "fit":
-        y = process.ensemble(n + horizon, paths=highlighted, seed=seed).paths[-1]
-        return [process.equation, *fit_view(process, y, min(horizon, len(y) // 2), model, lags)]
+        drawn = process.ensemble(n + horizon, paths=highlighted, seed=seed)
+        y = drawn.paths[-1]
+        fit = fit_view(process, y, min(horizon, len(y) // 2), model, lags)
+        return [process.equation, *fit, *beyond_fitting(drawn)]
     shown = "levels" if view == "spectrum" else view
     sample = process.ensemble(n, paths=paths, seed=seed, view=shown)
     y = sample.paths[highlighted - 1]
@@ -185,5 +203,5 @@ def explorer(
         process.equation,
         [sample.chart(highlighted - 1), roots],
         [*middle, *triangle],
-        [process.verdict.block(), tests_table(y, tests, alpha, title)],
+        [verdict(process), tests_table(y, tests, alpha, title)],
     ]

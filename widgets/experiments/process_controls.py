@@ -38,7 +38,7 @@ SIDES = {
     "phi": ("p", LONGEST, (0.9, -0.4)),
     "theta": ("q", LONGEST, (0.4,)),
     "seasonal_phi": ("P", 2, (0.6,)),
-    "seasonal_theta": ("Q", 2, (-0.6,)),
+    "seasonal_theta": ("Q", 2, (-0.3,)),
 }
 ORDERS = {
     "AR": {"p": 1},

@@ -18,6 +18,8 @@ from widgets.experiments.process_controls import declare_departures, declare_dyn
 
 SIZES = [25, 50, 100, 250, 500]
 REPLICATIONS = {1000: "1,000", 10_000: "10,000", 50_000: "50,000"}
+FARTHEST = 10  # from the null distribution, in its own widths
+MOST_IN_THREE_COLUMNS = 4  # the legends of more tests crowd out narrow charts
 
 
 def controls(form: Form) -> dict[str, Any]:
@@ -107,6 +109,12 @@ def distributions(results: sb.Results, test: Test, n: int, alpha: float) -> sb.C
     draws = {name: results.statistics(name, test.name, n) for name in ("null", "alternative")}
     pooled = np.concatenate(list(draws.values()))
     low, high = np.nanquantile(pooled, [0.002, 0.98 if test.tail == "upper" else 0.998])
+    # An explosive alternative would squeeze the null into one bar.
+    first, last = np.nanquantile(draws["null"], [0.002, 0.998])
+    low, high = (
+        max(low, first - FARTHEST * (last - first)),
+        min(high, last + FARTHEST * (last - first)),
+    )
     reach = 10 ** np.floor(np.log10(high - low)) / 2  # round ends keep the axis still
     low, high = reach * np.floor(low / reach), reach * np.ceil(high / reach)
     marks: list[Any] = [
@@ -120,7 +128,10 @@ def distributions(results: sb.Results, test: Test, n: int, alpha: float) -> sb.C
         marks.append(sb.Rule(x=sign * cut, colour="theory", label=words))
     side = {"lower": "below", "upper": "above", "both": "outside"}[test.tail]
     description = f"The statistic under the null and the alternative. It rejects {side} the line."
-    return sb.Chart(f"{test.name} statistic, n = {n}", marks, sb.Axis(), sb.Axis(), description)
+    off = np.mean((draws["alternative"] < low) | (draws["alternative"] > high))
+    note = f"{percent(off)} of the alternative lies off the chart." if off > 0.05 else ""
+    title = f"{test.name} statistic, n = {n}"
+    return sb.Chart(title, marks, sb.Axis(), sb.Axis(), description, note)
 
 
 def summary(found: dict[str, sb.Results], n: int, alpha: float) -> sb.Table:
@@ -139,10 +150,13 @@ def summary(found: dict[str, sb.Results], n: int, alpha: float) -> sb.Table:
                 f"{results.design.samples[process, n].process!r}{note and f' ({note})'}"
             )
         rows.append([test, cells[0], described[0], *cells[1:], described[1]])
+    samples = (sample for results in found.values() for sample in results.design.samples.values())
+    starts = " or ".join(sorted({sample.start for sample in samples if sample.start}))
+    done = results.provenance.partition(";")[0]
     return sb.Table(
         ["test", "size", "under the null", "power", "size-adjusted", "under the alternative"],
         rows,
-        f"At n = {n}, ± one standard error, from {results.provenance}",
+        f"At n = {n}, ± one standard error, from {done}; {starts}.",
     )
 
 
@@ -178,15 +192,13 @@ def size_and_power(
     for swept, *each in sb.stream(along, *studies):
         found = {test.name: results for test, results in zip(tests, each, strict=True)}
         pvalues = {name: rejection_curve(r.pvalues("null", name, n)) for name, r in found.items()}
-        yield [
-            [
-                against_n(found, "alternative", alpha, "null" if adjusted else None),
-                against_parameter(swept, parameter, alpha),
-                against_n(found, "null", alpha, None),
-            ],
-            [
-                distributions(each[0], tests[0], n, alpha),
-                pvalue_plot(f"P-value plot under the null, n = {n}", pvalues, swept.replications),
-            ],
-            summary(found, n, alpha),
+        charts = [
+            against_n(found, "alternative", alpha, "null" if adjusted else None),
+            against_parameter(swept, parameter, alpha),
+            against_n(found, "null", alpha, None),
+            distributions(each[0], tests[0], n, alpha),
+            pvalue_plot(f"P-value plot under the null, n = {n}", pvalues, swept.replications),
         ]
+        across = 3 if len(tests) <= MOST_IN_THREE_COLUMNS else 2
+        rows = [charts[first : first + across] for first in range(0, len(charts), across)]
+        yield [*rows, summary(found, n, alpha)]

@@ -91,8 +91,8 @@ def controls(form: Form) -> dict[str, Any]:
     )
     example = form("example", EXAMPLE.but(label="or an example"), "hidden" if file else "")
     data = {"example": example, "file": file, **(file_controls(form, file) if file else {})}
-    data["start"] = form("start", Words("from", hint="such as 2008"), "compact")
-    data["end"] = form("end", Words("to", hint="or 2012-06"), "compact")
+    data["start"] = form("start", Words("start", hint="such as 2008"), "compact")
+    data["end"] = form("end", Words("end", hint="or 2012-06"), "compact")
     coverage = source_of(**data).coverage
     options: dict[str, Any] = {}
     for name, label, remedies, present in (
@@ -163,8 +163,16 @@ def downloads(analysis: Analysis, step: str, settings: dict[str, Any]) -> list[A
     presets=[
         Preset("Log prices", {"scale": "log", "step": "unit_root"}),
         Preset("Returns", {"scale": "log-returns", "step": "memory"}),
-        Preset("Is GDP trend-stationary?", {"example": "gdp", "scale": "log", "step": "power"}),
-        Preset("A seasonal forecast", {"example": "electrical", "step": "forecast", "horizon": 24}),
+        Preset(
+            "Is GDP trend-stationary?",
+            {"example": "gdp", "scale": "log", "step": "power"},
+            own_data=True,
+        ),
+        Preset(
+            "A seasonal forecast",
+            {"example": "electrical", "step": "forecast", "horizon": 24},
+            own_data=True,
+        ),
     ],
     layout="tool",
 )

@@ -13,8 +13,9 @@ function parsed(text) {
   }
 }
 
+// In a notebook editor the address belongs to the editor.
 export function ownsAddress() {
-  return !document.querySelector(".jp-LabShell");
+  return !document.querySelector(".jp-NotebookPanel");
 }
 
 // The values that the address gives an experiment, or null if the link is damaged.

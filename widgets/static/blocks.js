@@ -17,17 +17,23 @@ function mathFrom(source) {
   return copy(new DOMParser().parseFromString(source, "text/html").querySelector("math"));
 }
 
+// In characters: a cell that is kept on one line, and a row that fits across a phone.
+const SHORT_CELL = 18;
+const PHONE_LINE = 36;
+
 const BUILDERS = {
   text: (block) => [sentence(block)],
   equation: ({ parts }) => parts.map(mathFrom),
   download: ({ label }, host, index) => [button(label, () => host.download(index))],
   link: ({ label, address }) => [element("a.button", { href: `./${address}`, target: "_blank" }, label)],
   table({ title, columns, rows }) {
-    const cell = (text, i) => element(i ? "td" : "th", { scope: !i && "row" }, text);
+    const cell = (text, i) =>
+      element(`${i ? "td" : "th"}${text.length <= SHORT_CELL ? ".short" : ""}`, { scope: !i && "row", "data-column": columns[i] }, text);
+    const wordy = columns.length > 3 && rows.some((row) => row.join("").length > PHONE_LINE);
     const heads = columns.map((text) => element(text ? "th" : "td", { scope: text ? "col" : false }, text));
     return [
       element(
-        "table",
+        wordy ? "table.wordy" : "table",
         {},
         title && element("caption", {}, title),
         element("thead", {}, element("tr", {}, ...heads)),

@@ -116,6 +116,7 @@ export class ChartView {
     const signature = [...entries.values()].map((m) => m.label + m.kind + colours[m.colour]).join();
     if (signature === this.legendSignature) return;
     this.legendSignature = signature;
+    this.node.classList.toggle("xp-crowded", entries.size > 7);
     this.legend.replaceChildren(...[...entries.values()].map((mark) => legendEntry(mark, colours)));
   }
 
@@ -154,12 +155,15 @@ export class ChartView {
     pen.textAlign = "center";
     let taken = -Infinity;
     const xTicks = ticks(chart.x, ranges.x, Math.max(2.5, box.width / ((chart.x.dates ? 6 : 4) * size)));
+    // A heat map's columns cannot be told from their neighbours' labels, so those are narrowed to fit.
+    const columns = chart.marks.find((mark) => mark.kind === "heatmap")?.columns;
+    const room = columns ? Math.max(box.width / columns - 5, 1.5 * size) : box.width;
     for (const [value, words] of xTicks.sort(([a], [b]) => a - b)) {
       gridLine(Math.floor(x(value)), box.top, 1, box.height);
-      const half = pen.measureText(words).width / 2;
+      const half = Math.min(pen.measureText(words).width, room) / 2;
       const centre = Math.min(x(value), this.size.width - half);
       if (centre - half < taken + 4) continue;
-      pen.fillText(words, centre, base + 0.95 * size);
+      pen.fillText(words, centre, base + 0.95 * size, room);
       taken = centre + half;
     }
     pen.fillText(chart.x.label, box.left + box.width / 2, base + 2.1 * size, this.size.width - box.left);

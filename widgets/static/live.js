@@ -3,7 +3,7 @@ import { ownsAddress, readAddress, shareableLink, writeAddress } from "./address
 import { Stage } from "./blocks.js";
 import { Connection, withArrays } from "./connection.js";
 import { nearestStop, Panel, stops } from "./controls.js";
-import { button, element, same, save, setText, showText } from "./dom.js";
+import { button, element, OWN_KEYS, same, save, setText, showText } from "./dom.js";
 import { Lecture } from "./lecture.js";
 import { Prompts } from "./prompts.js";
 
@@ -32,7 +32,7 @@ class Experiment {
     const tools = element(".tools", {}, this.pinLabel, ...Object.values(this.buttons));
     const bar = element(".bar", {}, element("strong.title", {}, title), this.panel.tabs, tools);
     const parts = layout === "questions" ? [this.panel.node, this.message] : [bar, this.panel.node, element(".main", {}, this.message, this.stage.node, this.prompts.node)];
-    this.node = element(`section.live.${layout}`, { "aria-label": title, "data-experiment": name }, ...parts);
+    this.node = element(`section.live.${layout}`, { "aria-label": title, "data-experiment": name, ...OWN_KEYS }, ...parts);
     this.node.experiment = this;
     parent.append(this.node);
 
@@ -69,6 +69,7 @@ class Experiment {
   change(values) {
     Object.assign(this.state, values);
     this.notice = "";
+    this.prompts.mark(null);
     // A frame drawn for the controls alone would hold back the reply's by one refresh.
     setTimeout(() => this.panel.show(this.state), CONTROLS_WAIT_MS);
     this.refresh();
@@ -85,7 +86,11 @@ class Experiment {
   }
 
   // A preset keeps the sample that the prediction was made on.
-  preset(values) {
+  preset({ values, own_data }) {
+    if (own_data) {
+      for (const name of this.files.keys()) this.connection.upload(name, null);
+      this.files.clear();
+    }
     this.reset({ ...("seed" in this.active && { seed: this.active.seed }), ...values });
   }
 

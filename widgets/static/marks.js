@@ -141,7 +141,7 @@ const PAINTERS = {
       pen.fillStyle = heat(view.heat, share);
       pen.fillRect(left, top, view.x(column + 0.5) - left - 1, view.y(row - 0.5) - top - 1);
       pen.fillStyle = share > 0.6 ? "white" : "black";
-      if (texts) pen.fillText(texts[row][column], view.x(column), view.y(row));
+      if (texts) pen.fillText(texts[row][column], view.x(column), view.y(row), view.x(column + 0.5) - left - 3);
     });
   },
 };

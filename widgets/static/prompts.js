@@ -7,10 +7,11 @@ export class Prompts {
     const asking = presets.filter((preset) => preset.predict);
     Object.assign(this, { host, steps: [...asking, ...plain], asking, position: 0, tried: false });
     this.words = element(".prompt-words", { "aria-live": "polite" });
-    this.action = button("", () => (this.tried ? this.go((this.position + 1) % asking.length) : this.apply()), {
+    this.action = button("", () => this.answer(), {
       class: "xp-button xp-primary",
     });
-    const chips = plain.map((preset) => button(preset.label, () => host.preset(preset.values)));
+    const chips = plain.map((preset) => button(preset.label, () => this.go(this.steps.indexOf(preset))));
+    this.chips = chips;
     this.node = element(
       ".prompts",
       {},
@@ -26,14 +27,31 @@ export class Prompts {
     else this.apply();
   }
 
+  // The question's button acts on the question shown, whichever plain preset came since.
+  answer() {
+    const { position, tried } = this.question;
+    if (tried) return this.go((position + 1) % this.asking.length);
+    this.position = position;
+    this.apply();
+  }
+
+  // Shows which plain preset is on screen, until a control changes.
+  mark(chip) {
+    this.marked?.removeAttribute("aria-current");
+    this.marked = chip;
+    chip?.setAttribute("aria-current", "true");
+  }
+
   apply() {
     this.tried = true;
-    this.host.preset(this.steps[this.position].values);
+    this.host.preset(this.steps[this.position]);
     if (this.steps[this.position].predict) this.render();
+    else this.mark(this.chips[this.position - this.asking.length]);
   }
 
   render() {
     const { label, predict, outcome } = this.steps[this.position];
+    this.question = { position: this.position, tried: this.tried };
     const count = this.asking.length > 1 ? ` (${this.position + 1} of ${this.asking.length})` : "";
     const words = this.tried ? { heading: `${label}.`, text: outcome } : { heading: `Predict${count}.`, text: predict };
     this.words.replaceChildren(sentence({ ...words, tone: "plain" }));
