@@ -21,12 +21,13 @@ from sandbox.diagnostics import (
     LjungBox,
     PhillipsPerron,
     TestResult,
+    acf,
     joint_reading,
 )
 from sandbox.diagnostics.joint import TREND
 from sandbox.diagnostics.rolling import STEP, WINDOW, Rolling, rolling_tests
 from sandbox.modelling import Forecast, Selection, select
-from sandbox.modelling.fitted import HORIZON
+from sandbox.modelling.fitted import HORIZON, check_units
 from sandbox.modelling.selection import PERIOD
 
 FEWEST_VALUES = 20
@@ -79,12 +80,18 @@ class Analysis:
             raise InputError(
                 f"A diagnosis needs at least {FEWEST_VALUES} values, not {len(self.values)}."
             )
+        check_units(self.values)
         self.jarque_bera = JarqueBera()(self.values)  # refuses a constant series at once
 
     @property
     def lags(self) -> int:
         """Of the portmanteau verdicts: one number, chosen before looking."""
         return min(10, len(self.values) // 5)
+
+    @cached_property
+    def persistent(self) -> bool:
+        """Whether neighbours are correlated enough to mislead tests that assume they are not."""
+        return abs(acf(self.values, 1)[1]) > 0.3
 
     @cached_property
     def joint(self) -> JointReading:

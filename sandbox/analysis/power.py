@@ -50,7 +50,7 @@ def power_blocks(analysis: Analysis, root: float, results: Results) -> Layout:
     low, high = math.floor(min(low, -4)), math.ceil(high)
     marks = [
         density_bars(draws["null"], low, high, 80, label="unit root", colour="muted"),
-        density_bars(draws["alternative"], low, high, 80, label=f"largest root {number(root)}"),
+        density_bars(draws["alternative"], low, high, 80, label=f"root {number(root)}"),
         Rule(x=adf.critical_value(alpha), colour="theory", label="critical value"),
     ]
     if 2 * low < adf.statistic < high + 2:
@@ -59,11 +59,9 @@ def power_blocks(analysis: Analysis, root: float, results: Results) -> Layout:
     rates = (
         f"At n = {n:,}, the {level(alpha)} ADF test rejects {percent(size.value)} "
         f"(± {100 * size.se:.1f}) of samples with a unit root, and {percent(power.value)} "
-        f"(± {100 * power.se:.1f}) of those with a largest root of {number(root)}"
+        f"(± {100 * power.se:.1f}) of those with a root of {number(root)} in its place"
     )
-    half_life = (
-        f", whose shocks halve in {number(math.log(0.5) / math.log(root))} periods" if root else ""
-    )
+    half_life = f", a half-life of {number(math.log(0.5) / math.log(root))} periods" if root else ""
     model = (
         f"Both have Gaussian shocks and the AR({adf.lags}) fitted to the differences; "
         f"{results.replications:,} replications, ± one standard error."

@@ -39,6 +39,8 @@ def html_report(name: str, sections: Sections) -> str:
 def check_free(path: Path, overwrite: bool) -> None:
     if path.exists() and not overwrite:
         raise InputError(f"{path} exists already. Choose another name, or ask to overwrite it.")
+    if not path.parent.is_dir():
+        raise InputError(f"There is no folder {path.parent} to write the report in.")
 
 
 def write_report(path: Path, name: str, sections: Sections, overwrite: bool) -> None:

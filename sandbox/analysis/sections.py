@@ -1,7 +1,8 @@
 """Each step of a diagnosis as charts and tables, ending in a plain sentence."""
 
-from dataclasses import replace
 from typing import Any
+
+import numpy as np
 
 from sandbox.analysis.analysis import MOST_MODELLED, Analysis
 from sandbox.analysis.power import ROOT, power_blocks, power_study
@@ -13,6 +14,10 @@ from sandbox.data.gaps import DUPLICATE_REMEDIES, GAP_REMEDIES
 from sandbox.diagnostics import correlogram, tests_table
 from sandbox.diagnostics.charts import histogram, pvalues_by_lag, qq_plot
 from sandbox.diagnostics.normality import MOMENTS
+from sandbox.diagnostics.rolling import STEP
+from sandbox.modelling.arima import Fit
+from sandbox.modelling.evaluation import Evaluation
+from sandbox.modelling.fitted import HORIZON
 
 TITLES = {
     "series": "The series",
@@ -36,6 +41,8 @@ def every_section(
 ) -> dict[str, list[Any]]:
     """A step that this series does not allow says why, and the others go on."""
     window, root = analysis.window(window), ROOT.check(root, "root")
+    horizon = HORIZON.check(horizon, "horizon")
+    step = None if step is None else STEP.check(step)
 
     def power(_: Analysis) -> Layout:
         return power_blocks(analysis, root, power_study(analysis, root).run(progress=False))
@@ -101,6 +108,11 @@ def shape(analysis: Analysis) -> Layout:
     else:
         heading = "It could be normal."
     sentence = f"Jarque-Bera is {fixed(found.statistic, 1)}. {found.reading(analysis.alpha)}"
+    if analysis.persistent:
+        heading = "A rough picture only."
+        sentence += (
+            " These values are strongly autocorrelated, so judge normality from the residuals."
+        )
     return [[histogram(y), qq_plot(y)], table, Text(sentence, heading)]
 
 
@@ -124,10 +136,9 @@ def memory(analysis: Analysis) -> Layout:
         f"over {arch.lags} gives {p_equals(arch.pvalue)}."
     )
     if arch.rejects(alpha):
-        strong = abs(deviations[1:] @ deviations[:-1]) > 0.3 * (deviations @ deviations)
         sentence += (
             " Autocorrelated values make the squares so too: judge volatility from the residuals."
-            if strong
+            if analysis.persistent
             else " Volatility clusters: large moves follow large moves."
         )
     return [
@@ -171,7 +182,10 @@ def model(analysis: Analysis) -> Layout:
 def residuals(analysis: Analysis) -> Layout:
     check = analysis.selection.best.check()
     over_time, *others = check.charts()
-    return [[over_time, others[0]], others[1:], check.block()]
+    layout: list[Any] = [[over_time, others[0]], others[1:], check.block()]
+    if check.ljung_box.rejects() and not analysis.period and analysis.selection.period == 1:
+        layout.append(Text("No season was tried. If the series has one, give its period."))
+    return layout
 
 
 def forecast(analysis: Analysis, horizon: int = 12) -> Layout:
@@ -186,10 +200,23 @@ def forecast(analysis: Analysis, horizon: int = 12) -> Layout:
     except InputError:
         pass  # too short to hold any values back
     else:
-        table = scores.block()
-        tables.append(replace(table, title=table.title + ", in logs" * ahead.of_logs))
-        ratio = scores.scores["model"]["RMSE"] / (scores.scores["naive"]["RMSE"] or 1)
-        sentence += (
-            f" One step ahead, its recent errors were {fixed(ratio, 2)} times the naive ones."
-        )
+        tables.append(scores.block(ahead.of_logs))
+        sentence += _against_rivals(scores, best)
     return [chart, tables, Text(sentence, f"From {best.name}.")]
+
+
+def _against_rivals(scores: Evaluation, best: Fit) -> str:
+    """Anything beats the naive forecast of returns, so a series with a mean faces that too."""
+    rivals = {"the naive ones": scores.naive}
+    if not best.model.difference_lags:
+        rivals["those of the mean so far"] = (
+            best.paths[0].cumsum()[scores.origins - 1] / scores.origins
+        )
+    made = ~np.isnan(scores.forecast)
+    own = np.linalg.norm((scores.forecast - scores.actual)[made])
+    ratios = [
+        f"{fixed(float(own / theirs), 2)} times {name}"
+        for name, values in rivals.items()
+        if (theirs := np.linalg.norm((values - scores.actual)[made]))
+    ]
+    return f" One step ahead, its recent errors were {' and '.join(ratios)}." * bool(ratios)

@@ -12,9 +12,10 @@ from sandbox.charts import Table, Text
 from sandbox.core.arrays import as_floats
 from sandbox.core.errors import InputError
 from sandbox.core.text import count, listing
-from sandbox.data.dates import date_text, has_dates
+from sandbox.data.dates import date_text
 from sandbox.data.gaps import Coverage, between
 from sandbox.data.reading import Reading, in_time_order, read
+from sandbox.diagnostics.dates import dates_of
 
 
 def as_reading(y: Any) -> Reading:
@@ -33,12 +34,10 @@ def as_reading(y: Any) -> Reading:
         raise InputError(f"y must be one series, not of shape {values.shape}. Pick one column.")
     if not isinstance(y, pd.Series):
         return Reading(pd.Series(values, pd.RangeIndex(1, len(values) + 1)))
-    index = y.index
-    if index.inferred_type in ("date", "datetime"):
-        index = pd.DatetimeIndex(index)
-    if not (has_dates(index) or index.dtype.kind in "iuf"):
+    if dates_of(y) is None:
         caution = "The index holds no dates, so the values are taken in the order given."
         return Reading(as_reading(values).series.rename(y.name), cautions=(caution,))
+    index = pd.DatetimeIndex(y.index) if y.index.dtype == object else y.index
     series, notes = in_time_order(pd.Series(values, index, name=y.name))
     return Reading(series, y.attrs.get("credit", ""), notes=notes)
 

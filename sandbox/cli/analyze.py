@@ -35,6 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from sandbox.analysis.analysis import analyze, as_text
+    from sandbox.core.errors import InputError
     from sandbox.data import Transform, example, read
 
     def chosen(names: str) -> dict:
@@ -48,7 +49,10 @@ def run(arguments: argparse.Namespace) -> None:
     transform = Transform(scale=scale, **chosen("differences seasonal_differences detrend period"))
     name = arguments.file.removeprefix("example:")
     reading = chosen("column sheet group date_column date_order decimal")
-    data = example(name) if name != arguments.file else read(Path(name), **reading)
+    is_example = name != arguments.file
+    if is_example and (given := [key for key, value in reading.items() if value is not None]):
+        raise InputError(f"--{given[0].replace('_', '-')} is for files, not for {arguments.file}.")
+    data = example(name) if is_example else read(Path(name), **reading)
     analysis = analyze(data, transform, **chosen("start end gaps duplicates trend period alpha"))
     sections = analysis.sections(**chosen("horizon window step root"))
     if arguments.report:

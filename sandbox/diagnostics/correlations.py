@@ -96,7 +96,8 @@ def correlogram(
             )
         )
     name = "PACF" if partial else "ACF"
-    reach = min(1.3 * float(np.nanmax([abs(values), margin])), 1) if zoom else 1
+    # Room above the band, or the legend would cover the bars.
+    reach = min(1.5 * float(np.nanmax([abs(values), margin])), 1) if zoom else 1
     return Chart(
         title or name,
         marks,

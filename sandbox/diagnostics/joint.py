@@ -76,16 +76,17 @@ def joint_reading(y: Any, *, trend: str = "auto", alpha: float = 0.05) -> JointR
 def has_trend(y: Floats) -> bool:
     """Whether the steps have a mean, or the series keeps to a line that slopes.
 
-    A walk's slope looks significant by chance, so the slope counts only without a unit root.
+    A walk's slope looks significant by chance, so the slope counts only without a unit root,
+    or where the line is most of what there is to see.
     """
-    around_a_line = ADF(trend="ct")(y).rejects()
+    around_a_line = ADF(trend="ct")(y).rejects(0.025)  # halved, as it is a second chance to reject
     y = y / abs(y).max()
     steps = np.diff(y)
     if abs(steps.mean()) > 2.5 * _long_run_sd(steps - steps.mean()) / np.sqrt(len(steps)):
         return True
     line = LineFit.of(y, np.arange(len(y), dtype=float))
     inflation = _long_run_sd(line.residuals) / line.residuals.std()
-    return bool(around_a_line and abs(line.t) > 3 * inflation)
+    return bool(line.r_squared > 0.85 or (around_a_line and abs(line.t) > 3 * inflation))
 
 
 def _long_run_sd(deviations: Floats) -> float:

@@ -32,7 +32,7 @@ class JointTest(Test):
         if self.model_df and self.null == "simulated":
             raise InputError(
                 "null='simulated' tests raw white noise, so it cannot allow for model_df. To "
-                "simulate the test on residuals, use OnResiduals in a Study."
+                "simulate the test on residuals, use OnResiduals(null='simulated')."
             )
         if isinstance(self.lags, int):
             self.lag_count(0)

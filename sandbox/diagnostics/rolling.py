@@ -14,6 +14,7 @@ from sandbox.core.outcomes import Outcome
 from sandbox.core.parameters import ALPHA, Integer
 from sandbox.core.text import count, level, percent
 from sandbox.data.dates import as_series, axis_values, future_dates
+from sandbox.diagnostics.dates import dates_of
 from sandbox.diagnostics.joint import READINGS, reading_codes
 from sandbox.diagnostics.kpss import KPSS
 from sandbox.diagnostics.result import TestResult
@@ -24,6 +25,13 @@ from sandbox.processes.draws import BLOCK_VALUES
 WINDOW = Integer("window", 250, low=20, slider=(30, 2000, 1), log=True)
 STEP = Integer("step", 1, low=1, slider=(1, 100, 1))
 MOST_VALUES = 5_000_000_000  # summed over the windows: about half a minute
+
+
+def _rounded(share: float) -> str:
+    """Whole percentages, of which 0% means none and 100% all."""
+    if 0 < share < 0.01 or 0.99 < share < 1:
+        return "under 1%" if share < 0.5 else "over 99%"
+    return percent(share, 0)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -51,7 +59,7 @@ class Rolling:
             Line(dates, cuts, label=critical, colour="theory"),
             Line(dates, strip, width=4, label="both agree", colour="green"),
         ]
-        share = percent((table[f"{key}_pvalue"].dropna() <= self.alpha).mean(), 0)
+        share = _rounded((table[f"{key}_pvalue"].dropna() <= self.alpha).mean())
         description = f"{name} over windows of {self.window:,} values. It rejects in {share}."
         title = f"Rolling {name}: rejects {side} the line"
         return Chart(title, marks, Axis("after the window's end"), Axis(), description)
@@ -59,7 +67,7 @@ class Rolling:
     def block(self) -> Text:
         readings = self.table["reading"]
         shares = readings.value_counts(normalize=True)
-        found = ", ".join(f"{name} {percent(share, 0)}" for name, share in shares.items() if share)
+        found = ", ".join(f"{name} {_rounded(share)}" for name, share in shares.items() if share)
         return Text(
             f"Readings in {count(len(readings), 'window')}: {found}. Windows overlap, so verdicts "
             "flip by chance and in runs even when the process never changes."
@@ -80,7 +88,8 @@ def rolling_tests(
 ) -> Rolling:
     """Both tests on every `step`-th window, counted from the start of the series."""
     series = as_series(y)
-    values, index = series.to_numpy(), series.index
+    values, dates = series.to_numpy(), dates_of(y)
+    index = series.index if dates is None else dates
     window, step = WINDOW.but(high=len(values)).check(window), STEP.check(step)
     alpha = ALPHA.check(alpha)
     windows = sliding_window_view(values, window)[::step]

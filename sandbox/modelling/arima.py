@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from sandbox.core.arrays import Floats, as_floats, as_paths, oldest_first
+from sandbox.core.arrays import Floats, as_floats, as_paths
 from sandbox.core.errors import InputError
 from sandbox.core.outcomes import failures_from
 from sandbox.core.text import fixed
@@ -41,6 +41,7 @@ class Fit(Fitted):
         self.paths, self.single = as_paths(y)
         self.given, self.model = y, model
         self.name, self.arma_count = str(model), model.arma_count
+        self.period = model.seasonal[3] or 1
         model.check_length(n := self.paths.shape[1])
         if n * model.reach > MOST_WORK:
             raise InputError(f"{model} can take {MOST_WORK // model.reach:,.0f} values, not {n:,}.")
@@ -157,8 +158,9 @@ class Fit(Fitted):
         means, errors = readings.forecasts(
             self._standard, self._points, model.shape, model.unit, horizon
         )
-        means = self._origin + means * self._scale
-        history = self.paths[:, -len(model.unit) :]
+        failed = (self.codes != 0)[:, None]
+        means = np.where(failed, np.nan, means) * self._scale + self._origin
+        history = np.where(failed, np.nan, self.paths[:, -len(model.unit) :])
         stages = []
         for lag in model.difference_lags:
             stages.append((lag, history[:, -lag:]))
@@ -166,8 +168,7 @@ class Fit(Fitted):
         for lag, last in reversed(stages):
             for season in range(min(lag, horizon)):
                 means[:, season::lag] = last[:, [season]] + means[:, season::lag].cumsum(axis=1)
-        failed = (self.codes != 0)[:, None]
-        return np.where(failed, np.nan, means), np.where(failed, np.nan, errors * self._scale)
+        return means, np.where(failed, np.nan, errors) * self._scale
 
     def remarks(self) -> list[str]:
         criteria = {"Log-likelihood": self.loglik, "AIC": self.aic, "AICc": self.aicc}
@@ -195,7 +196,7 @@ class Fit(Fitted):
         degree = len(model.difference_lags)
         size = model.differenced(np.arange(len(model.unit), dtype=float) ** degree)[0]
         theirs = ARIMA(
-            self.paths[0] if self.index is None else oldest_first(self.given),
+            self._for_statsmodels(),
             order=model.order,
             seasonal_order=model.seasonal,
             trend=[0] * degree + [1] * len(terms) if terms else "n",
@@ -205,3 +206,15 @@ class Fit(Fitted):
         theirs.initialize_default()
         theirs.loglikelihood_burn = 0
         return theirs.smooth([*np.divide(terms, size), *arma, self.sigma**2])
+
+    def _for_statsmodels(self) -> Any:
+        """It forecasts only from dates without gaps, so any others are left out."""
+        import pandas as pd
+
+        index, y = self.index, self.paths[0]
+        if isinstance(index, pd.PeriodIndex) and (np.diff(index.asi8) == 1).all():
+            return pd.Series(y, index)
+        if isinstance(index, pd.DatetimeIndex):
+            regular = pd.DatetimeIndex(index, freq="infer")
+            return pd.Series(y, regular if regular.freq else None)
+        return y if index is None else pd.Series(y)

@@ -7,9 +7,11 @@ import numpy as np
 
 from sandbox.charts import Axis, Chart, Line, Rule, Text, figure
 from sandbox.core.arrays import Floats
+from sandbox.core.errors import InputError
 from sandbox.core.text import p_equals, percent
 from sandbox.diagnostics import JarqueBera, LjungBox, McLeodLi, TestResult, correlogram
 from sandbox.diagnostics.charts import histogram, pvalues_by_lag, qq_plot
+from sandbox.diagnostics.test import FEWEST_VALUES
 from sandbox.modelling.fitted import Fitted
 
 if TYPE_CHECKING:
@@ -33,9 +35,10 @@ class ResidualCheck:
     @classmethod
     def of(cls, fitted: Fitted, lags: int | None) -> "ResidualCheck":
         z, used = fitted.residuals / fitted.sigma, fitted.arma_count
-        model = getattr(fitted, "model", None)
+        if len(z) < FEWEST_VALUES:
+            raise InputError(f"A check needs at least {FEWEST_VALUES} residuals, not {len(z)}.")
         if lags is None:
-            usual = max(10, 2 * model.seasonal[3] if model else 0)
+            usual = max(10, 2 * fitted.period)
             lags = min(max(min(usual, len(z) // 5), used + 3), len(z) - 1)
         squares = McLeodLi(lags=lags)(z)
         test = LjungBox(lags=lags, model_df=used, robust=bool(squares.rejects(0.01)))
@@ -75,7 +78,8 @@ class ResidualCheck:
             wide=True,
         )
         band = "robust" if self.test.robust else "white noise"
-        acf = correlogram(z, self.ljung_box.lags, band=band, title="Residual ACF", zoom=True)
+        lags = self.ljung_box.lags
+        acf = correlogram(z, lags, band=band, title="Residual ACF", zoom=True, brief=True)
         return [series, histogram(z), qq_plot(z), acf, pvalues_by_lag(z, self.test)]
 
     def plot(self) -> "Figure":

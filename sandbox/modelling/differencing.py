@@ -1,5 +1,6 @@
 """How often to difference, settled by tests before any likelihoods are compared."""
 
+import math
 from functools import lru_cache
 from typing import Any
 
@@ -70,32 +71,43 @@ def choose_seasonal_d(y: Floats, period: int) -> tuple[int, str]:
     return 0, f"D = 0, as OCSB rejects a seasonal unit root {found}."
 
 
-def choose_d(y: Floats, most: int, may_trend: bool) -> tuple[int, bool, str]:
+def choose_d(y: Floats, after_seasonal: bool = False) -> tuple[int, bool, str]:
     """The number of differences, whether a linear trend is left, and why.
 
     Where the tests cannot tell, one difference is the safer mistake for forecasts, and two are not.
     """
-    found = []
-    for d in range(most):
-        what = ("levels", "differences")[d]
+    stages = ["seasonal differences"] if after_seasonal else ["levels", "differences"]
+    found, d, trend = [], 0, "c"
+    for stage in stages:
         try:
-            trend = "ct" if may_trend and not d and has_trend(y) else "c"
-            adf, kpss = ADF(trend=trend, lags="bic")(y).pvalue, KPSS(trend=trend)(y).pvalue
+            trend, adf, kpss = _evidence(y, may_trend=stage == "levels")
         except InputError:
-            found.append(f"the {what} are too few or too regular to test")
+            found.append(f"the {stage} are too few or too regular to test")
             break
+        words = "ADF is undefined" if math.isnan(adf) else f"ADF {p_equals(adf)}"
         around = " around a trend" * (trend == "ct")
-        found.append(f"in {what}{around}, ADF {p_equals(adf)} and KPSS {p_equals(kpss)}")
-        if d or not may_trend:
-            returns = adf <= 0.05 or kpss > 0.05
-        elif trend == "ct":
-            returns = adf <= 0.01 and kpss > 0.05
-        else:
-            likely = adf <= 0.1 or acf(y, 1)[1] < 0.7
-            returns = (likely and kpss > 0.05) or (adf <= 0.001 and kpss > 0.01)
-        if returns:
-            return d, trend == "ct", f"d = {d}: {'; '.join(found)}."
-        y = np.diff(y)
-    else:
-        d = most
-    return d, False, f"d = {d}: {'; '.join(found) or 'no more differences are allowed'}."
+        found.append(f"in {stage}{around}, {words} and KPSS {p_equals(kpss)}")
+        if _is_enough(y, stage, trend, adf, kpss):
+            break
+        y, d, trend = np.diff(y), d + 1, "c"
+    return d, trend == "ct", f"d = {d}: {'; '.join(found)}."
+
+
+def _evidence(y: Floats, may_trend: bool) -> tuple[str, float, float]:
+    """The trend allowed for, and the p-values of ADF and KPSS. A smooth curve has only KPSS's."""
+    try:
+        trend = "ct" if may_trend and has_trend(y) else "c"
+        adf = ADF(trend=trend, lags="bic")(y).pvalue
+    except InputError:
+        trend, adf = "c", math.nan
+    return trend, adf, KPSS(trend=trend)(y).pvalue
+
+
+def _is_enough(y: Floats, stage: str, trend: str, adf: float, kpss: float) -> bool:
+    """Whether these p-values let the series stay without another difference."""
+    if stage == "differences" or math.isnan(adf):
+        return adf <= 0.05 or kpss > 0.05
+    if trend == "ct":
+        return adf <= 0.01 and kpss > 0.05
+    likely = stage == "seasonal differences" or adf <= 0.1 or acf(y, 1)[1] < 0.7
+    return (likely and kpss > 0.05) or (adf <= 0.001 and kpss > 0.01)

@@ -203,6 +203,15 @@ class OnResiduals(_OfModel, Test):
     trend: Optional[str] = TREND
     adjust: Flag = Flag("adjust the degrees of freedom", True)
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.test.null == "simulated":
+            raise InputError(
+                "Give null='simulated' to OnResiduals itself, not to its test, so that the fit is "
+                "simulated too."
+            )
+        self._inner  # noqa: B018 (refuses lags that leave no degrees of freedom)
+
     @property
     def _inner(self) -> Test:
         adjusts = self.adjust and "model_df" in self.test.options()
@@ -251,9 +260,15 @@ class OnResiduals(_OfModel, Test):
 
     def truth(self, process: Process, n: int) -> Truth:
         of_correlation = "model_df" in self.test.options()
-        if not self.model.true_coefficients(process) or process.form.explosive:
+        if not self.model.contains(process):
             return Truth("power" if of_correlation else "neither", "the model is wrong")
-        shocks = WhiteNoise(shocks=process.linear_parts[0].shocks)
-        kind, note = self.test.truth(shocks, self._left(n))
+        first, *others = process.linear_parts
+        if others and not process.traits.gaussian:
+            return Truth("size" if of_correlation else "neither", "the residuals mix shocks")
+        # The fit has used up the degrees of freedom that the test's own model_df speaks of.
+        plain = self.test.replace(model_df=0) if of_correlation else self.test
+        kind, note = plain.truth(WhiteNoise(shocks=first.shocks), self._left(n))
         unadjusted = of_correlation and self._inner.options()["model_df"] != self.model.arma_count
-        return Truth(kind, "degrees of freedom not adjusted" if unadjusted else note)
+        if unadjusted and self.null != "simulated":
+            note = "degrees of freedom not adjusted"
+        return Truth(kind, note)

@@ -11,7 +11,7 @@ from sandbox.core.arrays import Floats
 from sandbox.core.errors import InputError
 from sandbox.core.parameters import Integer
 from sandbox.core.text import count, number, percent
-from sandbox.modelling.fitted import HORIZON, Fitted
+from sandbox.modelling.fitted import HORIZON, Fitted, check_units
 from sandbox.processes.ensemble import Z_95
 
 if TYPE_CHECKING:
@@ -62,17 +62,18 @@ class Evaluation:
 
         return pd.DataFrame(self.scores).T
 
-    def block(self) -> Table:
+    def block(self, of_logs: bool = False) -> Table:
+        """Logs have no MAPE, since theirs would change with the series' units."""
+        shown = [measure for measure in MEASURES if not (of_logs and measure == "MAPE")]
         rows = [
-            [
-                name,
-                *(percent(v) if k in ("MAPE", "coverage") else number(v) for k, v in row.items()),
-            ]
+            [name, *((percent if k in ("MAPE", "coverage") else number)(row[k]) for k in shown)]
             for name, row in self.scores.items()
         ]
-        notes = [self.title] + ["no MAPE, as the series crosses zero"] * (not self.one_sign)
+        notes = [self.title + ", in logs" * of_logs]
+        if not (self.one_sign or of_logs):
+            notes.append("no MAPE, as the series touches or crosses zero")
         notes += [f"{count(self.failures, 'fit')} failed"] * bool(self.failures)
-        return Table(["forecast", *MEASURES], rows, "; ".join(notes))
+        return Table(["forecast", *shown], rows, "; ".join(notes))
 
     def __repr__(self) -> str:
         return str(self.block())
@@ -95,8 +96,8 @@ def rolling_origin(fitted: Fitted, horizon: int, origins: int | None) -> Evaluat
 
 
 def _score(fitted: Fitted, origins: list[int], steps: np.ndarray, title: str) -> Evaluation:
-    y, model = fitted.paths[0], getattr(fitted, "model", None)
-    season = (model.seasonal[3] if model else 0) or 1
+    y, season = fitted.paths[0], fitted.period
+    check_units(y)
     parts = []
     for origin in origins:
         try:
@@ -113,6 +114,6 @@ def _score(fitted: Fitted, origins: list[int], steps: np.ndarray, title: str) ->
     actual, forecast, se, naive, naive_se = np.concatenate(parts, axis=1)
     if np.isnan(forecast).all():
         raise InputError(f"{fitted.name} could not be fitted at any origin.")
-    scale = np.mean(abs(y[season : origins[0]] - y[: origins[0] - season]))
+    scale = np.mean(abs(y[season : origins[0]] - y[: origins[0] - season])) or math.nan
     seen, one_sign = np.repeat(origins, len(steps)), bool((y > 0).all() or (y < 0).all())
     return Evaluation(title, seen, actual, forecast, se, naive, naive_se, scale, one_sign)

@@ -5,11 +5,14 @@ from functools import cached_property
 from html import escape
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from sandbox.charts import Table
-from sandbox.core.arrays import Floats, oldest_first
+from sandbox.core.arrays import Floats
 from sandbox.core.errors import InputError
 from sandbox.core.parameters import Integer
 from sandbox.core.text import number, subscript
+from sandbox.diagnostics.dates import dates_of
 from sandbox.modelling.forecasts import Forecast
 from sandbox.processes import Process
 
@@ -27,6 +30,16 @@ def symbol(name: str) -> str:
     return _SYMBOLS.get(stem, stem) + subscript(name[len(stem) :])
 
 
+def check_units(y: Floats) -> None:
+    """For results that are squares of the series' units, such as a variance or an MSE."""
+    size = float(abs(y).max())
+    if size and not 1e-100 < size < 1e100:
+        raise InputError(
+            f"Values of size {size:.0e} cannot be squared safely. Rescale the series to between "
+            "1e-100 and 1e100, or take logs."
+        )
+
+
 class Fitted:
     """Attributes are numbers for one series. For a batch they have one entry a path."""
 
@@ -35,6 +48,7 @@ class Fitted:
     single: bool
     given: Any
     arma_count: int
+    period: int = 1  # of the season
 
     @property
     def coefficients(self) -> Mapping[str, Any]:
@@ -80,11 +94,17 @@ class Fitted:
     @cached_property
     def index(self) -> Any:
         """The dates of a pandas Series, or None."""
-        return oldest_first(self.given).index if hasattr(self.given, "iloc") else None
+        dates = dates_of(self.given)
+        return None if dates is None or dates[0] == dates[-1] else dates
 
     def forecast(self, horizon: int = 12) -> Forecast:
         """The next `horizon` values."""
         mean, se = map(self.shaped, self.predict(HORIZON.check(horizon, "horizon")))
+        if self.single and np.isnan(se).any():
+            raise InputError(
+                f"{self.name} is explosive, and its forecasts overflow. Use a horizon of at most "
+                f"{np.isnan(se).argmax():,}."
+            )
         return Forecast(mean, se, self.shaped(self.paths), self.index)
 
     def check(self, lags: int | None = None) -> "ResidualCheck":

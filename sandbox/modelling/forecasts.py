@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 COVERAGE = Number("coverage", 0.95, above=0, below=1)
+LARGEST_LOG = 700  # e⁷¹⁰ is past the largest double
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -32,6 +33,12 @@ class Forecast:
 
     def exp(self) -> "Forecast":
         """From logs back to levels, where the `median` lies below the `mean`."""
+        reach = self.centre + self.spread * (np.minimum(self.spread, LARGEST_LOG) + 9)
+        if (reach > LARGEST_LOG).any() or (abs(self.history) > LARGEST_LOG).any():
+            raise InputError(
+                "These forecasts overflow when turned back from logs. Check that the model was "
+                "fitted to logs, or use a shorter horizon."
+            )
         return replace(self, of_logs=True)
 
     def _back(self, values: Floats) -> Floats:
@@ -79,7 +86,7 @@ class Forecast:
     def block(self, coverage: float = 0.95, rows: int = 12) -> Table:
         """The first rows and the last, formatted."""
         columns = self._columns(coverage)
-        size = np.abs(self.mean).max() / self.se[0]
+        size = np.abs(self.median).max() / (self.se[0] or np.inf)
         digits = int(np.clip(np.log10(size + 1) + 3, 3, 12))
         steps = sorted({*range(min(rows - 1, len(self.mean))), len(self.mean) - 1})
         cells = [

@@ -13,7 +13,7 @@ from sandbox.diagnostics.lags import MOST_LAGS
 from sandbox.diagnostics.lines import LineFit
 from sandbox.diagnostics.loops import sums
 from sandbox.diagnostics.loops.autoregression import autoregression
-from sandbox.modelling.fitted import Fitted
+from sandbox.modelling.fitted import Fitted, check_units
 from sandbox.processes import AR, Process, Trend, WhiteNoise
 
 AR_ORDER = Integer("p", 1, low=1, high=MOST_LAGS // 2)
@@ -44,6 +44,8 @@ class Autoregression(Fitted):
         self.given, self.arma_count, self.trend = y, p, trend
         self.name = f"AR({p}) by least squares"
         check_ar_length(self.paths.shape[1], p)
+        if self.single:
+            check_units(self.paths)
         self.phi, self.phi_errors, codes = autoregression(self.paths, p, int(trend == "c"))
         self.failures = failures_from(codes, sums.REASONS)
 
@@ -96,10 +98,14 @@ class Autoregression(Fitted):
         values, weights = np.zeros((2, len(self.paths), p + horizon))
         values[:, :p], values[:, p:] = self.paths[:, -p:], self._filtered[0][:, None]
         weights[:, p] = 1
-        for step in range(horizon):
-            for series in values, weights:
-                series[:, p + step] += (series[:, step : p + step] * self.phi[:, ::-1]).sum(axis=1)
-        return values[:, p:], self._sigma[:, None] * np.sqrt(np.cumsum(weights[:, p:] ** 2, axis=1))
+        oldest_first = self.phi[:, ::-1]
+        with np.errstate(over="ignore", invalid="ignore"):  # the estimate may be explosive
+            for step in range(horizon):
+                for series in values, weights:
+                    series[:, p + step] += (series[:, step : p + step] * oldest_first).sum(axis=1)
+            errors = self._sigma[:, None] * np.sqrt(np.cumsum(weights[:, p:] ** 2, axis=1))
+        finite = np.isfinite(values[:, p:]) & np.isfinite(errors)
+        return np.where(finite, values[:, p:], np.nan), np.where(finite, errors, np.nan)
 
 
 class LinearTrend(Fitted):
@@ -111,10 +117,16 @@ class LinearTrend(Fitted):
         self.given, self.n = y, self.paths.shape[1]
         if self.n < 4:
             raise InputError(f"A linear trend needs at least 4 values, not {self.n}.")
-        if self.single and (code := sums.standardise(np.empty(self.n), self.paths[0], 2)):
-            raise InputError(f"A linear trend cannot be fitted: {sums.REASONS[code]}.")
+        spare = np.empty(self.n)
+        codes = np.array([sums.standardise(spare, path, 2) for path in self.paths])
+        self.failures = failures_from(codes, sums.REASONS)
+        if self.single:
+            check_units(self.paths)
+            if self.failures:
+                raise InputError(f"A linear trend cannot be fitted: {sums.REASONS[codes[0]]}.")
+        usable = np.where(codes[:, None] == 0, self.paths, np.nan) if self.failures else self.paths
         with np.errstate(all="ignore"):
-            self.line = LineFit.of(self.paths, np.arange(1.0, self.n + 1))
+            self.line = LineFit.of(usable, np.arange(1.0, self.n + 1))
         self._sigma = np.sqrt((self.line.residuals**2).sum(axis=1) / (self.n - 2))
 
     def _line_variance(self, t: Any) -> Floats:

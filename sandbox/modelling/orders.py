@@ -13,6 +13,7 @@ from sandbox.diagnostics.unit_roots import TERMS
 from sandbox.modelling.loops.covariances import Shape
 from sandbox.processes import ARIMA, Process, Trend
 from sandbox.processes.linear import MAX_ORDER
+from sandbox.processes.polynomials import inverse_roots, without_common
 
 MOST_COEFFICIENTS = 50
 
@@ -139,6 +140,29 @@ class Model:
             return arima
         return Trend(intercept=coefficients["intercept"], slope=coefficients["slope"]) + arima
 
+    def _omits_part_of_the_mean(self, process: Process) -> bool:
+        traits = process.traits
+        return bool(
+            traits.trend_degree >= len(self.difference_lags) + TERMS[self.trend]
+            or traits.level_shifts
+            or traits.trend_breaks
+            or traits.seasons > self.seasonal[1]
+        )
+
+    def contains(self, process: Process) -> bool:
+        """Whether the model is right, however the process is written: a walk plus noise is IMA."""
+        if not process.traits.random or process.form.explosive:
+            return False
+        if self.true_coefficients(process):
+            return True
+        # A difference that meets no unit root adds one to the MA side.
+        ar_roots, needless = without_common(process.form.ar_roots, inverse_roots(self.unit))
+        return (
+            len(ar_roots) <= self.order[0]
+            and len(process.form.ma) - 1 + len(needless) <= self.order[2]
+            and not self._omits_part_of_the_mean(process)
+        )
+
     def true_coefficients(self, process: Any) -> dict[str, float]:
         """What the coefficients and σ estimate under a process; empty if the model omits it."""
         parts = list(getattr(process, "linear_parts", ()))
@@ -147,13 +171,11 @@ class Model:
         part, traits, trend = parts[0], process.traits, process.polynomial_trend()
         given = {side: np.trim_zeros(list(getattr(part, side)), "b") for side in self.sides}
         seasonal = given["seasonal_phi"] or given["seasonal_theta"] or part.seasonal_d
-        degree = len(self.difference_lags)
         if (
             (part.d, part.seasonal_d) != (self.order[1], self.seasonal[1])
             or any(len(given[side]) > count for side, count in self.sides.items())
             or (seasonal and part.period != self.seasonal[3])
-            or traits.trend_degree >= degree + TERMS[self.trend]
-            or traits.level_shifts + traits.trend_breaks + (traits.seasons > part.seasonal_d)
+            or self._omits_part_of_the_mean(process)
         ):
             return {}
         twin = part if part.is_invertible else part.invertible_twin()
@@ -162,7 +184,7 @@ class Model:
             for side, count in self.sides.items()
             for k in range(count)
         }
-        if not traits.explosive and traits.unit_roots == degree:
+        if not traits.explosive and traits.unit_roots == len(self.difference_lags):
             steps = self.differenced(
                 np.polyval(trend[::-1], np.arange(len(self.unit), dtype=float))
             )

@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from sandbox.charts import Table, Text
-from sandbox.core.arrays import as_paths, oldest_first
+from sandbox.core.arrays import as_paths
 from sandbox.core.errors import InputError
 from sandbox.core.parameters import Choice, Integer, Optional
 from sandbox.core.text import count, fixed
+from sandbox.diagnostics.dates import dates_of
 from sandbox.diagnostics.loops import sums
 from sandbox.modelling.arima import Fit
 from sandbox.modelling.differencing import choose_d, choose_seasonal_d
@@ -48,6 +49,7 @@ class Selection:
     candidates: list[Candidate]
     criterion: str
     reasons: list[str]
+    period: int = 1  # of the seasons that were tried
 
     @property
     def best(self) -> Fit:
@@ -134,15 +136,15 @@ def select(
     ranked = sorted(filter(None, tried.values()), key=lambda c: (bool(c.note), c.score))
     if ranked[0].note:
         raise InputError(f"No model can be fitted to this series: {ranked[0].fit.status}.")
-    return Selection(ranked, criterion, [*reasons, *_ranking_reasons(ranked, criterion)])
+    return Selection(ranked, criterion, [*reasons, *_ranking_reasons(ranked, criterion)], period)
 
 
 def _period_of(y: Any) -> int:
-    if not hasattr(y, "iloc"):
+    if (dates := dates_of(y)) is None:
         return 1
     from sandbox.data.dates import frequency
 
-    found = frequency(oldest_first(y).index)
+    found = frequency(dates)
     return found.season if found.name in ("monthly", "quarterly") else 1
 
 
@@ -159,9 +161,7 @@ def _differences(
     seasonal = Model.of((0, 0, 0), (0, seasonal_d, 0, period))
     seasonal.check_length(len(y))
     if d is None:
-        d, trending, reason = choose_d(
-            seasonal.differenced(y), 2 - bool(seasonal_d), not seasonal_d
-        )
+        d, trending, reason = choose_d(seasonal.differenced(y), after_seasonal=bool(seasonal_d))
         reasons.append(reason)
     else:
         d = Integer("d", 0, low=0, high=3).check(d)

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -100,3 +102,41 @@ def test_the_command_prints_what_analyze_does_and_names_stay_text(tmp_path, caps
     assert len(page("h2")) == 9 and all(image["src"].startswith("data:") for image in page("img"))
     assert main(words) == 2 and "exists already" in capsys.readouterr().err
     assert main(["analyze", str(tmp_path / "absent.csv")]) == 2
+
+
+def test_row_labels_do_not_undo_a_sort():
+    y = sb.RandomWalk().simulate(50, seed=1)
+    put_right = pd.Series(y[::-1])[::-1]
+    analysis = sb.analyze(put_right)
+    assert list(analysis.values) == list(y)
+    assert "order given" in str(analysis.source.remarks()[0])
+
+
+def test_sentences_do_not_claim_too_much():
+    gdp, returns = sb.analyze(sb.example("gdp"), "log"), sb.analyze(sb.example("sp500"), "returns")
+    assert "judge normality from the residuals" in str(sections.shape(gdp)[-1])
+    assert "MAPE" not in sections.forecast(gdp)[1][1].columns
+    # Returns beat the naive forecast by 1/√2 with no skill at all.
+    said = re.search(r"([\d.]+) times the naive ones and ([\d.]+)", str(sections.forecast(returns)))
+    assert list(map(float, said.groups())) == pytest.approx([0.5**0.5, 1], abs=0.06)
+    assert "under 1%" in str(returns.rolling().block())
+
+
+def test_a_season_that_was_not_tried_is_suggested():
+    y = sb.example("electrical").to_numpy()
+    assert "give its period" in str(sections.residuals(sb.analyze(y))[-1])
+    assert "give its period" not in str(sections.residuals(sb.analyze(y, period=12))[-1])
+
+
+@pytest.mark.parametrize(
+    ("option", "cause"),
+    [
+        (["--horizon", "0"], "horizon must"),
+        (["--step", "0"], "step must"),
+        (["--column", "Close"], "--column is for files"),
+        (["--report", "no-such-folder/report.html"], "no folder"),
+    ],
+)
+def test_bad_options_stop_the_command(option, cause, capsys):
+    assert main(["analyze", "example:nile", *option]) != 0
+    assert cause in capsys.readouterr().err

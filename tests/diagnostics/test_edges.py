@@ -202,3 +202,14 @@ def test_a_million_points_take_memory_in_proportion():
 def test_a_test_knows_what_a_process_really_is(test, process, kind, note):
     truth = test.truth(process, 100)
     assert truth.kind == kind and note in truth.note and bool(note) == bool(truth.note)
+
+
+def test_seasons_do_not_hide_a_plain_trend():
+    y = 0.1 * t + 3 * np.sin(t * np.pi / 6 + 2) + 0.3 * w
+    assert sb.joint_reading(y).trend == "ct"
+
+
+def test_choosing_the_trend_adds_little_to_the_size():
+    walks = sb.RandomWalk().simulate(1000, paths=1000, seed=1)
+    rate = np.mean([sb.joint_reading(y).adf.rejects() for y in walks])
+    assert rate == pytest.approx(0.07, abs=3 * (0.07 * 0.93 / 1000) ** 0.5)
