@@ -3,13 +3,14 @@
 import math
 from collections import Counter
 from collections.abc import Iterable
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from sandbox.core.errors import InputError
 from sandbox.core.parameters import ALPHA, Number
-from sandbox.core.text import count
+from sandbox.core.text import count, level, percent
 from sandbox.montecarlo import inference
 from sandbox.montecarlo.cells import Cells, Null, one_of
 from sandbox.montecarlo.design import Cell
@@ -26,7 +27,10 @@ RATE_COLUMNS = "kind", "rate", "se", "lower", "upper", "replications", "failures
 
 def levels(alpha: Levels) -> list[float]:
     several = isinstance(alpha, Iterable) and not isinstance(alpha, str)
-    return [ALPHA.check(level) for level in (alpha if several else [alpha])]  # type: ignore[union-attr]
+    found = [ALPHA.check(each) for each in (alpha if several else [alpha])]  # type: ignore[union-attr]
+    if not found:
+        raise InputError("alpha must be a level, such as 0.05, or a list of at least one.")
+    return list(dict.fromkeys(found))
 
 
 def _entries(name: str, estimate: Estimate) -> Row:
@@ -55,23 +59,36 @@ class Answers(Cells):
         return row | {"replications": done, "failures": self.failed(*cell)}
 
     def rate_rows(self, alpha: Levels = 0.05, null: Null | None = None) -> list[Row]:
-        """The rows of `table`, or with `null` those of `size_adjusted`, as plain dicts."""
-        rows, alphas = [], levels(alpha)
+        """The rows of `table`, or with `null` those of `size_adjusted`, as plain dicts.
+
+        "doubts" lists the part of the note that is about the adjustment.
+        """
+        rows, alphas, doubts_of = [], levels(alpha), cache(self._doubts)
         for cell in self._cells(self.design.tests):
             basics, (kind, note) = self._basics(cell), self.design.truths[cell]
-            notes = [
-                note,
-                basics["failures"] and f"{count(basics['failures'], 'replication')} failed",
-            ]
-            if null is not None:
-                basics["null"] = name = self.null_for(cell.process, null)
-                false = self.design.truths[cell._replace(process=name)].kind in ("power", "neither")
-                notes.append(false and f"the test's null is not true of {name}")
-            basics |= {"kind": kind, "note": "; ".join(filter(None, notes))}
-            rows += [
-                basics | {"alpha": a} | _entries("rate", self.rate(*cell, a, null)) for a in alphas
-            ]
+            failed = basics["failures"] and f"{count(basics['failures'], 'replication')} failed"
+            name = None if null is None else self.null_for(cell.process, null)
+            basics |= {"kind": kind} if name is None else {"kind": kind, "null": name}
+            for each in alphas:
+                doubts = [] if name is None else doubts_of(cell._replace(process=name), each)
+                notes = {"note": "; ".join(filter(None, [note, failed, *doubts])), "doubts": doubts}
+                rate = _entries("rate", self.rate(*cell, each, name))
+                rows.append(basics | {"alpha": each} | notes | rate)
         return rows
+
+    def _doubts(self, null: Cell, alpha: float) -> list[str]:
+        """Why critical values simulated in this cell may not give a test of size alpha."""
+        doubts = []
+        if self.design.truths[null].kind in ("power", "neither"):
+            doubts.append(f"the test's null is not true of {null.process}")
+        if self.failed(*null):
+            doubts.append(f"the critical value leaves out failures under {null.process}")
+        size = self.rate(*null, alpha, null.process).value
+        if size < 0.9 * alpha:
+            doubts.append(
+                f"ties or too few replications hold the size to {percent(size)}, not {level(alpha)}"
+            )
+        return doubts
 
     def table(self, alpha: Levels = 0.05) -> "DataFrame":
         """Rejection rates at one level or several, with standard errors and Wilson intervals."""
@@ -108,11 +125,11 @@ class Answers(Cells):
         for cell in self._cells(self.design.tests):
             if cell.process == name if name else self.design.truths[cell].kind == "size":
                 tail = self.design.tails[cell.method]
-                for level in levels(alpha):
-                    found = inference.upper_quantile(self.evidence(*cell), level)
+                for each in levels(alpha):
+                    found = inference.upper_quantile(self.evidence(*cell), each)
                     if tail in ("lower", ""):
                         found = Estimate(-found.value, found.se, -found.upper, -found.lower)
-                    row = self._basics(cell) | {"alpha": level, "rejects": words[tail]}
+                    row = self._basics(cell) | {"alpha": each, "rejects": words[tail]}
                     rows.append(row | _entries("critical_value", found))
         columns = "rejects", "critical_value", "se", "lower", "upper", "replications", "failures"
         return self._frame(rows, "test", "n", "alpha", *columns)
@@ -123,9 +140,9 @@ class Answers(Cells):
         for process, _, n in self._cells([test]):
             first, second = self.pvalues(process, test, n), self.pvalues(process, other, n)
             both = ~np.isnan(first + second)
-            for level in levels(alpha):
-                gap = inference.mean(((first <= level).astype(float) - (second <= level))[both])
-                row = {"process": process, "n": n, "alpha": level} | _entries("difference", gap)
+            for each in levels(alpha):
+                gap = inference.mean(((first <= each).astype(float) - (second <= each))[both])
+                row = {"process": process, "n": n, "alpha": each} | _entries("difference", gap)
                 rows.append(row | {"replications": len(both), "failures": int((~both).sum())})
         columns = "difference", "se", "lower", "upper", "replications", "failures"
         return self._frame(rows, "n", "alpha", *columns)

@@ -1,6 +1,7 @@
 """Looking up one cell of a study's results."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,8 @@ from sandbox.core.text import listing
 from sandbox.diagnostics.test import evidence
 from sandbox.montecarlo import inference
 from sandbox.montecarlo.descriptions import Unavailable
-from sandbox.montecarlo.design import Cell
+from sandbox.montecarlo.design import Cell, Sample
+from sandbox.montecarlo.grids import entry, label
 from sandbox.montecarlo.inference import Estimate
 from sandbox.montecarlo.store import Store
 from sandbox.processes import Draws
@@ -82,23 +84,36 @@ class Cells:
         """The rejection rate among replications that did not fail; size-adjusted with `null`."""
         alpha = ALPHA.check(alpha)
         if null is not None:
+            own = self.evidence(process, test, n)
             under_null = self.evidence(self.null_for(process, null), test, n)
-            return inference.size_adjusted(self.evidence(process, test, n), under_null, alpha)
-        pvalues = self.pvalues(process, test, n)
+            return inference.size_adjusted(own, under_null, alpha)
+        pvalues = self.pvalues(process, one_of("test", test, self.design.tests), n)
         return inference.share(pvalues <= alpha, len(pvalues) - self.failed(process, test, n))
 
     def null_for(self, process: str, null: Null) -> str:
         """The process named, or this one's neighbour in its grid, as in {"phi": 1}."""
         design = self.design
         if not isinstance(null, Mapping):
-            return one_of("null", null, design.processes)
-        n = design.sizes[0]
-        wanted = {**design.samples[process, n].parameters, **null}
-        found = [name for name in design.processes if design.samples[name, n].parameters == wanted]
-        own_grid = [name for name in found if name.split(", ")[0] == process.split(", ")[0]]
-        if len(found := own_grid or found) != 1:
-            raise InputError(f"null={dict(null)} must match one process beside {process!r}.")
-        return found[0]
+            known = isinstance(null, str) and (null, design.sizes[0]) in design.samples
+            return null if known else one_of("null", null, design.processes)
+        own = design.samples[process, design.sizes[0]]
+        wanted = {**own.parameters, **{name: entry(value) for name, value in null.items()}}
+        found = self._by_parameters.get(frozenset(wanted.items()), [])
+        found = [sample for sample in found if sample.family == own.family] or found
+        if len(found) != 1:
+            raise InputError(
+                f"null must match one process beside {process!r}, and {len(found)} have "
+                f"{label(wanted)}."
+            )
+        return found[0].name
+
+    @cached_property
+    def _by_parameters(self) -> dict[frozenset[Any], list[Sample]]:
+        index: dict[frozenset[Any], list[Sample]] = {}
+        for name in self.design.processes:
+            sample = self.design.samples[name, self.design.sizes[0]]
+            index.setdefault(frozenset(sample.parameters.items()), []).append(sample)
+        return index
 
     def path(self, process: str, n: int, replication: int) -> Floats:
         """The series that one replication saw, drawn again. They count from 0."""

@@ -45,7 +45,7 @@ def _each_path(
             continue
         found = read(returned)
         if any(math.isnan(value) for value in found.values()):
-            failures["the function returned NaN"].append(row)
+            failures["the function returned no finite number"].append(row)
         else:
             for name, value in found.items():
                 values[name][row] = value
@@ -68,6 +68,13 @@ class CustomProcess:
                     f"{values.dtype} values of shape {values.shape}."
                 )
             path[:] = values
+        if draws.first == 0:
+            again = self.function(next(iter(draws.generators())), n)
+            if not np.allclose(paths[0], np.asarray(again, dtype=float), equal_nan=True):
+                raise InputError(
+                    f"The process {name_of(self.function)} gave two series for one seed. Draw only "
+                    "from the generator that it is given, and not from np.random."
+                )
         return paths
 
 
@@ -159,4 +166,6 @@ class CustomEstimator:
                 )
             keys = str(name), f"{name}.lower", f"{name}.upper"
             found |= dict(zip(keys, map(float, parts), strict=False))
+            if math.isinf(found[keys[0]]):  # unlike an interval's end, it would spoil every mean
+                found[keys[0]] = math.nan
         return found

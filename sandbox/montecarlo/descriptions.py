@@ -1,11 +1,12 @@
 """Processes, tests and functions as plain data, to record a design and to tell two apart."""
 
-import dataclasses
+import dis
 import functools
 import hashlib
 import inspect
+import sys
 import types
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -54,7 +55,7 @@ def _content(thing: Any, seen: set[int]) -> Any:
 
     match thing:
         case Value():
-            return [type(thing).__name__, *inner(thing.options())]
+            return inner(type(thing), thing.options())
         case Mapping():
             return inner(*thing.items())
         case list() | tuple():
@@ -67,26 +68,64 @@ def _content(thing: Any, seen: set[int]) -> Any:
             return inner(thing.__func__, thing.__self__)
         case types.CodeType():
             return inner(thing.co_code, thing.co_consts, thing.co_names)
-        case types.FunctionType() if "-packages" not in thing.__code__.co_filename:
-            read = {name: thing.__globals__.get(name) for name in _names(thing.__code__)}
-            enclosed = inspect.getclosurevars(thing).nonlocals
-            return inner(thing.__code__, thing.__defaults__, thing.__kwdefaults__, enclosed, read)
+        case property():
+            return inner(thing.fget)
+        case types.FunctionType() if _is_users(thing.__globals__.get("__name__")):
+            return inner(thing.__code__, thing.__defaults__, thing.__kwdefaults__, _read_by(thing))
+        case type() if _is_users(thing.__module__):
+            members = {k: v for k, v in vars(thing).items() if callable(v) or k[:2] != "__"}
+            return inner(thing.__name__, thing.__bases__, members)
         case types.FunctionType() | types.ModuleType() | type():
             return getattr(thing, "__module__", ""), thing.__name__
     if hasattr(thing, "__wrapped__"):
         return inner(thing.__wrapped__)
     if hasattr(thing, "__array__"):
         array = np.asarray(thing)
-        return (
-            inner(array.tolist())
-            if array.dtype == object
-            else hashlib.sha256(array.tobytes()).digest()
-        )
-    own = type(thing).__module__ == "__main__" or dataclasses.is_dataclass(thing) or callable(thing)
-    state = inner(getattr(thing, "__dict__", None), type(thing).__call__) if own else []
-    return [type(thing).__name__, *state]
+        if array.dtype == object:
+            return inner(array.tolist())
+        return array.shape, hashlib.sha256(array.tobytes()).digest()
+    state = getattr(thing, "__dict__", {})
+    if _is_users(type(thing).__module__) or type(thing).__module__.startswith("sandbox."):
+        return inner(type(thing), state)
+    return inner(type(thing), _settings(thing, state))
 
 
-def _names(code: types.CodeType) -> list[str]:
-    nested = [_names(const) for const in code.co_consts if isinstance(const, types.CodeType)]
-    return sorted({*code.co_names}.union(*nested))
+def _settings(thing: Any, state: Mapping[str, Any]) -> list[Any]:
+    """What a library's object, such as SciPy's t(3), shows of itself, without its workings."""
+    plain = str | int | float | tuple | list | dict | np.ndarray
+    public = {
+        name: value if isinstance(value, plain) else type(value)
+        for name, value in state.items()
+        if not name.startswith("_")
+    }
+    return ["" if "0x" in repr(thing) else repr(thing), public]
+
+
+def _is_users(module: str | None) -> bool:
+    """Installed libraries are taken to stay as they are."""
+    package = (module or "").partition(".")[0]
+    if package == "sandbox" or package in sys.stdlib_module_names:
+        return False
+    return "-packages" not in (getattr(sys.modules.get(package), "__file__", None) or "")
+
+
+def _read_by(function: types.FunctionType) -> dict[str, Any]:
+    """The variables outside a function that it reads, and what it uses of the user's modules."""
+    steps = list(_instructions(function.__code__))
+    read = {s.argval: function.__globals__.get(s.argval) for s in steps if "GLOBAL" in s.opname}
+    read |= inspect.getclosurevars(function).nonlocals
+    attributes = sorted({s.argval for s in steps if s.opname in ("LOAD_ATTR", "LOAD_METHOD")})
+
+    def used(value: Any, depth: int = 0) -> Any:
+        if isinstance(value, types.ModuleType) and _is_users(value.__name__) and depth < 4:
+            return {name: used(vars(value).get(name), depth + 1) for name in attributes}
+        return value
+
+    return {name: used(value) for name, value in read.items()}
+
+
+def _instructions(code: types.CodeType) -> Iterator[dis.Instruction]:
+    yield from dis.get_instructions(code)
+    for constant in code.co_consts:
+        if isinstance(constant, types.CodeType):
+            yield from _instructions(constant)

@@ -1,8 +1,9 @@
 """What a study is made of: samples (a process at one n), methods, and what is true of each pair."""
 
 import inspect
+import reprlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -10,11 +11,12 @@ from sandbox.core.errors import InputError
 from sandbox.core.outcomes import Estimator
 from sandbox.core.parameters import LENGTH, Choice
 from sandbox.core.text import listing
+from sandbox.core.values import Value
 from sandbox.diagnostics import Test
 from sandbox.diagnostics.truth import Truth
 from sandbox.montecarlo.custom import CustomEstimator, CustomProcess, CustomTest, name_of
 from sandbox.montecarlo.descriptions import Unavailable, describe, restore
-from sandbox.montecarlo.grids import MOST_CELLS, Grid
+from sandbox.montecarlo.grids import MOST_CELLS, Grid, label
 from sandbox.montecarlo.regression import Regression
 from sandbox.processes import Process
 
@@ -33,6 +35,11 @@ class Sample:
     n: int
     parameters: Mapping[str, Any]
     process: Any
+
+    @property
+    def family(self) -> str:
+        """The name without a grid's values: that of the grid itself, which may be empty."""
+        return self.name.removesuffix(label(self.parameters)).removesuffix(", ")
 
     @property
     def start(self) -> str:
@@ -60,8 +67,9 @@ class Design:
     ) -> "Design":
         listed = n if isinstance(n, Iterable) and not isinstance(n, str) else [n]
         sizes = sorted({LENGTH.check(size) for size in listed})
-        tests = _unique("tests", ((k, _test(v)) for k, v in _named(tests, _test_name)))
-        estimators = _unique("estimators", ((k, _estimator(v)) for k, v in _named(estimators)))
+        tests = _unique("tests", ((k, _test(v)) for k, v in _named(tests, _method_name)))
+        named = _named(estimators, _method_name)
+        estimators = _unique("estimators", ((k, _estimator(v)) for k, v in named))
         methods = _unique("tests and estimators", [*tests.items(), *estimators.items()])
         points = _unique("processes", _points(processes))
         if not (sizes and methods and points):
@@ -131,6 +139,17 @@ class Design:
             "estimators": [[name, describe(each)] for name, each in self.estimators.items()],
         }
 
+    def as_now(self) -> "Design":
+        """A copy whose identity holds the values that users' functions read at this moment.
+
+        They may be edited between runs, and a function may fill a cache as it goes.
+        """
+        if not self.has_custom_parts:
+            return self
+        design = replace(self)
+        _ = design.identity
+        return design
+
     def to_plain(self) -> dict[str, Any]:
         return {
             **self.identity,
@@ -158,8 +177,14 @@ def _own_name(thing: Any) -> str:
     return repr(thing) if hasattr(thing, "code") else name_of(getattr(thing, "function", thing))
 
 
-def _test_name(test: Any) -> str:
-    return test.name if isinstance(test, Test) and test == type(test)() else _own_name(test)
+def _instance(given: Any) -> Any:
+    """sb.ADF, without its brackets, is sb.ADF()."""
+    return given() if isinstance(given, type) and issubclass(given, Value) else given
+
+
+def _method_name(given: Any) -> str:
+    given = _instance(given)
+    return given.name if isinstance(given, Test) and given == type(given)() else _own_name(given)
 
 
 def _named(given: Any, name: Callable[[Any], str] = _own_name) -> list[tuple[str, Any]]:
@@ -186,8 +211,8 @@ def _required_arguments(function: Any) -> int:
 def _points(processes: Any) -> Iterator[tuple[str, Any]]:
     for name, given in _named(processes):
         if isinstance(given, Grid):
-            for label, parameters, at in given.points():
-                yield ", ".join(filter(None, [name, label])), (parameters, at)
+            for parameters, at in given.points():
+                yield ", ".join(filter(None, [name, label(parameters)])), (parameters, at)
         elif callable(given) and _required_arguments(given) == 1:
             yield name, ({}, given)
         else:
@@ -201,22 +226,20 @@ def _process(name: str, given: Any) -> Any:
         return CustomProcess(given)
     raise InputError(
         f"processes[{name!r}] must be a process such as sb.AR(phi=0.9), a grid, a function of n "
-        f"that gives a process, or a function of (generator, n), not {given!r}."
+        f"that gives a process, or a function of (generator, n), not {reprlib.repr(given)}."
     )
 
 
 def _test(given: Any) -> Any:
-    if isinstance(given, Test | CustomTest | Regression):
+    if isinstance(given := _instance(given), Test | CustomTest | Regression):
         return given
-    if isinstance(given, type) and issubclass(given, Test):
-        return given()
     if callable(given):
         return CustomTest(given)
     raise InputError(f"A test is one such as sb.ADF(), or a function of a series, not {given!r}.")
 
 
 def _estimator(given: Any) -> Any:
-    if isinstance(given, Estimator | CustomEstimator):
+    if isinstance(given := _instance(given), Estimator | CustomEstimator):
         return given
     if callable(given) and not isinstance(given, Test):
         return CustomEstimator(given)
@@ -226,6 +249,8 @@ def _estimator(given: Any) -> Any:
 
 
 def _declared(kinds: Any, processes: Mapping[str, Any], tests: Mapping[str, Any]) -> dict[Any, Any]:
+    if not isinstance(kinds, Mapping | None):
+        raise InputError(f'kinds must be a dict, such as {{"my process": "size"}}, not {kinds!r}.')
     for key in kinds or {}:
         pair = isinstance(key, tuple) and len(key) == 2
         if not (key[0] in processes and key[1] in tests if pair else key in processes):

@@ -12,6 +12,7 @@ from sandbox.core.errors import InputError
 from sandbox.core.expressions import parse
 from sandbox.core.outcomes import Estimator
 from sandbox.core.text import listing
+from sandbox.core.values import Value
 from sandbox.diagnostics import Test
 from sandbox.montecarlo.answers import levels
 from sandbox.montecarlo.cells import Cells, Null
@@ -48,13 +49,13 @@ def read_design(path: Path) -> tuple[Study, list[float], Null | None]:
             near = difflib.get_close_matches(key, KEYS, 1)
             advice = f"Is it {near[0]}?" if near else f"The keys are {listing(KEYS)}."
             raise InputError(f"{key}: there is no such key. {advice}")
-        for key in {"n", "processes"} - data.keys():
-            _entries(data, "tests"), _entries(data, "processes")
+        entries = {key: _entries(data, key) for key in ("processes", *_METHODS)}
+        for key in sorted({"n", "processes"} - data.keys()):
             raise InputError(f"{key}: this key is missing.")
-        processes = {name: _process(name, entry) for name, entry in _entries(data, "processes")}
+        processes = {name: _process(name, entry) for name, entry in entries["processes"]}
         methods: dict[str, Any] = {key: {} for key in _METHODS}
         for key, reading in _METHODS.items():
-            for name, entry in _entries(data, key):
+            for name, entry in entries[key]:
                 with _naming(f"{key}.{name}"):
                     methods[key][name] = parse(entry, *reading)
         options = {key: data[key] for key in ("n", "replications", "seed") if key in data}
@@ -73,11 +74,8 @@ def _entries(data: Mapping[str, Any], key: str) -> list[tuple[str, Any]]:
     if not isinstance(table, dict):
         raise InputError(f"{key}: this must be a table, [{key}], or a list.")
     for name, entry in table.items():
-        if (
-            name in KEYS
-            and not isinstance(entry, dict)
-            and (name != "null" or "(" not in str(entry))
-        ):
+        # A process may well be called "null", and is then told by its brackets.
+        if name in KEYS and "(" not in str(entry):
             raise InputError(f"{key}.{name}: {name} belongs above the first [table] of the file.")
     return list(table.items())
 
@@ -96,4 +94,12 @@ def _process(name: str, entry: Any) -> Any:
         for key in values:
             if key not in str(text):
                 raise InputError(f"the key {key} is not used in {text!r}.")
-        return grid(make, **values) if values else make
+        return grid(make, **{k: _values(v) for k, v in values.items()}) if values else make
+
+
+def _values(given: Any) -> Any:
+    """A grid's values, where text such as "StudentT(5)" is read, and names itself."""
+    listed = given if isinstance(given, list) else [given]
+    if all(isinstance(text, str) and "(" in text for text in listed):
+        return {text: parse(text, Value, "a value", '"StudentT(5)"') for text in listed}
+    return given

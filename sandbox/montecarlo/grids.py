@@ -2,67 +2,100 @@
 
 import inspect
 import itertools
+import math
 import numbers
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
+import numpy as np
+
 from sandbox.core.errors import InputError
-from sandbox.core.values import literal
+from sandbox.core.values import Value, literal
 
 MOST_CELLS = 100_000
 
 
 @dataclass(frozen=True)
 class Grid:
+    """`values` pairs each value of a parameter with its entry in tables."""
+
     make: Callable[..., Any]
-    values: Mapping[str, list[Any]]
+    values: Mapping[str, list[tuple[Any, Any]]]
 
-    def points(self) -> Iterator[tuple[str, dict[str, Any], Callable[[int], Any]]]:
-        """Each combination's name, its entries in a table, and its process as a function of n."""
-        takes_n = "n" in inspect.signature(self.make).parameters
+    def points(self) -> Iterator[tuple[dict[str, Any], Callable[[int], Any]]]:
+        """Each combination's entries in a table, and its process as a function of n."""
+        signature = inspect.signature(self.make)
         for combination in itertools.product(*self.values.values()):
-            given = dict(zip(self.values, combination, strict=True))
-            entries = {name: _entry(value) for name, value in given.items()}
-            name = ", ".join(f"{key}={_shown(value)}" for key, value in entries.items())
+            entries, given = (
+                dict(zip(self.values, part, strict=True)) for part in zip(*combination, strict=True)
+            )
+            yield entries, partial(self._process, signature, given)
 
-            def at(n: int, given: dict[str, Any] = given) -> Any:
-                return self.make(**given, **({"n": n} if takes_n else {}))
+    def _process(self, signature: inspect.Signature, given: dict[str, Any], n: int) -> Any:
+        names = list(signature.parameters)
+        if names[1:2] == ["n"] and names[0] not in given and names[0] in ("rng", "generator"):
+            return partial(self.make, **given)
+        given = given | ({"n": n} if "n" in names else {})
+        if not isinstance(self.make, type):  # our classes name a wrong argument themselves
+            try:
+                signature.bind(**given)
+            except TypeError as error:
+                raise InputError(f"The grid's values do not fit its function: {error}.") from None
+        return self.make(**given)
 
-            yield name, entries, at
 
-
-def _entry(value: Any) -> Any:
+def entry(value: Any) -> Any:
+    """A parameter's value as tables and files hold it: a number, or text."""
+    if isinstance(value, np.ndarray):
+        value = value.tolist()
     if isinstance(value, numbers.Integral):
         return int(value)
     if isinstance(value, numbers.Real):
         return float(f"{value:.12g}")  # arange's 0.30000000000000004 is meant as 0.3
-    return value if isinstance(value, str) else literal(value, "")
+    if isinstance(value, str):
+        return value
+    if isinstance(value, Value) or not hasattr(value, "__name__"):
+        # An address in memory would differ in the next run, and so refuse its checkpoint.
+        return re.sub(r" at 0x\w+", "", literal(value, ""))
+    return value.__name__
 
 
-def _shown(entry: Any) -> str:
-    return entry if isinstance(entry, str) else literal(entry)
+def shown(value: Any) -> str:
+    return value if isinstance(value, str) else literal(value)
+
+
+def label(entries: Mapping[str, Any]) -> str:
+    """ "phi=0.9, theta=0"."""
+    return ", ".join(f"{name}={shown(value)}" for name, value in entries.items())
 
 
 def grid(make: Callable[..., Any], /, **values: Any) -> Grid:
     """A process for each combination of `values`, which become columns of a study's tables.
 
-    `make` is a class such as `ARMA`, or a function of the same names, and of `n` if it likes.
+    `make` is a class such as `ARMA`; a function of the same names, and of `n` if it likes, that
+    gives a process; or a function of (rng, n) and those names that gives a series. A dict in
+    place of a list names its values.
     """
     if not callable(make) or not values or "n" in values:
         raise InputError(
             "grid takes a class or function and its values, as in grid(sb.AR, phi=[0.9, 1]). "
             "Sample sizes go in the study's own n."
         )
-    lists = {
-        name: list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
-        for name, given in values.items()
-    }
-    size = 1
-    for name, listed in lists.items():
-        size *= len(listed)
-        if not listed:
-            raise InputError(f"The grid has no values for {name}.")
-    if size > MOST_CELLS:
+    lists = {name: _with_entries(name, given) for name, given in values.items()}
+    if (size := math.prod(map(len, lists.values()))) > MOST_CELLS:
         raise InputError(f"The grid has {size:,} points, and a study at most {MOST_CELLS:,} cells.")
     return Grid(make, lists)
+
+
+def _with_entries(name: str, given: Any) -> list[tuple[Any, Any]]:
+    if isinstance(given, Mapping):
+        pairs = [(entry(key), value) for key, value in given.items()]
+    else:
+        several = isinstance(given, Iterable) and not isinstance(given, str)
+        pairs = [(entry(value), value) for value in (given if several else [given])]
+    if not pairs:
+        raise InputError(f"The grid has no values for {name}.")
+    return pairs

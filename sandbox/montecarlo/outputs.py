@@ -3,17 +3,18 @@
 from contextlib import suppress
 from pathlib import Path
 
-from sandbox.charts.drawing import image
+from matplotlib.figure import Figure
+
 from sandbox.core.errors import InputError
 from sandbox.montecarlo.cells import Null
-from sandbox.montecarlo.figures import KIND
+from sandbox.montecarlo.figures import KIND, draw
 from sandbox.montecarlo.results import Results, tidy_csv
 
 NAMES = [
     "results.zip",
     *(f"{stem}.{kind}" for stem in ("table", "size-adjusted") for kind in ("csv", "md", "tex")),
     *(f"{stem}.csv" for stem in ("size-check", "estimates", "failures")),
-    *(f"{kind}.pdf" for kind in KIND.options),
+    *(f"{kind}.pdf" for kind in (*KIND.options, "size-adjusted")),
 ]
 
 
@@ -29,11 +30,19 @@ def write_outputs(results: Results, folder: Path, alphas: list[float], null: Nul
         if len(frame):
             (folder / f"{stem}.csv").write_text(tidy_csv(frame), encoding="utf-8")
     design = results.design
-    x = design.parameters[0] if design.parameters and len(design.sizes) == 1 else "n"
+    samples = design.samples.values()
+    # Curves run along n, or else along the first numerical parameter that varies.
+    entries = {
+        name: {s.parameters.get(name) for s in samples} - {None} for name in design.parameters
+    }
+    varying = [k for k, v in entries.items() if len(v) > 1 and str not in map(type, v)]
+    x = varying[0] if varying and len(design.sizes) == 1 else "n"
     alpha = 0.05 if 0.05 in alphas else alphas[0]
-    for kind in KIND.options:
+    wanted = {kind: (kind, null if kind == "size-power" else None) for kind in KIND.options}
+    for stem, (kind, under) in (
+        wanted | ({"size-adjusted": ("power", null)} if null else {})
+    ).items():
         with suppress(InputError):  # not every figure suits every design
-            under = null if kind == "size-power" else None
             charts = results.charts(kind, alpha=alpha, x=x, null=under)
-            (folder / f"{kind}.pdf").write_bytes(image(charts, "pdf", results.provenance))
+            draw(Figure(), charts, results.provenance).savefig(folder / f"{stem}.pdf")
     results.save(folder / "results.zip")

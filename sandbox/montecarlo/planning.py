@@ -1,6 +1,7 @@
 """How long a sample, and how many replications, a question needs."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple
@@ -30,6 +31,14 @@ def required_replications(margin: float, rate: float = 0.5) -> int:
     return math.ceil(rate * (1 - rate) * (Z_95 / margin) ** 2)
 
 
+def _takes(test: Any, n: int) -> bool:
+    try:
+        test.check_length(n)
+    except InputError:
+        return False
+    return True
+
+
 def required_n(
     test: Any,
     process: Any,
@@ -45,6 +54,12 @@ def required_n(
     power, most = Number("power", 0.8, above=0, below=1).check(power), LENGTH.check(most, "most")
     processes = {"process": process} | ({} if null is None else {"null": null})
 
+    # The least n that the test takes, which may be more than SMALLEST when it has many lags.
+    smallest = SMALLEST
+    if hasattr(test, "check_length") and not isinstance(test, type):
+        test.check_length(most)
+        smallest += bisect_left(range(SMALLEST, most), True, key=lambda n: _takes(test, n))
+
     @cache
     def power_at(n: int) -> Estimate:
         study = Study(processes, {"test": test}, n, replications=replications, seed=seed)
@@ -55,7 +70,7 @@ def required_n(
         return study.run(progress=False).rate("process", "test", n, alpha, null and "null")
 
     def first(reached: Callable[[Estimate], bool]) -> int:
-        low, high = SMALLEST - 1, SMALLEST
+        low, high = smallest - 1, smallest
         while not reached(power_at(high)):
             if high >= most:
                 found = percent(power_at(high).value)

@@ -8,7 +8,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sandbox.charts import Chart, figure
+from sandbox.charts import Chart
 from sandbox.core.errors import InputError
 from sandbox.core.parameters import Integer
 from sandbox.core.text import count, listing, spreadsheet_text
@@ -16,6 +16,7 @@ from sandbox.montecarlo import figures, files, running, tables
 from sandbox.montecarlo.answers import Answers, Levels
 from sandbox.montecarlo.cells import Null
 from sandbox.montecarlo.design import Design
+from sandbox.montecarlo.latex import latex
 from sandbox.montecarlo.store import Store, check_memory
 
 if TYPE_CHECKING:
@@ -57,17 +58,22 @@ class Results(Answers):
         y: str | None = None,
         null: Null | None = None,
         n: int | None = None,
+        panels: str = "test",
     ) -> list[Chart]:
         """One of "power", "heatmap", "pvalue", "discrepancy" or "size-power", as chart data.
 
         `x` and a heat map's `y` are "n", "process" or a grid parameter. `null` makes rates
         size-adjusted, and is the null of size-power curves. `n` keeps one sample size.
+        Power curves have a panel for each "test", or for each "process" to compare the tests.
         """
-        return figures.charts(self, kind, alpha, x, y, null, n)
+        return figures.charts(self, kind, alpha, x, y, null, n, panels)
 
     def plot(self, kind: str = "power", **options: Any) -> "Figure":
         """Draw `charts` with matplotlib. The default is rejection rate against n."""
-        return figure(self.charts(kind, **options), caption=self.provenance)
+        from matplotlib import pyplot
+
+        charts = self.charts(kind, **options)
+        return figures.draw(pyplot.figure(), charts, self.provenance)
 
     # Tables. With `null` they are size-adjusted. Each returns its text, and writes it to `path`.
 
@@ -89,7 +95,7 @@ class Results(Answers):
         self, path: Where | None = None, *, alpha: Levels = 0.05, null: Null | None = None
     ) -> str:
         """Needs the booktabs package."""
-        return _written("\n".join(map(tables.latex, self._tables(alpha, null))), path)
+        return _written("\n".join(map(latex, self._tables(alpha, null))), path)
 
     def _tables(self, alpha: Levels = 0.05, null: Null | None = None) -> list[tables.Printed]:
         return tables.printed(self, alpha, null, self.provenance)
@@ -166,5 +172,7 @@ def tidy_csv(frame: "DataFrame") -> str:
 
 def _written(text: str, path: Where | None) -> str:
     if path is not None:
-        Path(path).expanduser().write_text(text, encoding="utf-8")
+        path = Path(path).expanduser()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8")
     return text

@@ -1,13 +1,14 @@
 """Running a study's tasks: in this thread, on all cores, or on an executor."""
 
+import os
 import signal
 import sys
+import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import ExitStack, contextmanager
-from functools import partial
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
 from tqdm import tqdm
@@ -58,7 +59,7 @@ def run(store: Store, workers: int | None, executor: Any, checkpoint: Any, progr
             work_here(lambda: time.monotonic() < trial_ends)
             work_here(lambda: planner.seconds_left() < WORTH_STARTING_PROCESSES)
             pool = stack.enter_context(_processes(cores))
-            _farm_out(planner, record, pool.submit, lambda: cores, REMOTE_SECONDS)
+            _farm_out(planner, record, pool.submit, lambda: cores, REMOTE_SECONDS, cancel=False)
         else:
             for test in design.tests.values():
                 for n in design.sizes if isinstance(test, Test) else ():
@@ -74,8 +75,12 @@ def _farm_out(
     submit: Callable[..., Any],
     capacity: Callable[[], int],
     seconds: float,
+    cancel: bool = True,
 ) -> None:
-    """Keep the workers busy, and take results in the order that they were handed out."""
+    """Keep the workers busy, and take results in the order that they were handed out.
+
+    On a stop, `cancel` withdraws the waiting tasks. loky cannot kill a pool that holds such tasks.
+    """
     pending: deque[tuple[Task, Any, Any]] = deque()
     room, asked = 0, -float("inf")
     try:
@@ -93,13 +98,15 @@ def _farm_out(
                 task, group, future = pending.popleft()
                 record(task, group, future.result())
     finally:
-        for *_, future in pending:
+        for *_, future in pending if cancel else ():
             future.cancel()
 
 
 def _remote(executor: Any, workers: int) -> tuple[Callable[..., Any], Callable[[], int]]:
     """How to submit to a user's executor, and how many tasks it can run at once."""
     if hasattr(executor, "get_executor"):
+        if not executor.nthreads():
+            print("The Dask scheduler has no workers yet. Waiting for one.", file=sys.stderr)
         pool = executor.get_executor(pure=False)
         return pool.submit, lambda: sum(executor.nthreads().values())
     import cloudpickle
@@ -123,14 +130,27 @@ def _processes(count: int) -> Iterator[Any]:
 
     pool = loky.ProcessPoolExecutor(
         count,
-        timeout=10,  # so that the workers of a killed run leave too
-        initializer=partial(signal.signal, signal.SIGINT, signal.SIG_IGN),
+        initializer=_serve,
+        initargs=(os.getpid(),),
         env=dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1"),
     )
     try:
         yield pool
     finally:
         pool.shutdown(kill_workers=True)
+
+
+def _serve(parent: int) -> None:
+    """In a worker: leave Ctrl-C to the parent, and do not outlive it if it is killed."""
+    import psutil
+
+    def follow() -> None:
+        with suppress(psutil.NoSuchProcess):
+            psutil.Process(parent).wait()
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=follow, daemon=True).start()
 
 
 def _progress_bar(store: Store, shown: bool) -> Any:

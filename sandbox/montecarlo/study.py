@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from sandbox.core.errors import InputError
 from sandbox.core.parameters import SEED
 from sandbox.core.text import count
 from sandbox.montecarlo import running
@@ -41,6 +42,7 @@ class Study:
         self.replications = REPLICATIONS.check(replications)
         self.design = Design.of(processes, tests, estimators, n, SEED.check(seed), kinds)
         self.partial: Results | None = None
+        self._stopped_as: dict[str, Any] = {}
         check_memory(self.design, self.replications, 1)
 
     def run(
@@ -54,16 +56,25 @@ class Study:
         """Run on all cores, on `workers` of them, or on a Dask Client or other `executor`.
 
         The numbers are the same whichever it is. With a `checkpoint` folder, a run that was
-        stopped or killed carries on. After Ctrl-C, `partial` holds the finished work, and running
-        again carries on from it.
+        stopped or killed carries on. After Ctrl-C or an error, `partial` holds the finished work,
+        and running again carries on from it.
         """
-        store = self.partial.store if self.partial else Store(self.design, self.replications)
+        design = self.design.as_now()
+        if self.partial and design.has_custom_parts and design.identity != self._stopped_as:
+            raise InputError(
+                "A function of this study, or a value that it reads, has changed since the run "
+                "stopped. Undo the change, or set study.partial = None to start afresh."
+            )
+        store = self.partial.store if self.partial else Store(design, self.replications)
         try:
             running.run(store, workers, executor, checkpoint, progress)
-        except KeyboardInterrupt:
-            self.partial = Results(store)
-            where = f"the checkpoint {checkpoint}" if checkpoint else "study.partial"
-            print(f"Stopped. Finished work is in {where}; run again to go on.", file=sys.stderr)
+        except BaseException as stop:
+            if isinstance(stop, KeyboardInterrupt):
+                where = f"the checkpoint {checkpoint}" if checkpoint else "study.partial"
+                print(f"Stopped. Finished work is in {where}; run again to go on.", file=sys.stderr)
+            elif not any(store.done.values()):
+                raise
+            self.partial, self._stopped_as = Results(store), design.as_now().identity
             raise
         self.partial = None
         return Results(store)

@@ -53,3 +53,14 @@ def test_a_design_file_gives_the_librarys_numbers_and_is_not_overwritten(tmp_pat
 def test_a_mistake_names_its_key(tmp_path, capsys, old, new, message):
     assert run(tmp_path, DESIGN.replace(old, new)) == 2
     assert message in capsys.readouterr().err and not (tmp_path / "out").exists()
+
+
+def test_a_grid_of_shock_laws_is_read_and_drawn_along_its_numbers(tmp_path):
+    design = DESIGN.replace("[50, 100]", "50").replace(
+        'c/n)", c =', 'c/n, shocks=law)", law = ["StudentT(3)", "StudentT(9)"], c ='
+    )
+    assert run(tmp_path, design) == 0
+    results = sb.Results.load(tmp_path / "out" / "results.zip")
+    expected = sb.AR(phi=0.8, shocks=sb.StudentT(9)).simulate(50, seed=1)
+    assert (results.path("local, law=StudentT(9), c=10", 50, 0) == expected).all()
+    assert {"power.pdf", "size-adjusted.pdf"} <= {path.name for path in tmp_path.glob("out/*")}

@@ -122,3 +122,10 @@ def test_names_stay_text_in_every_table():
     assert results.to_latex().isascii() and r"\toprule" in results.to_latex()
     assert "<i>" not in results._repr_html_()
     results.plot().canvas.draw()
+
+
+def test_the_search_for_n_starts_where_the_test_can_run():
+    test, process = sb.ADF(lags=12), sb.WhiteNoise()
+    found = sb.required_n(test, process, 0.5, replications=300)
+    rate = sb.Study([process], [test], found.n, replications=300).run().table().rate[0]
+    assert 0.5 <= rate < 0.56

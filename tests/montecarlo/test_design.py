@@ -141,6 +141,9 @@ def test_spurious_regression_rejects_as_davidson_and_mackinnon_found():
         ({"tests": ["ADF"]}, "A test is one such as"),
         ({"tests": [lambda y: -2.5]}, "must return a p-value"),
         ({"tests": [lambda y: y[0] > 0]}, "must return a p-value"),
+        ({"processes": [lambda rng, n: np.random.default_rng().random(n)]}, "two series for one"),
+        ({"processes": sb.grid(lambda c: WALK, k=[1])}, "do not fit its function"),
+        ({"kinds": "size"}, "kinds must be a dict"),
         ({"kinds": {"wlak": "size"}}, "wlak"),
         ({"replications": 10**12}, "needs about 24,000.0 GB"),
     ],
@@ -163,3 +166,34 @@ def test_a_function_that_warns_on_every_path_is_heard_once():
     with pytest.warns(UserWarning, match="the first value") as heard:
         run([WALK], [noisy], [50, 100])
     assert len(heard) == 1
+
+
+def test_grids_take_lists_shock_laws_named_values_and_series():
+    laws = [sb.StudentT(3), sb.StudentT(9)]
+    processes = sb.grid(sb.AR, phi=[[1], np.array([0.5, 0.2])], shocks=laws)
+    results = run(processes, [sb.ADF()], 50, replications=20)
+    nulls = results.size_adjusted({"phi": [1.0], "shocks": laws[1]}).null
+    assert set(nulls) == {"phi=[1], shocks=StudentT(df=9)"}
+    (chart,) = results.charts("heatmap", x="phi", y="shocks")
+    assert list(chart.x.ticks.values()) == ["[1]", "[0.5, 0.2]"]
+
+    def own(rng, n, law, shape):
+        return shape(law.rvs(n, random_state=rng))
+
+    processes = sb.grid(own, law={"t3": stats.t(3)}, shape=[np.cumsum, np.sort])
+    results = run(processes, [sb.ADF()], 50, replications=5)
+    steps = np.diff(results.path("law=t3, shape=cumsum", 50, 2), prepend=0)
+    assert results.path("law=t3, shape=sort", 50, 2) == pytest.approx(np.sort(steps))
+
+
+def test_a_class_stands_for_its_default():
+    results = run([WALK], [sb.ADF, sb.Regression], 50, estimators=[sb.LeastSquaresAR])
+    assert list(results.design.methods) == ["ADF", "Regression()", "LeastSquaresAR()"]
+    assert results.failures().empty
+
+
+def test_an_infinite_estimate_fails_and_an_infinite_interval_covers():
+    own = sb.CustomEstimator(lambda y: (np.inf if y[0] > 0 else 1, 0, np.inf), truth=1)
+    row = run([WALK], (), 9, estimators=[own]).estimates().iloc[0]
+    assert (row["mean"], row.coverage) == (1, 1)
+    assert row.failures == (WALK.simulate(9, paths=700, seed=1)[:, 0] > 0).sum()

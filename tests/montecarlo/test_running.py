@@ -4,6 +4,8 @@ import json
 import multiprocessing
 import os
 import signal
+import subprocess
+import sys
 import threading
 import time
 import zipfile
@@ -173,3 +175,53 @@ def test_a_file_of_format_version_1_opens_and_extends():
         for cell in design.truths:
             assert results.statistics(*cell)[:10] == pytest.approx(again.statistics(*cell)[:10])
     assert list(old.estimates().quantity) == ["phi1"] * 2
+
+
+def test_an_error_keeps_finished_work_unless_the_function_then_changes():
+    cut, broken = 0.5, iter(range(500))
+
+    def own(y):
+        return cut if next(broken, None) != 499 else y.men()
+
+    stopped = sb.Study([sb.RandomWalk()], [own], 30, replications=2000)
+    with pytest.raises(AttributeError):
+        stopped.run(workers=1)
+    assert 0 < stopped.partial.replications < 500
+    cut = 0.01
+    with pytest.raises(sb.InputError, match="has changed since the run stopped"):
+        stopped.run()
+    cut = 0.5
+    assert stopped.run(workers=1).complete
+
+
+SCRIPT = """
+import os, signal, time
+import sandbox as sb
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+parent = os.getpid()
+
+def slow(y):
+    time.sleep(0.01)
+    if os.getpid() != parent:
+        print(os.getpid(), flush=True)
+    return 0.5
+
+try:
+    sb.Study([sb.RandomWalk()], [slow], 30).run(workers=2, progress=False)
+except KeyboardInterrupt:
+    pass
+"""
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends signals")
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGKILL"])
+def test_a_stopped_script_leaves_no_workers_and_no_traceback(tmp_path, stop):
+    (tmp_path / "script.py").write_text(SCRIPT)
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, tmp_path / "script.py"], **pipes) as script:
+        assert int(script.stdout.readline()) != script.pid
+        script.send_signal(getattr(signal, stop))
+        script.wait()
+        _, errors = script.communicate(timeout=20)  # the pipes close when every worker has gone
+    assert "Traceback" not in errors
