@@ -1,6 +1,7 @@
 """`sandbox study`: run a design file, and write its tables and figures."""
 
 import argparse
+import logging
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
@@ -42,6 +43,8 @@ def _cluster(address: str | None) -> Any:
         from distributed import Client
     except ImportError:
         raise InputError('--scheduler needs Dask: pip install "dask[distributed]".') from None
+    # A lost scheduler gets our own message, in place of the tracebacks that Dask logs.
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     try:
         return Client(address, timeout=10)
     except (OSError, ValueError) as error:

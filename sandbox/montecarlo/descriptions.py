@@ -3,10 +3,10 @@
 import dis
 import functools
 import hashlib
-import inspect
 import sys
 import types
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +15,8 @@ import numpy as np
 from sandbox.core.errors import InputError
 from sandbox.core.values import Value, from_plain, to_plain
 from sandbox.montecarlo.custom import name_of
+
+_SCALAR = str | bytes | int | float | complex | np.generic
 
 
 @dataclass(frozen=True)
@@ -45,13 +47,14 @@ def _function(thing: Any) -> dict[str, str]:
 
 def _content(thing: Any, seen: set[int]) -> Any:
     """What decides a function's results: its code and the values it reads, but not its place."""
-    if thing is None or isinstance(thing, str | bytes | int | float | complex | np.generic):
+    if thing is None or isinstance(thing, _SCALAR):
         return thing
     if id(thing) in seen:
         return None
+    seen = seen | {id(thing)}
 
     def inner(*parts: Any) -> list[Any]:
-        return [_content(part, seen | {id(thing)}) for part in parts]
+        return [_content(part, seen) for part in parts]
 
     match thing:
         case Value():
@@ -113,7 +116,9 @@ def _read_by(function: types.FunctionType) -> dict[str, Any]:
     """The variables outside a function that it reads, and what it uses of the user's modules."""
     steps = list(_instructions(function.__code__))
     read = {s.argval: function.__globals__.get(s.argval) for s in steps if "GLOBAL" in s.opname}
-    read |= inspect.getclosurevars(function).nonlocals
+    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
+        with suppress(ValueError):  # not assigned yet
+            read[name] = cell.cell_contents
     attributes = sorted({s.argval for s in steps if s.opname in ("LOAD_ATTR", "LOAD_METHOD")})
 
     def used(value: Any, depth: int = 0) -> Any:

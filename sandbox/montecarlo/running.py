@@ -7,7 +7,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
@@ -97,6 +97,11 @@ def _farm_out(
             if wait([pending[0][2]], timeout=0.25).done:
                 task, group, future = pending.popleft()
                 record(task, group, future.result())
+    except CancelledError:
+        raise ConnectionError(
+            "The executor dropped its tasks, as happens when a scheduler goes away. Finished work "
+            "is kept; run again to go on."
+        ) from None
     finally:
         for *_, future in pending if cancel else ():
             future.cancel()

@@ -21,6 +21,7 @@ PROGRAMS = [
     "@functools.cache\ndef h(): return {k}\nf = lambda y: h()",
     "@dataclasses.dataclass(frozen=True)\nclass T(sb.ADF):\n def compute(s, y): return {k}\n"
     "f = T()",
+    "def make():\n return lambda y: {k} or later\n later = 0\nf = make()",
     "mine.h = lambda: {k}\nf = lambda y: mine.h()",
 ]
 

@@ -9,7 +9,7 @@ import sys
 import threading
 import time
 import zipfile
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -65,19 +65,20 @@ def test_a_dask_cluster_that_loses_a_worker_midway_agrees():
 
 
 def test_twenty_kills_at_random_moments(tmp_path, monkeypatch):
-    started = time.perf_counter()
     expected = study(12_000).run(workers=1)
-    seconds = time.perf_counter() - started
     monkeypatch.setattr(checkpoints.Checkpoint, "save_if_due", checkpoints.Checkpoint.save)
     monkeypatch.setattr(running, "LOCAL_SECONDS", 0.003)
     saved = []
-    for index, share in enumerate(np.random.default_rng(1).random(20)):
+    for index, delay in enumerate(np.random.default_rng(1).uniform(0, 0.02, 20)):
         folder = tmp_path / str(index)
         child = multiprocessing.get_context("fork").Process(
             target=study(12_000).run, kwargs={"checkpoint": folder, "workers": 1, "progress": False}
         )
         child.start()
-        time.sleep(1.5 * share * seconds)
+        # Going by the files written spreads the kills over the run on a machine of any speed.
+        while child.is_alive() and len(list(folder.glob("part-*.zip"))) < index:
+            time.sleep(0.002)
+        time.sleep(delay)
         child.kill()
         child.join()
         saved.append(len(list(folder.glob("part-*.zip"))))
@@ -192,6 +193,25 @@ def test_an_error_keeps_finished_work_unless_the_function_then_changes():
         stopped.run()
     cut = 0.5
     assert stopped.run(workers=1).complete
+
+
+def test_an_executor_that_drops_its_tasks_is_named_and_the_work_kept():
+    class Failing(Executor):
+        calls = iter(range(3))
+
+        def submit(self, function, *arguments):
+            future = Future()
+            if next(self.calls, None) is None:
+                future.cancel()
+                future.set_running_or_notify_cancel()
+            else:
+                future.set_result(function(*arguments))
+            return future
+
+    stopped = study(20_000)
+    with pytest.raises(ConnectionError, match="scheduler goes away"):
+        stopped.run(executor=Failing())
+    assert sum(stopped.partial.done.values()) > 0
 
 
 SCRIPT = """
