@@ -3,6 +3,7 @@
 import io
 
 import pandas as pd
+from playwright.sync_api import expect
 
 from tests.browser.pages import chart, control, marks_of, press, settle, type_in, value_of, visit
 from tests.browser.test_tools import downloaded
@@ -72,3 +73,20 @@ def test_a_chart_downloads_as_pictures_and_data_and_the_script_is_shown(site, pa
     assert list(map(float, data[data.series == "sample"].y)) == marks_of(page, "ACF")["sample"]["y"]
     press(page, "Show the Python")
     page.get_by_text("process=sb.AR(phi=0.9)").wait_for()
+
+
+def test_stepping_back_hides_the_answer_and_a_copied_link_opens_at_its_experiment(site, new_page):
+    page = new_page(permissions=["clipboard-read", "clipboard-write"])
+    visit(page, site.url("03-random-walks"))
+    market = page.get_by_role("region", name="Find the real market")
+    market.get_by_role("button", name="Lecture mode").click()
+    for key, revealed in ("PageDown", True), ("PageUp", False):
+        page.keyboard.press(key)
+        settle(page)
+        assert ("S&P 500" in market.locator(".xp-stage").inner_text()) == revealed
+        assert ("Predict" in market.inner_text()) != revealed
+    page.keyboard.press("Escape")
+    market.get_by_role("button", name="Copy link").click()
+    other = visit(new_page(), page.evaluate("navigator.clipboard.readText()"))
+    expect(other.get_by_role("region", name="Find the real market")).to_be_in_viewport(ratio=0.9)
+    assert "damaged" not in other.inner_text("body")

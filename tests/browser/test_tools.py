@@ -151,3 +151,21 @@ def test_an_ambiguous_paste_is_asked_about(site, page):
     page.get_by_text("decimals or for thousands").wait_for()
     choose(page, "decimal", "point: 1,234.5")
     assert marks_of(page, "y")["line"]["y"] == list(values)
+
+
+def test_a_gap_is_drawn_as_one_and_a_preset_about_an_example_puts_the_upload_away(site, page):
+    series = sb.example("electrical")
+    content = series.drop(series.index[100:103]).to_csv().encode()
+    visit(page, site.url("your-data"))
+    file = {"name": "mine.csv", "mimeType": "text/csv", "buffer": content}
+    control(page, "file").locator("[type=file]").set_input_files(file)
+    page.get_by_text("Before going on.").wait_for()
+    assert list(np.flatnonzero(np.isnan(marks_of(page, series.name)["line"]["y"]))) == [100]
+    press(page, "Is GDP trend-stationary?")
+    assert page.locator(".xp-stage").inner_text().startswith("US real GDP")
+
+
+@pytest.mark.parametrize("name", ["explorer", "size-and-power"])
+def test_no_column_of_a_tools_table_is_cut_off_on_a_phone(site, new_page, name):
+    page = visit(new_page(viewport={"width": 375, "height": 740}), site.url(name))
+    assert page.locator(".xp-table").evaluate("node => node.scrollWidth <= node.clientWidth")

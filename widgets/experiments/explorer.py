@@ -154,7 +154,7 @@ def beyond_fitting(drawn: Ensemble) -> list[sb.Text]:
 def verdict(process: sb.Process) -> sb.Text:
     """The words speak of roots and the chart shows their inverses, which looks like a mistake."""
     block = process.verdict.block()
-    if not any(abs(abs(root.inverse) - 1) > 1e-6 for root in process.roots):
+    if "inside" not in block.text and "outside" not in block.text:
         return block
     return replace(block, text=f"{block.text} (The chart shows 1/root: inside and outside swap.)")
 
@@ -189,6 +189,7 @@ def explorer(
     horizon: int = 0,
 ) -> Layout:
     if view == "fit":
+        horizon = min(horizon, n)
         drawn = process.ensemble(n + horizon, paths=highlighted, seed=seed)
         y = drawn.paths[-1]
         fit = fit_view(process, y, min(horizon, len(y) // 2), model, lags)

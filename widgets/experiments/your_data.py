@@ -5,6 +5,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 import sandbox as sb
 from sandbox.analysis import Analysis, sections
 from sandbox.analysis.power import ROOT, sharpening
@@ -131,8 +133,10 @@ def controls(form: Form) -> dict[str, Any]:
 
 def undecided(source: Source, error: sb.InputError) -> Layout:
     """What was read, when the diagnosis cannot go on without a choice."""
-    series, words = source.coverage.series, str(error)
-    line = sb.Line(axis_values(series.index), series.to_numpy(), width=1)
+    series, words = source.coverage.present, str(error)
+    x, breaks = axis_values(series.index), np.flatnonzero(source.coverage.missing) + 1
+    y = np.insert(series.to_numpy(float), breaks, np.nan)  # the line stops at each gap
+    line = sb.Line(np.insert(x, breaks, x[breaks - 1]), y, width=1)
     chart = sb.Chart(source.name, [line], description="The series as it was read.", wide=True)
     for name, control in ("gaps", "gaps"), ("duplicates", "repeated dates"):
         if f"Set {name} to 'interpolate'" in words or f"Set {name} to 'first'" in words:

@@ -39,7 +39,8 @@ export function writeAddress(name, version, values) {
   history.replaceState(history.state, "", `${location.pathname}${location.search}#${pairs}`);
 }
 
-// Without the query, where an access token would be.
-export function shareableLink() {
-  return location.origin + location.pathname + location.hash;
+// Without the query, where an access token would be. It opens at the experiment `shown`, if any.
+export function shareableLink(shown) {
+  const place = shown ? `${encodeURIComponent(shown)}._show=true&` : "";
+  return `${location.origin}${location.pathname}#${place}${location.hash.slice(1)}`;
 }

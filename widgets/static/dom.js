@@ -12,9 +12,6 @@ export function element(tag, attributes = {}, ...children) {
   return node;
 }
 
-// Without it, JupyterLab takes keys for itself: X would cut the cell.
-export const OWN_KEYS = { "data-lm-suppress-shortcuts": "true" };
-
 export function button(label, onclick, attributes = {}) {
   return element("button.button", { type: "button", onclick, ...attributes }, label);
 }

@@ -1,5 +1,5 @@
 // Lecture mode: one experiment fills the screen, and keys step through presets and experiments.
-import { element, OWN_KEYS } from "./dom.js";
+import { element } from "./dom.js";
 
 const KEYS = "→ ← steps · ↓ ↑ experiments · Space play · N new sample · P pin · T theory · Esc leave";
 
@@ -10,7 +10,7 @@ export class Lecture {
     this.home.style.minHeight = `${host.node.offsetHeight}px`; // the page behind keeps its place
     this.dialog = element(
       "dialog.lecture",
-      { "aria-label": host.setup.title, tabindex: -1, ...OWN_KEYS, onkeydown: (event) => this.key(event), onclose: () => this.dialog.open || this.leave() },
+      { "aria-label": host.setup.title, tabindex: -1, onkeydown: (event) => this.key(event), onclose: () => this.dialog.open || this.leave() },
       host.node,
       element(".keys", {}, KEYS),
     );

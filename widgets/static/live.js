@@ -3,7 +3,7 @@ import { ownsAddress, readAddress, shareableLink, writeAddress } from "./address
 import { Stage } from "./blocks.js";
 import { Connection, withArrays } from "./connection.js";
 import { nearestStop, Panel, stops } from "./controls.js";
-import { button, element, OWN_KEYS, same, save, setText, showText } from "./dom.js";
+import { button, element, same, save, setText, showText } from "./dom.js";
 import { Lecture } from "./lecture.js";
 import { Prompts } from "./prompts.js";
 
@@ -32,9 +32,11 @@ class Experiment {
     const tools = element(".tools", {}, this.pinLabel, ...Object.values(this.buttons));
     const bar = element(".bar", {}, element("strong.title", {}, title), this.panel.tabs, tools);
     const parts = layout === "questions" ? [this.panel.node, this.message] : [bar, this.panel.node, element(".main", {}, this.message, this.stage.node, this.prompts.node)];
-    this.node = element(`section.live.${layout}`, { "aria-label": title, "data-experiment": name, ...OWN_KEYS }, ...parts);
+    this.node = element(`section.live.${layout}`, { "aria-label": title, "data-experiment": name }, ...parts);
     this.node.experiment = this;
     parent.append(this.node);
+    // JupyterLab takes keys as its own commands (X cuts the cell) unless the focused element itself opts out.
+    parent.addEventListener("focusin", ({ target }) => (target.dataset.lmSuppressShortcuts = "true"));
 
     this.stopListening = new AbortController();
     addEventListener("hashchange", () => location.hash.includes("=") && this.openAddress(), { signal: this.stopListening.signal });
@@ -50,7 +52,7 @@ class Experiment {
 
   async openAddress() {
     const given = readAddress(this.setup.name, this.setup.link.version);
-    const { _pin: pin, _theory: theory, ...values } = given ?? {};
+    const { _pin: pin, _theory: theory, _show: show, ...values } = given ?? {};
     this.notice = given ? "" : this.setup.link.damaged;
     if ((theory !== false) !== this.theory) this.toggleTheory();
     if (this.pinned) this.togglePin();
@@ -63,6 +65,7 @@ class Experiment {
       this.restoring = false;
     }
     this.state = values;
+    if (show) this.finished.push(() => this.node.scrollIntoView({ block: "center", behavior: "instant" }));
     this.refresh({ link: true });
   }
 
@@ -173,12 +176,13 @@ class Experiment {
 
   async copyLink() {
     for (const node of document.querySelectorAll(".xp-live")) node.experiment.record();
+    const link = shareableLink(this.setup.layout === "lesson" && this.setup.name);
     try {
-      await navigator.clipboard.writeText(shareableLink());
+      await navigator.clipboard.writeText(link);
       setText(this.buttons.link, "Copied");
       setTimeout(() => setText(this.buttons.link, "Copy link"), 1500);
     } catch {
-      showText(this.node, "A link to this view", shareableLink());
+      showText(this.node, "A link to this view", link);
     }
   }
 
@@ -190,7 +194,11 @@ class Experiment {
 
   describe(values) {
     const shown = this.panel.controls.filter(({ name }) => name in values);
-    const words = shown.slice(0, 2).map(({ name, symbol, label }) => `${symbol || label} = ${values[name]}`);
+    const words = shown.slice(0, 2).map(({ name, symbol, label, kind, options }) => {
+      const named = (value) => options?.find(([option]) => same(option, value))?.[1] ?? value;
+      const value = kind === "flag" ? (values[name] ? "on" : "off") : [values[name]].flat().map(named).join(" and ");
+      return symbol ? `${symbol} = ${value}` : `${label} was ${value}`;
+    });
     return words.length ? `Faint: ${words.join(", ")}${shown.length > 2 ? ", …" : ""}` : "";
   }
 

@@ -22,6 +22,9 @@ export class Prompts {
   }
 
   go(position) {
+    // A question that is asked again gets back the picture it was first asked over, not its answer.
+    const again = this.question && position <= this.position && this.steps[position].predict;
+    if (again) this.host.preset(this.steps[position - 1] ?? { values: {} });
     Object.assign(this, { position, tried: false });
     if (this.steps[position].predict) this.render();
     else this.apply();
@@ -55,13 +58,14 @@ export class Prompts {
     const count = this.asking.length > 1 ? ` (${this.position + 1} of ${this.asking.length})` : "";
     const words = this.tried ? { heading: `${label}.`, text: outcome } : { heading: `Predict${count}.`, text: predict };
     this.words.replaceChildren(sentence({ ...words, tone: "plain" }));
-    setText(this.action, !this.tried ? "Try it" : this.asking.length > 1 ? "Next question" : "Ask again");
+    setText(this.action, !this.tried ? "Try it" : this.position + 1 < this.asking.length ? "Next question" : "Ask again");
   }
 
   // One step forwards or back for a lecturer's clicker. False when there is none left.
   step(direction) {
     if (!this.steps.length) return false;
     if (direction > 0 && !this.tried) this.apply();
+    else if (direction < 0 && this.tried && this.steps[this.position].predict) this.go(this.position);
     else if (this.steps[this.position + direction]) this.go(this.position + direction);
     else return false;
     return true;

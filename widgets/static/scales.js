@@ -99,5 +99,7 @@ export function ticks(axis, [low, high], most) {
     const factors = 3 * decades <= most ? [1, 2, 5] : [1];
     return labelled(powers.flatMap((power) => factors.map((factor) => Number(`${factor}e${power}`))));
   }
-  return labelled(multiples(low, high, Math.max(roundStep((high - low) / most), axis.integer ? 1 : 0)));
+  const spaced = (count) => multiples(low, high, Math.max(roundStep((high - low) / count), axis.integer ? 1 : 0));
+  const values = spaced(most);
+  return labelled(values.length > 1 ? values : spaced(2 * most)); // one tick gives no scale
 }
