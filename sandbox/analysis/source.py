@@ -10,12 +10,12 @@ import pandas as pd
 
 from sandbox.charts import Table, Text
 from sandbox.core.arrays import as_floats
+from sandbox.core.dates import dates_of
 from sandbox.core.errors import InputError
 from sandbox.core.text import count, listing
 from sandbox.data.dates import date_text
 from sandbox.data.gaps import Coverage, between
 from sandbox.data.reading import Reading, in_time_order, read
-from sandbox.diagnostics.dates import dates_of
 
 
 def as_reading(y: Any) -> Reading:

@@ -1,6 +1,7 @@
 """Finds the subcommand, runs it, and turns bad input into a message."""
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -24,10 +25,14 @@ def main(words: Sequence[str] | None = None) -> int:
     parser.add_argument("--version", action="version", version=version("stochastic-sandbox"))
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, summary in COMMANDS.items():
-        command = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
+        command = commands.add_parser(
+            name, help=summary, description=f"{summary[0].upper()}{summary[1:]}."
+        )
         if name in words[:1]:
             module = import_module(f"sandbox.cli.{name}")
             module.add_arguments(command)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a redirected stream may lack φ or y₀
     arguments = parser.parse_args(words)
     try:
         return module.run(arguments) or 0

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from sandbox.core.dates import oldest_first
 from sandbox.core.errors import InputError
 
 Floats = NDArray[np.floating[Any]]
@@ -17,13 +18,6 @@ def as_floats(values: ArrayLike) -> Floats:
     return np.require(values, np.float64, ["C", "W", "A", "E"])
 
 
-def oldest_first(y: Any) -> Any:
-    """A pandas Series with dates in time order; anything else as it is."""
-    index = getattr(y, "index", None)
-    dated = getattr(index, "inferred_type", "") in ("datetime64", "datetime", "date", "period")
-    return y.sort_index(kind="stable") if dated and not y.index.is_monotonic_increasing else y
-
-
 def as_paths(y: Any, name: str = "y") -> tuple[Floats, bool]:
     """A series or batch as a (paths, n) array, and whether it was a single series.
 
@@ -31,8 +25,9 @@ def as_paths(y: Any, name: str = "y") -> tuple[Floats, bool]:
     """
     if np.ma.isMaskedArray(y):
         y = np.ma.filled(y.astype(float), np.nan)
+    y = oldest_first(y)
     try:
-        given = np.asarray(oldest_first(y))
+        given = np.asarray(y)
         if given.dtype.kind in "cmM":
             raise TypeError(f"it holds {given.dtype} values")
         values = as_floats(given)

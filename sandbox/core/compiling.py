@@ -26,8 +26,12 @@ def cache_folder() -> Path:
 
 
 def compiled(function: Function) -> Function:
-    """Compile a loop whose sums may be reordered and fused. NaN checks still work."""
-    return _compile(function, fastmath={"reassoc", "contract"})
+    """Compile a loop whose sums may be reordered and fused. NaN checks still work.
+
+    It is always inlined. A call could reach either of two copies whose sums are ordered
+    differently, and the run that compiles would then differ from later ones in the last bits.
+    """
+    return _compile(function, fastmath={"reassoc", "contract"}, forceinline=True)
 
 
 def compiled_in_order(function: Function) -> Function:

@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sandbox.core.arrays import Ints, as_paths, oldest_first
-from sandbox.core.errors import InputError
+from sandbox.core.arrays import Ints
 
 DAY = pd.Timedelta(days=1)
 _MONTHS = {1: "monthly", 3: "quarterly", 6: "half-yearly", 12: "yearly"}
@@ -29,15 +28,6 @@ class Frequency:
     @property
     def trading_days(self) -> bool:
         return isinstance(self.step, pd.offsets.BusinessDay)
-
-
-def as_series(y: Any) -> pd.Series:
-    """One finite series, oldest first, with its own dates or else t = 1..n."""
-    paths, single = as_paths(y)
-    if not single:
-        raise InputError(f"y must be one series, not a batch of shape {paths.shape}.")
-    index = oldest_first(y).index if hasattr(y, "iloc") else pd.RangeIndex(1, paths.shape[1] + 1)
-    return pd.Series(paths[0], index, name=getattr(y, "name", None))
 
 
 def has_dates(index: pd.Index) -> bool:
@@ -72,6 +62,8 @@ def future_dates(index: pd.Index, horizon: int) -> pd.Index:
     if found.step is None:
         return pd.RangeIndex(len(index), len(index) + horizon)
     last = index[-1]
+    if isinstance(last, pd.Timestamp) and last.unit == "ns" and not last.nanosecond:
+        last = last.as_unit("us")  # nanoseconds end in 2262
     if isinstance(found.step, pd.Timedelta) and found.step % DAY == pd.Timedelta(0):
         return pd.date_range(last, periods=horizon + 1, freq=pd.DateOffset(found.step.days))[1:]
     if isinstance(found.step, pd.offsets.BaseOffset):

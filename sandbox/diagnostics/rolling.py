@@ -8,13 +8,13 @@ import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
 
 from sandbox.charts import Axis, Chart, Line, Text
-from sandbox.core.arrays import as_floats
+from sandbox.core.arrays import as_floats, as_paths
+from sandbox.core.dates import dates_of
 from sandbox.core.errors import InputError
 from sandbox.core.outcomes import Outcome
 from sandbox.core.parameters import ALPHA, Integer
 from sandbox.core.text import count, level, percent
-from sandbox.data.dates import as_series, axis_values, future_dates
-from sandbox.diagnostics.dates import dates_of
+from sandbox.data.dates import axis_values, future_dates
 from sandbox.diagnostics.joint import READINGS, reading_codes
 from sandbox.diagnostics.kpss import KPSS
 from sandbox.diagnostics.result import TestResult
@@ -87,9 +87,11 @@ def rolling_tests(
     alpha: float = 0.05,
 ) -> Rolling:
     """Both tests on every `step`-th window, counted from the start of the series."""
-    series = as_series(y)
-    values, dates = series.to_numpy(), dates_of(y)
-    index = series.index if dates is None else dates
+    paths, single = as_paths(y)
+    if not single:
+        raise InputError(f"rolling_tests takes one series, not a batch of shape {paths.shape}.")
+    values, dates = paths[0], dates_of(y)
+    index = pd.RangeIndex(1, len(values) + 1) if dates is None else dates
     window, step = WINDOW.but(high=len(values)).check(window), STEP.check(step)
     alpha = ALPHA.check(alpha)
     windows = sliding_window_view(values, window)[::step]

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 import numpy as np
 
-from sandbox.core.arrays import Floats, Ints, as_paths, oldest_first
+from sandbox.core.arrays import Floats, Ints, as_paths
+from sandbox.core.dates import oldest_first
 from sandbox.core.errors import InputError
 from sandbox.core.outcomes import Outcome, failures_from
 from sandbox.core.parameters import Choice, Integer, Optional

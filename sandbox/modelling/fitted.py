@@ -9,10 +9,10 @@ import numpy as np
 
 from sandbox.charts import Table
 from sandbox.core.arrays import Floats
+from sandbox.core.dates import dates_of
 from sandbox.core.errors import InputError
 from sandbox.core.parameters import Integer
 from sandbox.core.text import number, subscript
-from sandbox.diagnostics.dates import dates_of
 from sandbox.modelling.forecasts import Forecast
 from sandbox.processes import Process
 

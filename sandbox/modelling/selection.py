@@ -11,10 +11,10 @@ import numpy as np
 
 from sandbox.charts import Table, Text
 from sandbox.core.arrays import as_paths
+from sandbox.core.dates import dates_of
 from sandbox.core.errors import InputError
 from sandbox.core.parameters import Choice, Integer, Optional
 from sandbox.core.text import count, fixed
-from sandbox.diagnostics.dates import dates_of
 from sandbox.diagnostics.loops import sums
 from sandbox.modelling.arima import Fit
 from sandbox.modelling.differencing import choose_d, choose_seasonal_d

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 from sandbox.core.arrays import as_paths
+from sandbox.core.errors import InputError
 
 FROZEN = np.array([1.0, 2, 3])
 FROZEN.flags.writeable = False
@@ -38,3 +39,9 @@ def test_every_kind_of_series_becomes_the_one_array_type(y):
 def test_what_is_not_a_series_is_refused(y, message):
     with pytest.raises(ValueError, match=message):
         as_paths(y)
+
+
+def test_a_row_without_a_date_is_refused_and_not_sorted_to_the_end():
+    series = pd.Series([1.0, 2.0, 3.0], pd.to_datetime(["2020-01-01", None, "2020-01-03"]))
+    with pytest.raises(InputError, match=r"NaT.* position 1"):
+        as_paths(series)

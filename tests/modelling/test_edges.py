@@ -192,3 +192,8 @@ def test_studies_of_bias_selection_coverage_and_residual_tests():
     verdicts = results.size_check().set_index("test").verdict
     assert dict(verdicts) == {"True": "on target", "False": "undersized"}
     assert results.frequencies("aic_p", "aic_q").share.sum() == pytest.approx(1)
+
+
+def test_forecast_dates_go_past_the_end_of_nanosecond_time():
+    series = pd.Series(a[:50], pd.date_range("2200", periods=50, freq="YS", unit="ns"))
+    assert sb.fit(series).forecast(20).dates[-1].year == 2269

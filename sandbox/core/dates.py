@@ -2,8 +2,20 @@
 
 from typing import Any
 
-from sandbox.core.arrays import oldest_first
 from sandbox.core.errors import InputError
+
+
+def oldest_first(y: Any) -> Any:
+    """A pandas Series with dates in time order; anything else as it is."""
+    index: Any = getattr(y, "index", None)
+    if getattr(index, "inferred_type", "") not in ("datetime64", "datetime", "date", "period"):
+        return y
+    if index.hasnans:
+        raise InputError(
+            f"y has no date (NaT) at position {index.isna().argmax()}, counting from 0. "
+            "Give that value a date, or drop it."
+        )
+    return y if index.is_monotonic_increasing else y.sort_index(kind="stable")
 
 
 def dates_of(y: Any) -> Any:
@@ -20,9 +32,4 @@ def dates_of(y: Any) -> Any:
         index = pd.DatetimeIndex(index)
     if not isinstance(index, pd.DatetimeIndex | pd.PeriodIndex):
         return index if index.dtype.kind in "iuf" and index.is_monotonic_increasing else None
-    if index.hasnans:
-        raise InputError(
-            f"y has no date (NaT) at position {y.index.isna().argmax()}, counting from 0. "
-            "Give that value a date, or drop it."
-        )
     return index
