@@ -79,8 +79,8 @@ def correlograms(sample: Ensemble, y: Any, lags: int) -> list[Any]:
     process, note = sample.process, ""
     if not process.is_stationary:
         relative = stationary_relative(process)
-        note = "Not stationary, so no exact values exist."
-        note += f" Its {relative[1]} have them." if relative else ""
+        note = "Not stationary, so there is no exact ACF."
+        note += f" Its {relative[1]} have one." if relative else ""
     exact = (None, None) if note else (process.acf(lags), process.pacf(lags))
     return [
         sb.correlogram(y, lags, exact=exact[0]).but(note=note),
