@@ -11,7 +11,7 @@ from sandbox.charts.thinning import thinned
 from sandbox.core.errors import InputError
 from widgets.actions import Download, Link
 from widgets.definition import Layout
-from widgets.server.maths import mathml
+from widgets.server.maths import live_mathml
 
 
 def encode(layout: Layout) -> tuple[list[Any], bytes]:
@@ -52,7 +52,7 @@ class _Encoder:
                 }
             case Equation():
                 # A line may break where the equation has a wide space.
-                parts = [mathml(part) for part in block.latex.split(r"\quad")]
+                parts = [live_mathml(part) for part in block.latex.split(r"\quad")]
                 return {"kind": "equation", "parts": parts, "text": block.text}
             case Download():
                 return {"kind": "download", "label": block.label}

@@ -92,6 +92,8 @@ class LinearProcess(Process):
 
     @cached_property
     def _difference_roots(self) -> Complexes:
+        if not self.seasonal_d:
+            return np.ones(self.d, complex)
         seasonal = inverse_roots(np.array([1.0, -1.0]), self.period)
         return np.append(np.ones(self.d, complex), np.tile(seasonal, self.seasonal_d))
 

@@ -25,6 +25,8 @@ def lag_polynomial(coefficients: Sequence[float] | Floats, sign: int, period: in
 
 def inverse_roots(polynomial: Floats, period: int = 1) -> Complexes:
     """Every λ in polynomial(z^period) = Π(1 - λz), with repeated and unit roots made exact."""
+    if len(polynomial) == 1:
+        return np.empty(0, complex)
     units = []
     for root in (1.0, -1.0):
         while len(polynomial) > 1 and _vanishes(polynomial, root):

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from tests.server.course import write_notebook
 from widgets.server import catalogue
 from widgets.server.guard import changeable_traits
-from widgets.server.maths import mathml
+from widgets.server.maths import live_mathml, mathml
 from widgets.server.prose import markdown
 
 
@@ -80,6 +80,23 @@ def test_links_between_notebooks_lead_to_pages():
 def test_any_latex_gives_well_formed_markup_with_no_foreign_tags(pieces):
     root = ElementTree.fromstring(mathml("".join(pieces)))
     assert all(element.tag.split("}")[-1].startswith(("m", "code")) for element in root.iter())
+
+
+NUMBERS = ["0.95", "12.5", "1.000001", "3", "."]
+AROUND_NUMBERS = [*"x_^{}- ", r"\frac", r"\text{", r"\sqrt[", "]", r"\,", r"\hspace{0.5em}"]
+
+
+@given(st.lists(st.sampled_from(NUMBERS + AROUND_NUMBERS)))
+def test_numbers_put_into_a_remembered_shape_give_the_formula_itself(pieces):
+    latex = "".join(pieces)
+    assert live_mathml(latex) == mathml(latex)
+
+
+def test_a_formula_is_converted_once_for_all_its_numbers():
+    live_mathml("y_{t} = 0.1 y_{t-1} - 0.25 y_{t-2}")
+    conversions = mathml.cache_info().misses
+    assert formulas(live_mathml("y_{t} = 1.37 y_{t-1} - 0.5 y_{t-2}")) == ["yt=1.37yt−1−0.5yt−2"]
+    assert mathml.cache_info().misses == conversions
 
 
 def test_the_browser_can_set_nothing_on_our_own_widget():

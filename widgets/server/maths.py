@@ -3,12 +3,25 @@
 import html
 import re
 from functools import lru_cache
+from itertools import count
 from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
 
 OPENERS = set("([{⟨,;=<>≤≥≈≠∼→±×⋅∈")
 SCRIPTS = "msub", "msup", "munder", "mover"
+DECIMAL = re.compile(r"\d+\.\d+")
+STAND_IN = re.compile(r"(\d+)\.000001")
+
+
+def live_mathml(latex: str) -> str:
+    """`mathml` of a formula whose numbers follow a slider. Its shape is converted only once."""
+    numbers, places = DECIMAL.findall(latex), count()
+    shape = mathml(DECIMAL.sub(lambda _: f"{next(places)}.000001", latex))
+    whole = sorted(map(int, STAND_IN.findall(shape))) == list(range(len(numbers)))
+    if not whole or STAND_IN.search(latex):  # TeX takes the number apart in x^1.5
+        return mathml(latex)
+    return STAND_IN.sub(lambda found: numbers[int(found[1])], shape)
 
 
 @lru_cache(maxsize=4096)

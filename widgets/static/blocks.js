@@ -14,7 +14,8 @@ function mathFrom(source) {
     made.append(...[...node.childNodes].map(copy));
     return made;
   };
-  return copy(new DOMParser().parseFromString(source, "text/html").querySelector("math"));
+  const inert = Object.assign(element("template"), { innerHTML: source }).content;
+  return copy(inert.querySelector("math"));
 }
 
 // In characters: a cell that is kept on one line, and a row that fits across a phone.

@@ -1,5 +1,5 @@
 // One live chart: its canvas, legend, readout and draggable points.
-import { button, element, setText } from "./dom.js";
+import { button, element, setChanged, setText } from "./dom.js";
 import { paint } from "./marks.js";
 import { readable, readout } from "./readout.js";
 import { extent, scale, ticks } from "./scales.js";
@@ -8,6 +8,17 @@ function legendEntry(mark, colours) {
   const kind = mark.kind === "points" ? mark.shape : mark.dashed ? "dashed" : mark.kind;
   const key = element(`i.key.key-${kind}`, { style: `color: ${colours[mark.colour]}` });
   return element("span", {}, key, mark.label);
+}
+
+const WIDTHS = new Map();
+const MOST_WIDTHS = 2000;
+
+// The same few tick labels are measured for every frame.
+function widthOf(pen, words) {
+  const key = `${pen.font} ${words}`;
+  if (WIDTHS.size > MOST_WIDTHS) WIDTHS.clear();
+  if (!WIDTHS.has(key)) WIDTHS.set(key, pen.measureText(words).width);
+  return WIDTHS.get(key);
 }
 
 export class ChartView {
@@ -58,8 +69,8 @@ export class ChartView {
     this.fresh = true;
     setText(this.title, chart.title);
     setText(this.note, chart.note);
-    this.canvas.ariaLabel = `${chart.title}. ${chart.description}`;
-    this.summary.ariaLabel = `Download: ${chart.title}`;
+    setChanged(this.canvas, { ariaLabel: `${chart.title}. ${chart.description}` });
+    setChanged(this.summary, { ariaLabel: `Download: ${chart.title}` });
     this.node.classList.toggle("xp-wide", chart.wide);
     this.canvas.style.touchAction = chart.marks.some((mark) => mark.handle) ? "none" : "";
     this.draw();
@@ -94,8 +105,7 @@ export class ChartView {
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     pen.setTransform(density, 0, 0, density, 0, 0);
     pen.clearRect(0, 0, this.size.width, this.size.height);
-    const font = `${look.size}px system-ui, sans-serif`;
-    if (pen.font !== font) pen.font = font; // setting it recomputes the page's styles
+    setChanged(pen, { font: `${look.size}px system-ui, sans-serif` });
     // Hidden theory still sets the axes, and they hold still under a drag.
     if (!this.dragging) this.ranges = { x: extent(chart.x, "x", all), y: extent(chart.y, "y", all) };
     this.view = { ...look, density, ...this.drawAxes(look) };
@@ -125,7 +135,7 @@ export class ChartView {
     const bottom = size * (chart.x.label ? 2.75 : 1.6);
     const box = { top: 0.6 * size, height: this.size.height - bottom - 0.6 * size };
     const yTicks = ticks(chart.y, ranges.y, Math.max(2.5, box.height / (2.1 * size)));
-    const widest = Math.max(2.2 * size, ...yTicks.map(([, words]) => pen.measureText(words).width));
+    const widest = Math.max(2.2 * size, ...yTicks.map(([, words]) => widthOf(pen, words)));
     box.left = widest + size * (chart.y.label ? 1.8 : 0.6);
     box.width = this.size.width - box.left - size;
     if (chart.square) {
@@ -160,7 +170,7 @@ export class ChartView {
     const room = columns ? Math.max(box.width / columns - 5, 1.5 * size) : box.width;
     for (const [value, words] of xTicks.sort(([a], [b]) => a - b)) {
       gridLine(Math.floor(x(value)), box.top, 1, box.height);
-      const half = Math.min(pen.measureText(words).width, room) / 2;
+      const half = Math.min(widthOf(pen, words), room) / 2;
       const centre = Math.min(x(value), this.size.width - half);
       if (centre - half < taken + 4) continue;
       pen.fillText(words, centre, base + 0.95 * size, room);
@@ -178,7 +188,7 @@ export class ChartView {
   point(pointer) {
     this.pointer = pointer;
     const found = pointer && !this.dragging && this.view && readout(this.chart, this.marks, this.view, ...pointer);
-    this.tip.hidden = this.guide.hidden = !found;
+    for (const node of [this.tip, this.guide]) setChanged(node, { hidden: !found });
     if (!found) return;
     const { box } = this.view;
     setText(this.tip, found.lines.join("\n"));

@@ -1,6 +1,6 @@
 // Real, labelled inputs from the kernel's descriptions. Each builder returns its node, and a
 // function that shows a value without disturbing the input that the user is working.
-import { button, element, same, sentence, uniqueId } from "./dom.js";
+import { button, element, same, sentence, setChanged, uniqueId } from "./dom.js";
 
 const ROUND = [10, 11, 12, 13, 14, 15, 16, 18, 20, 22, 25, 28, 30, 35, 40, 45, 50, 55, 60, 70, 80, 90];
 
@@ -49,7 +49,7 @@ function optionInputs(control, type, onchange) {
     ...labels,
   );
   const chosen = () => options.filter((_, i) => inputs[i].checked).map(([value]) => value);
-  const show = (values) => options.forEach(([value], i) => (inputs[i].checked = values.some((v) => same(v, value))));
+  const show = (values) => options.forEach(([value], i) => setChanged(inputs[i], { checked: values.some((v) => same(v, value)) }));
   return { node, chosen, show };
 }
 
@@ -79,10 +79,9 @@ const CONTROLS = {
     const play = element("button.play", { type: "button", "aria-label": `Play ${title}`, title: "Play", onclick: () => host.play(control) });
     const node = element(".slider", {}, element("label", { for: id }, ...caption(control)), box, range, play);
     const show = (value) => {
-      range.value = log ? nearestStop(values, value) : value;
-      range.ariaValueText = value;
+      setChanged(range, { value: String(log ? nearestStop(values, value) : value), ariaValueText: String(value) });
       box.show(value);
-      play.ariaPressed = host.playing?.name === name;
+      setChanged(play, { ariaPressed: String(host.playing?.name === name) });
     };
     return [node, show];
   },
@@ -98,7 +97,7 @@ const CONTROLS = {
     const onchange = () => host.change({ [name]: options[select.selectedIndex][0] });
     const select = element("select", { id, onchange }, ...options.map(([, words]) => element("option", {}, words)));
     const node = element(`.field${style ? ".compact" : ""}`, {}, element("label", { for: id }, ...caption(control)), select);
-    return [node, (value) => (select.selectedIndex = options.findIndex(([option]) => same(option, value)))];
+    return [node, (value) => setChanged(select, { selectedIndex: options.findIndex(([option]) => same(option, value)) })];
   },
 
   choices(control, host) {
@@ -178,6 +177,7 @@ export class Panel {
   }
 
   declare(controls) {
+    if (same(controls, this.controls)) return;
     const built = new Map();
     const children = new Map([[this.node, []], [this.tabs, []]]);
     let parent = this.node;

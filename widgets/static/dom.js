@@ -16,8 +16,13 @@ export function button(label, onclick, attributes = {}) {
   return element("button.button", { type: "button", onclick, ...attributes }, label);
 }
 
-export function setText(node, text) {
-  if (node.textContent !== text) node.textContent = text;
+// Setting a property makes the browser restyle or lay out, even when the value is the same.
+export function setChanged(node, properties) {
+  for (const [name, value] of Object.entries(properties)) if (node[name] !== value) node[name] = value;
+}
+
+export function setText(node, textContent) {
+  setChanged(node, { textContent });
 }
 
 // Keeps each node that already has the right form, so the browser lays out only what changed.

@@ -1,17 +1,30 @@
 // Each kind of mark on a canvas. `view` has the scales x and y, the plot's box, and a weight
 // by which lines thicken in lecture mode.
 
-function trace(pen, view, xs, ys, first = 0) {
+// A point in the middle of a level run adds nothing to the picture, and is slow to rasterise.
+function midRun(xs, ys, i, first = 0) {
+  const j = first + i;
+  return xs[i - 1] < xs[i] && xs[i] < xs[i + 1] && ys[j - 1] === ys[j] && ys[j] === ys[j + 1];
+}
+
+// Strokes one path, lifting the pen after every `piece` points.
+function trace(pen, view, xs, ys, first, piece) {
   // With several points to a pixel, each column's extremes draw the same picture sooner.
   const stride = Math.floor(xs.length / view.box.width);
-  let drawing = false;
+  let drawn = 0;
   const visit = (i) => {
-    const [x, y] = [view.x(xs[i]), view.y(ys[first + i])];
-    const known = Number.isFinite(x + y);
-    if (known) pen[drawing ? "lineTo" : "moveTo"](x, Math.max(-1e5, Math.min(1e5, y)));
-    drawing = known;
+    const [x, far] = [view.x(xs[i]), view.y(ys[first + i])];
+    if (!Number.isFinite(x + far)) return (drawn = 0);
+    const y = Math.max(-1e5, Math.min(1e5, far));
+    pen[drawn ? "lineTo" : "moveTo"](x, y);
+    if (++drawn % piece !== 0) return;
+    pen.stroke();
+    pen.beginPath();
+    pen.moveTo(x, y);
   };
+  pen.beginPath();
   for (let i = 0; i < xs.length; i += stride > 2 ? stride : 1) {
+    if (stride <= 2 && midRun(xs, ys, i, first)) continue;
     let [low, high] = [i, i];
     for (let j = i + 1; stride > 2 && j < Math.min(i + stride, xs.length); j++) {
       if (ys[first + j] < ys[first + low]) low = j;
@@ -20,6 +33,7 @@ function trace(pen, view, xs, ys, first = 0) {
     visit(Math.min(low, high));
     if (low !== high) visit(Math.max(low, high));
   }
+  pen.stroke();
 }
 
 function segment(pen, x0, y0, x1, y1) {
@@ -55,20 +69,21 @@ const PAINTERS = {
   line(pen, view, { x, y, width, dashed }) {
     pen.lineWidth = width * view.weight;
     // Hairlines are many times quicker to draw, which matters for a crowd of paths.
-    if (y.length > 4 * x.length && width <= 1) pen.lineWidth = 1 / view.density;
+    const crowd = y.length > 4 * x.length && width <= 1;
+    if (crowd) pen.lineWidth = 1 / view.density;
     if (dashed) pen.setLineDash([6 * view.weight, 4 * view.weight]);
-    for (let first = 0; first < y.length; first += x.length) {
-      pen.beginPath();
-      trace(pen, view, x, y, first);
-      pen.stroke();
-    }
+    // So is a thick, jagged line in short pieces. Only a solid one hides where they meet.
+    const inPieces = !crowd && !dashed && pen.globalAlpha === 1;
+    if (inPieces) pen.lineCap = "round";
+    for (let first = 0; first < y.length; first += x.length) trace(pen, view, x, y, first, inPieces ? 12 : Infinity);
   },
 
   band(pen, view, { x, low, high }) {
     pen.globalAlpha *= 0.16;
     const known = [...x.keys()].filter((i) => Number.isFinite(view.y(low[i]) + view.y(high[i])));
-    for (const i of known) pen.lineTo(view.x(x[i]), view.y(high[i]));
-    for (const i of known.reverse()) pen.lineTo(view.x(x[i]), view.y(low[i]));
+    const corners = known.filter((i) => !midRun(x, low, i) || !midRun(x, high, i));
+    for (const i of corners) pen.lineTo(view.x(x[i]), view.y(high[i]));
+    for (const i of corners.reverse()) pen.lineTo(view.x(x[i]), view.y(low[i]));
     pen.fill();
   },
 
