@@ -10,6 +10,9 @@ from benchmarks.serving import chromium, serving, until_quiet
 from benchmarks.usual_page import PICTURE, SLIDER, usual_page
 from tests.browser.pages import choose, control, type_in, visit
 
+SCREEN = {"width": 1366, "height": 768}
+HELD_MS = 60  # as by a finger; meanwhile the driver is idle, and leaves the cores to the page
+
 # Both pages are timed alike: from the key going down until the frame that shows the change has
 # been rendered, which is when a task posted during that frame runs.
 STOPWATCH = """([selector, ours]) => {
@@ -59,26 +62,44 @@ UNTIL_SETTLED = """async slider => {
 }"""
 
 
-def step_time(page, slider, charts: str, steps: int, ours: bool = True) -> float:
-    """The median over arrow-key steps, spaced so that they fall anywhere within a frame."""
+def key_times(page, slider, charts: str, keys: list[str], ours: bool = True) -> list[float]:
+    """From each key to its paint. The keys are spaced so that they fall anywhere within a frame."""
     slider.focus()
-    at_top = ours and slider.evaluate("range => range.value === range.max")
-    keys = ["ArrowLeft", "ArrowRight"] if at_top else ["ArrowRight", "ArrowLeft"]
     laps = []
-    for step in range(steps):
+    for step, key in enumerate(keys):
         page.wait_for_timeout(40 + step * 7 % 17)
         page.evaluate(STOPWATCH, [charts, ours])
-        page.keyboard.press(keys[step % 2])
+        page.keyboard.press(key, delay=HELD_MS)
         laps.append(page.evaluate("window.lap"))
-    return median(laps)
+    return laps
 
 
-def tools(page, site, usual: float) -> Iterator[Row]:
+def step_time(page, slider, charts: str, steps: int) -> float:
+    """The median over steps to and fro."""
+    at_top = slider.evaluate("range => range.value === range.max")
+    keys = ["ArrowLeft", "ArrowRight"] if at_top else ["ArrowRight", "ArrowLeft"]
+    return median(key_times(page, slider, charts, (keys * steps)[:steps]))
+
+
+def beside_usual_page(page, slider) -> tuple[float, float]:
+    """Both medians, over ever new values. The pages take turns, since a machine's speed drifts."""
+    ours, theirs, keys = [], [], ["ArrowLeft"] * 20
+    with usual_page() as site, page.context.browser.new_page(viewport=SCREEN) as usual:
+        usual.goto(site.home)
+        usual.wait_for_selector(PICTURE, timeout=120_000)
+        until_quiet(site)
+        for _ in range(6):
+            theirs += key_times(usual, usual.locator(SLIDER), PICTURE, keys, ours=False)
+            ours += key_times(page, slider, ".xp-chart", keys)
+    return median(ours), median(theirs)
+
+
+def tools(page, site) -> Iterator[Row]:
     until_quiet(site)
     visit(page, site.url("explorer"))
     slider = control(page, "phi1").locator("[type=range]")
+    ours, usual = beside_usual_page(page, slider)
     peers = {"usual page": usual}
-    ours = step_time(page, slider, ".xp-chart", 61)
     yield Row("Explorer, slider step to paint", ours, peers, {"usual page": 10})
     yield Row("Explorer, last value after a 2 s drag", slider.evaluate(FAST_DRAG), limit=0.15)
     type_in(page, "phi1", 0.9)
@@ -137,13 +158,7 @@ def course(page, site) -> Iterator[Row]:
 
 
 def measure() -> Iterator[Row]:
-    with chromium() as browser:
-        page = browser.new_page(viewport={"width": 1366, "height": 768})
-        with usual_page() as site:
-            page.goto(site.home)
-            page.wait_for_selector(PICTURE, timeout=120_000)
-            usual = step_time(page, page.locator(SLIDER), PICTURE, 21, ours=False)
-            page.goto("about:blank")
-        with serving() as site:
-            yield from tools(page, site, usual)
-            yield from course(page, site)
+    with chromium() as browser, serving() as site:
+        page = browser.new_page(viewport=SCREEN)
+        yield from tools(page, site)
+        yield from course(page, site)

@@ -30,14 +30,21 @@ HEADLINES = [
     ("Ljung-Box", sb.LjungBox(), "q = ljungbox(y, 10)", lambda y: acorr_ljungbox(y, 10), 3),
 ]
 LONG_RUN = """
-import resource, time, sandbox as sb
-sb.Study([sb.RandomWalk()], [sb.ADF()], replications=10).run()
+import resource, statistics, time, sandbox as sb
+
+def pace(replications, **options):
+    start = time.perf_counter()
+    results = sb.Study([sb.RandomWalk()], [sb.ADF()], replications=replications).run(**options)
+    seconds = time.perf_counter() - start
+    results.table()
+    return seconds / replications
+
+# Small runs lie on both sides of the long one, since a machine's speed drifts.
+small = [pace(40_000, workers=1) for _ in range(15)]
 print(flush=True)
-start = time.perf_counter()
-results = sb.Study([sb.RandomWalk()], [sb.ADF()], replications=10**7).run({options})
-seconds = time.perf_counter() - start
-results.table()
-print(seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000)
+long = pace(10**7, {options})
+small += [pace(40_000, workers=1) for _ in range(15)]
+print(long, statistics.median(small), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000)
 """
 
 
@@ -75,10 +82,9 @@ def measure() -> Iterator[Row]:
         one, two = (replication_time(test.null_process, test, 250, w, 10**8) for w in (1, 2))
         yield Row(f"{name}, two cores", two, {"one core": one}, {"one core": 1.7})
 
-    small = replication_time(walk, sb.ADF(), 250)
-    seconds, megabytes = map(float, started("workers=1").communicate()[0].split())
+    long, small, megabytes = map(float, started("workers=1").communicate()[0].split())
     note = f"{megabytes:.0f} MB at most"
-    yield Row("ADF, ten million replications", seconds / 1e7, {"a small run": small}, note=note)
+    yield Row("ADF, ten million replications", long, {"a small run": small}, note=note)
 
     processes = sb.grid(sb.AR, phi=np.linspace(0.5, 0.99, 250))
     for replications in 1000, 10_000:
