@@ -8,9 +8,9 @@ import pandas as pd
 
 from sandbox.core.arrays import Ints
 
-DAY = pd.Timedelta(days=1)
+DAY = pd.Timedelta(1, "D")
 _MONTHS = {1: "monthly", 3: "quarterly", 6: "half-yearly", 12: "yearly"}
-_SPANS = {pd.Timedelta(hours=1): ("hourly", 24), DAY: ("daily", 7), 7 * DAY: ("weekly", 52)}
+_SPANS = {pd.Timedelta(1, "h"): ("hourly", 24), DAY: ("daily", 7), 7 * DAY: ("weekly", 52)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,9 +65,11 @@ def future_dates(index: pd.Index, horizon: int) -> pd.Index:
     if isinstance(last, pd.Timestamp) and last.unit == "ns" and not last.nanosecond:
         last = last.as_unit("us")  # nanoseconds end in 2262
     if isinstance(found.step, pd.Timedelta) and found.step % DAY == pd.Timedelta(0):
-        return pd.date_range(last, periods=horizon + 1, freq=pd.DateOffset(found.step.days))[1:]
+        days = pd.DateOffset(found.step.days)
+        return pd.date_range(last, periods=horizon + 1, freq=days, unit=last.unit)[1:]
     if isinstance(found.step, pd.offsets.BaseOffset):
-        return pd.DatetimeIndex([last + found.step * int(k) for k in ahead])
+        dates = [last + found.step * int(k) for k in ahead]
+        return pd.DatetimeIndex(dates, dtype=index[:0].as_unit(last.unit).dtype)
     return last + pd.Index(ahead) * found.step
 
 

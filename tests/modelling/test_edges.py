@@ -194,6 +194,10 @@ def test_studies_of_bias_selection_coverage_and_residual_tests():
     assert results.frequencies("aic_p", "aic_q").share.sum() == pytest.approx(1)
 
 
-def test_forecast_dates_go_past_the_end_of_nanosecond_time():
-    series = pd.Series(a[:50], pd.date_range("2200", periods=50, freq="YS", unit="ns"))
-    assert sb.fit(series).forecast(20).dates[-1].year == 2269
+@pytest.mark.parametrize(
+    ("step", "last"), [("YS", "2282-01-01"), ("7D", "2262-05-21"), ("240h", "2262-07-20")]
+)
+@pytest.mark.parametrize("zone", [None, "UTC"])
+def test_forecast_dates_go_past_the_end_of_nanosecond_time(step, last, zone):
+    dates = pd.date_range(end="2262-01-01", periods=50, freq=step, unit="ns", tz=zone)
+    assert str(sb.fit(pd.Series(a[:50], dates)).forecast(20).dates[-1].date()) == last
