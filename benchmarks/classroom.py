@@ -43,7 +43,7 @@ class Load:
 
 
 HALL = Load(100, 60, 300)
-# Each of the usual page's moves takes about 0.4 s of a core, so two cores bear four visitors.
+# Each of the usual page's moves takes up to 0.4 s of a core, so two cores bear four visitors.
 STOCK_ROOM = Load(4, 20, 30)
 
 

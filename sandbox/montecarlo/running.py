@@ -87,8 +87,10 @@ def _farm_out(
         while True:
             if time.monotonic() - asked > 2:  # a cluster may grow or shrink
                 room, asked = 3 * max(capacity(), 1), time.monotonic()
+            # Tasks shrink towards the end, since other workers stand idle during the last.
+            length = min(max(planner.seconds_left() / room, seconds / 10), seconds)
             while len(pending) < room and (
-                found := planner.next_task(seconds, planner.store.replications)
+                found := planner.next_task(length, planner.store.replications)
             ):
                 pending.append((*found, submit(found[0])))
             if not pending:

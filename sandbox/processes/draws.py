@@ -9,7 +9,8 @@ import numpy as np
 from sandbox.core.arrays import Floats
 from sandbox.processes.normals import fill_normals
 
-BLOCK_VALUES = 125_000  # a megabyte, so that a block stays in the processor's cache
+# Larger blocks fall out of the processor's cache, and with smaller ones threads queue for the GIL.
+BLOCK_VALUES = 200_000
 BLOCK_PATHS = 2048  # bounds the memory of long run-ins before short samples
 
 
