@@ -98,6 +98,7 @@ class Planner:
         ]
         self._custom = design.has_custom_parts
         self._warned: set[Any] = set()
+        self._timed, self._left = 0, 0.0  # running totals, as a wide grid has thousands of groups
         self._order = itertools.count()
         self._queue = [(group.handed_out, next(self._order), group) for group in self.groups]
         heapq.heapify(self._queue)
@@ -113,14 +114,14 @@ class Planner:
         # Growth is capped, since a small task says little about a large one.
         count = int(np.clip(seconds * group.pace, trial, max(16 * group.last_count, trial)))
         count = group.last_count = min(max(count, at_least), until - first)
-        group.handed_out += count
+        self._update(group, group.handed_out + count, group.pace)
         heapq.heapreplace(self._queue, (group.handed_out, next(self._order), group))
         design = self.store.design
         task = Task(group.samples, design.methods, design.seed, first, count, self._custom)
         return task, group
 
     def record(self, task: Task, group: Group, done: Done) -> None:
-        group.pace = task.count / max(done.seconds, 1e-6)
+        self._update(group, group.handed_out, task.count / max(done.seconds, 1e-6))
         for piece in done.pieces:
             self.store.add(piece)
         for place in done.warnings.keys() - self._warned:
@@ -129,6 +130,13 @@ class Planner:
 
     def seconds_left(self) -> float:
         """On one core, going by the groups that have been timed."""
-        timed = [group for group in self.groups if group.pace]
-        left = sum((self.store.replications - group.handed_out) / group.pace for group in timed)
-        return left * len(self.groups) / max(len(timed), 1)
+        return self._left * len(self.groups) / max(self._timed, 1)
+
+    def _update(self, group: Group, handed_out: int, pace: float) -> None:
+        if group.pace:
+            self._timed -= 1
+            self._left -= (self.store.replications - group.handed_out) / group.pace
+        group.handed_out, group.pace = handed_out, pace
+        if pace:
+            self._timed += 1
+            self._left += (self.store.replications - handed_out) / pace

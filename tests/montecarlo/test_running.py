@@ -17,6 +17,7 @@ import pytest
 
 import sandbox as sb
 from sandbox.montecarlo import checkpoints, running, tasks
+from sandbox.montecarlo.store import Store
 
 
 def study(replications=3000, seed=1, **more):
@@ -245,3 +246,13 @@ def test_a_stopped_script_leaves_no_workers_and_no_traceback(tmp_path, stop):
         script.wait()
         _, errors = script.communicate(timeout=20)  # the pipes close when every worker has gone
     assert "Traceback" not in errors
+
+
+def test_the_time_left_goes_by_the_groups_timed_so_far():
+    planner = tasks.Planner(Store(study().design, 100_000))
+    assert planner.seconds_left() == 0
+    for seconds in 0.5, 0.01, 0.2, 0.03, 0.4:
+        task, group = planner.next_task(0.03, 100_000)
+        planner.record(task, group, tasks.Done([], seconds, {}))
+        left = [(100_000 - g.handed_out) / g.pace for g in planner.groups if g.pace]
+        assert planner.seconds_left() == pytest.approx(np.mean(left) * len(planner.groups))
