@@ -22,6 +22,7 @@ from tests.browser.pages import (
     value_of,
     visit,
 )
+from widgets import frames
 from widgets.experiments.explorer import TYPICAL_SEED
 
 
@@ -169,3 +170,11 @@ def test_a_gap_is_drawn_as_one_and_a_preset_about_an_example_puts_the_upload_awa
 def test_no_column_of_a_tools_table_is_cut_off_on_a_phone(site, new_page, name):
     page = visit(new_page(viewport={"width": 375, "height": 740}), site.url(name))
     assert page.locator(".xp-table").evaluate("node => node.scrollWidth <= node.clientWidth")
+
+
+def test_an_equation_that_cannot_be_read_is_shown_as_written(page, site):
+    latex = r"x^^2 <b>y</b> \left("
+    blocks, _ = frames.encode([sb.Equation(latex, "")])
+    visit(page, site.url("explorer"))
+    page.evaluate("b => document.querySelector('.xp-live').experiment.stage.show(b)", blocks)
+    assert page.locator(".xp-equation").inner_text() == latex

@@ -15,7 +15,8 @@ function mathFrom(source) {
     return made;
   };
   const inert = Object.assign(element("template"), { innerHTML: source }).content;
-  return copy(inert.querySelector("math"));
+  const formula = inert.querySelector("math");
+  return formula ? copy(formula) : element("code", {}, inert.textContent); // LaTeX that could not be read
 }
 
 // In characters: a cell that is kept on one line, and a row that fits across a phone.
