@@ -61,15 +61,14 @@ def future_dates(index: pd.Index, horizon: int) -> pd.Index:
         return pd.PeriodIndex.from_ordinals(index.asi8[-1] + step * ahead, freq=index.freq)
     if found.step is None:
         return pd.RangeIndex(len(index), len(index) + horizon)
+    if isinstance(index, pd.DatetimeIndex) and index.unit == "ns" and not index[-1].nanosecond:
+        index = index[-1:].as_unit("us")  # nanoseconds end in 2262
     last = index[-1]
-    if isinstance(last, pd.Timestamp) and last.unit == "ns" and not last.nanosecond:
-        last = last.as_unit("us")  # nanoseconds end in 2262
     if isinstance(found.step, pd.Timedelta) and found.step % DAY == pd.Timedelta(0):
         days = pd.DateOffset(found.step.days)
         return pd.date_range(last, periods=horizon + 1, freq=days, unit=last.unit)[1:]
     if isinstance(found.step, pd.offsets.BaseOffset):
-        dates = [last + found.step * int(k) for k in ahead]
-        return pd.DatetimeIndex(dates, dtype=index[:0].as_unit(last.unit).dtype)
+        return pd.DatetimeIndex([last + found.step * int(k) for k in ahead], dtype=index.dtype)
     return last + pd.Index(ahead) * found.step
 
 

@@ -102,7 +102,7 @@ export class ChartView {
     if (!this.size?.width) return;
     const density = devicePixelRatio;
     const [width, height] = [this.size.width, this.size.height].map((size) => Math.round(size * density));
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    setChanged(canvas, { width, height });
     pen.setTransform(density, 0, 0, density, 0, 0);
     pen.clearRect(0, 0, this.size.width, this.size.height);
     setChanged(pen, { font: `${look.size}px system-ui, sans-serif` });
