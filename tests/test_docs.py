@@ -1,6 +1,7 @@
 """Every Python example in the manual runs, page by page and in order."""
 
 import inspect
+import os
 import re
 import subprocess
 import sys
@@ -21,10 +22,11 @@ def examples(page):
 @pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda p: p.name)
 def test_examples_run(page, tmp_path):
     (tmp_path / "example.py").write_text("\n".join(examples(page)), "utf-8")
+    narrow = os.environ | {"PYTHONIOENCODING": "cp1252"}  # as Windows writes to a pipe
     done = subprocess.run(
-        [sys.executable, "example.py"], cwd=tmp_path, capture_output=True, text=True
+        [sys.executable, "example.py"], cwd=tmp_path, env=narrow, capture_output=True
     )
-    assert done.returncode == 0, done.stderr
+    assert done.returncode == 0, done.stderr.decode("cp1252")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

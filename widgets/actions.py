@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlencode
 
+from sandbox.core.printing import printable
+
 LINK_VERSION = 1
 
 
@@ -18,7 +20,7 @@ class Download:
     content: Callable[[], bytes]
 
     def __str__(self) -> str:
-        return f"[{self.label}]"
+        return printable(f"[{self.label}]")
 
 
 @dataclass(frozen=True)
@@ -38,4 +40,4 @@ class Link:
         return f"{self.page}.ipynb#{urlencode({**pairs, 'v': LINK_VERSION})}"
 
     def __str__(self) -> str:
-        return f"[{self.label}]"
+        return printable(f"[{self.label}]")

@@ -13,6 +13,7 @@ from sandbox.charts.blocks import flattened
 from sandbox.core.arrays import as_paths
 from sandbox.core.errors import InputError
 from sandbox.core.parameters import ALPHA, Optional
+from sandbox.core.printing import Report
 from sandbox.data.transforms import Transform
 from sandbox.diagnostics import (
     ARCHLM,
@@ -57,7 +58,7 @@ def analyze(
     return Analysis(source, transform, gaps, duplicates, trend, period, alpha)
 
 
-class Analysis:
+class Analysis(Report):
     def __init__(
         self,
         source: Source,
@@ -146,7 +147,7 @@ class Analysis:
     def _usual_sections(self) -> dict[str, list[Any]]:
         return self.sections()
 
-    def __repr__(self) -> str:
+    def as_text(self) -> str:
         return as_text(self._usual_sections)
 
     def _repr_html_(self) -> str:

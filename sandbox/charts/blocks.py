@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from sandbox.charts.chart import Chart
-from sandbox.core.text import aligned
+from sandbox.core.printing import aligned, printable
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Text:
     theory: bool = False
 
     def __str__(self) -> str:
-        return f"{self.heading} {self.text}".strip()
+        return printable(f"{self.heading} {self.text}".strip())
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Equation:
     text: str
 
     def __str__(self) -> str:
-        return self.text
+        return printable(self.text)
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Table:
     title: str = ""
 
     def __str__(self) -> str:
-        return f"{self.title}\n{aligned([self.columns, *self.rows])}".strip("\n")
+        return f"{printable(self.title)}\n{aligned([self.columns, *self.rows])}".strip("\n")
 
 
 Block = Chart | Text | Equation | Table

@@ -36,6 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     from sandbox.analysis.analysis import analyze, as_text
     from sandbox.core.errors import InputError
+    from sandbox.core.printing import printable
     from sandbox.data import Transform, example, read
 
     def chosen(names: str) -> dict:
@@ -57,4 +58,4 @@ def run(arguments: argparse.Namespace) -> None:
     sections = analysis.sections(**chosen("horizon window step root"))
     if arguments.report:
         report.write_report(arguments.report, analysis.source.name, sections, arguments.overwrite)
-    print(as_text(sections))
+    print(printable(as_text(sections)))

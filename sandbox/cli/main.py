@@ -1,7 +1,6 @@
 """Finds the subcommand, runs it, and turns bad input into a message."""
 
 import argparse
-import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -31,8 +30,6 @@ def main(words: Sequence[str] | None = None) -> int:
         if name in words[:1]:
             module = import_module(f"sandbox.cli.{name}")
             module.add_arguments(command)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a redirected stream may lack φ or y₀
     arguments = parser.parse_args(words)
     try:
         return module.run(arguments) or 0

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from sandbox.core.errors import InputError
+from sandbox.core.printing import printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,7 +34,7 @@ def run(arguments: argparse.Namespace) -> None:
         options = {"workers": arguments.workers, "executor": client}
         results = study.run(checkpoint=folder / "checkpoint", **options)
     write_outputs(results, folder, alphas, null)
-    print(f"{results}\n\nTables and figures are in {folder}.")
+    print(printable(f"{results}\n\nTables and figures are in {folder}."))
 
 
 def _cluster(address: str | None) -> Any:

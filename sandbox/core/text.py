@@ -1,7 +1,7 @@
 """Numbers and lists as they are written for people."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 MISSING = "–"
 
@@ -62,12 +62,6 @@ def subscript(text: object) -> str:
 
 def superscript(power: int) -> str:
     return str(power).translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
-
-
-def aligned(rows: Sequence[Sequence[str]]) -> str:
-    """Rows of cells as plain text in columns."""
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
 
 def spreadsheet_text(text: str) -> str:

@@ -9,6 +9,7 @@ from sandbox.charts import Text
 from sandbox.core.arrays import Floats, as_paths
 from sandbox.core.errors import InputError
 from sandbox.core.parameters import ALPHA, Choice
+from sandbox.core.printing import Report
 from sandbox.core.text import p_equals
 from sandbox.diagnostics.kpss import KPSS
 from sandbox.diagnostics.lags import usual_maximum
@@ -35,7 +36,7 @@ def reading_codes(adf_pvalues: Any, kpss_pvalues: Any, alpha: float = 0.05) -> A
 
 
 @dataclass(frozen=True, repr=False)
-class JointReading:
+class JointReading(Report):
     """`outcome` is "unit root", "no unit root", "inconclusive" or "conflicting"."""
 
     adf: TestResult
@@ -59,7 +60,7 @@ class JointReading:
             headline.get(self.outcome, self.outcome.capitalize()) + ".",
         )
 
-    def __repr__(self) -> str:
+    def as_text(self) -> str:
         return str(self.block())
 
 

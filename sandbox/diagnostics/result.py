@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from html import escape
 from typing import Any
 
 import numpy as np
@@ -11,14 +10,15 @@ from sandbox.charts import Table
 from sandbox.core.errors import InputError
 from sandbox.core.outcomes import Outcome
 from sandbox.core.parameters import ALPHA
-from sandbox.core.text import MISSING, aligned, count, fixed, level, p_equals, pvalue
+from sandbox.core.printing import Report, aligned
+from sandbox.core.text import MISSING, count, fixed, level, p_equals, pvalue
 from sandbox.diagnostics.lags import RULE_WORDS
 from sandbox.diagnostics.test import Test
 
 LEVELS = (0.01, 0.05, 0.1)
 
 
-class TestResult:
+class TestResult(Report):
     """Numbers for one series, or arrays for a batch, in which a failed path has NaN.
 
     A test's own findings are attributes too: `break_date`, `ratio`, `mean`, `variance`,
@@ -123,11 +123,8 @@ class TestResult:
         used = (f"{name}={value!r}" for name, value in self.options.items() if value is not None)
         return f"{self.test.name} test ({', '.join(used)})"
 
-    def __repr__(self) -> str:
+    def as_text(self) -> str:
         return f"{self._heading()}\n{aligned(self._facts())}\n{self.reading()}"
-
-    def _repr_html_(self) -> str:
-        return f"<pre style='white-space: pre-wrap'>{escape(repr(self))}</pre>"
 
 
 def tests_table(y: Any, tests: Sequence[Test], alpha: float = 0.05, title: str = "") -> Table:

@@ -13,6 +13,7 @@ from sandbox.core.dates import dates_of
 from sandbox.core.errors import InputError
 from sandbox.core.outcomes import Outcome
 from sandbox.core.parameters import ALPHA, Integer
+from sandbox.core.printing import Report
 from sandbox.core.text import count, level, percent
 from sandbox.data.dates import axis_values, future_dates
 from sandbox.diagnostics.joint import READINGS, reading_codes
@@ -35,7 +36,7 @@ def _rounded(share: float) -> str:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Rolling:
+class Rolling(Report):
     """`table` has a row for each window, stamped with the date after its last value.
 
     So a row holds only what was known before its own date.
@@ -73,7 +74,7 @@ class Rolling:
             "flip by chance and in runs even when the process never changes."
         )
 
-    def __repr__(self) -> str:
+    def as_text(self) -> str:
         return f"{self.table}\n{self.block()}"
 
 

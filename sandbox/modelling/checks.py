@@ -8,6 +8,7 @@ import numpy as np
 from sandbox.charts import Axis, Chart, Line, Rule, Text, figure
 from sandbox.core.arrays import Floats
 from sandbox.core.errors import InputError
+from sandbox.core.printing import Report
 from sandbox.core.text import p_equals, percent
 from sandbox.diagnostics import JarqueBera, LjungBox, McLeodLi, TestResult, correlogram
 from sandbox.diagnostics.charts import histogram, pvalues_by_lag, qq_plot
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class ResidualCheck:
+class ResidualCheck(Report):
     """`ljung_box` gives the verdict, at one number of lags chosen before looking.
 
     Where the squares are autocorrelated it is the robust form, which keeps its size.
@@ -85,5 +86,5 @@ class ResidualCheck:
     def plot(self) -> "Figure":
         return figure(self.charts())
 
-    def __repr__(self) -> str:
+    def as_text(self) -> str:
         return str(self.block())

@@ -10,6 +10,7 @@ from sandbox.charts import Table
 from sandbox.core.arrays import Floats
 from sandbox.core.errors import InputError
 from sandbox.core.parameters import Integer
+from sandbox.core.printing import Report
 from sandbox.core.text import count, number, percent
 from sandbox.modelling.fitted import HORIZON, Fitted, check_units
 from sandbox.processes.ensemble import Z_95
@@ -21,7 +22,7 @@ MEASURES = "MSE", "RMSE", "MAE", "MAPE", "MASE", "coverage"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Evaluation:
+class Evaluation(Report):
     """One entry for each forecast. `origins` is how many values each had seen.
 
     The naive forecast is the last value seen, or for a seasonal model the last of the same season.
@@ -75,7 +76,7 @@ class Evaluation:
         notes += [f"{count(self.failures, 'fit')} failed"] * bool(self.failures)
         return Table(["forecast", *shown], rows, "; ".join(notes))
 
-    def __repr__(self) -> str:
+    def as_text(self) -> str:
         return str(self.block())
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from html import escape
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,6 +11,7 @@ from sandbox.core.arrays import Floats
 from sandbox.core.dates import dates_of
 from sandbox.core.errors import InputError
 from sandbox.core.parameters import Integer
+from sandbox.core.printing import Report
 from sandbox.core.text import number, subscript
 from sandbox.modelling.forecasts import Forecast
 from sandbox.processes import Process
@@ -40,7 +40,7 @@ def check_units(y: Floats) -> None:
         )
 
 
-class Fitted:
+class Fitted(Report):
     """Attributes are numbers for one series. For a batch they have one entry a path."""
 
     name: str
@@ -141,12 +141,9 @@ class Fitted:
         return Table(columns, rows, self.name)
 
     def summary(self) -> str:
+        return repr(self)
+
+    def as_text(self) -> str:
         if not self.single:
             return f"{self.name}, fitted to each of {len(self.paths):,} paths"
         return "\n".join([str(self.table()), *self.remarks()])
-
-    def __repr__(self) -> str:
-        return self.summary()
-
-    def _repr_html_(self) -> str:
-        return f"<pre style='white-space: pre-wrap'>{escape(self.summary())}</pre>"

@@ -11,6 +11,7 @@ from sandbox.charts import Axis, Band, Chart, Line, Mark, Table
 from sandbox.core.arrays import Floats
 from sandbox.core.errors import InputError
 from sandbox.core.parameters import Number
+from sandbox.core.printing import Report
 from sandbox.core.text import level, number
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ LARGEST_LOG = 700  # e⁷¹⁰ is past the largest double
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Forecast:
+class Forecast(Report):
     """Normal forecasts, or with `of_logs` their exponentials. Coefficients are taken as known."""
 
     centre: Floats
@@ -131,7 +132,7 @@ class Forecast:
     def plot(self, past: int | None = None) -> "Figure":
         return self.chart(past).plot()
 
-    def __repr__(self) -> str:
+    def as_text(self) -> str:
         return (
             str(self.block()) if self.centre.ndim == 1 else f"Forecast of shape {self.mean.shape}"
         )

@@ -4,7 +4,6 @@ import itertools
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from html import escape
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,6 +13,7 @@ from sandbox.core.arrays import as_paths
 from sandbox.core.dates import dates_of
 from sandbox.core.errors import InputError
 from sandbox.core.parameters import Choice, Integer, Optional
+from sandbox.core.printing import Report
 from sandbox.core.text import count, fixed
 from sandbox.diagnostics.loops import sums
 from sandbox.modelling.arima import Fit
@@ -43,7 +43,7 @@ class Candidate:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Selection:
+class Selection(Report):
     """`candidates` are ranked, with those passed over last. All have the same d and D."""
 
     candidates: list[Candidate]
@@ -78,11 +78,8 @@ class Selection:
     def text(self) -> Text:
         return Text(" ".join(self.reasons), f"{self.best.name}.")
 
-    def __repr__(self) -> str:
+    def as_text(self) -> str:
         return "\n".join([*self.reasons, str(self.block())])
-
-    def _repr_html_(self) -> str:
-        return f"<pre style='white-space: pre-wrap'>{escape(repr(self))}</pre>"
 
 
 def select(

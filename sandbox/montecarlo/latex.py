@@ -4,7 +4,7 @@ import math
 import re
 from itertools import pairwise
 
-from sandbox.core.text import MISSING, aligned, subscript, superscript
+from sandbox.core.text import MISSING, subscript, superscript
 from sandbox.montecarlo.tables import Printed
 
 PAGE_LINES = 34  # of an article's page, leaving room for the caption and the notes
@@ -45,7 +45,8 @@ _ESCAPES = str.maketrans(
 
 def latex(table: Printed) -> str:
     """A table too long for a page goes on in further floats, under the same number."""
-    width = len(aligned([table.columns, *table.rows]).partition("\n")[0])
+    *widths, _ = (max(map(len, column)) for column in zip(table.columns, *table.rows, strict=True))
+    width = sum(widths) + 2 * len(widths) + len(table.columns[-1])
     size = "" if width < 66 else r"\small" if width < 76 else r"\scriptsize\tabcolsep=4pt"
     columns = "l" * table.labels + "r" * (len(table.columns) - table.labels)
     heading = [

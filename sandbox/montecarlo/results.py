@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from sandbox.charts import Chart
 from sandbox.core.errors import InputError
 from sandbox.core.parameters import Integer
+from sandbox.core.printing import Report
 from sandbox.core.text import count, listing, spreadsheet_text
 from sandbox.montecarlo import figures, files, running, tables
 from sandbox.montecarlo.answers import Answers, Levels
@@ -27,7 +28,7 @@ REPLICATIONS = Integer("replications", 10_000, low=1, high=10**12)
 Where = str | os.PathLike[str]
 
 
-class Results(Answers):
+class Results(Answers, Report):
     """`versions` are those of the libraries that made the numbers."""
 
     def __init__(self, store: Store, versions: Mapping[str, str] | None = None) -> None:
@@ -100,7 +101,7 @@ class Results(Answers):
     def _tables(self, alpha: Levels = 0.05, null: Null | None = None) -> list[tables.Printed]:
         return tables.printed(self, alpha, null, self.provenance)
 
-    def __repr__(self) -> str:
+    def as_text(self) -> str:
         return "\n\n".join(map(tables.plain, self._tables()))
 
     def _repr_html_(self) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 
 from sandbox.core.errors import InputError
 from sandbox.core.parameters import SEED
+from sandbox.core.printing import printable
 from sandbox.core.text import count
 from sandbox.montecarlo import running
 from sandbox.montecarlo.design import Design
@@ -85,7 +86,7 @@ class Study:
 
     def __repr__(self) -> str:
         design = self.design
-        return (
+        return printable(
             f"Study of {count(len(design.processes), 'process', 'processes')} under "
             f"{', '.join(design.methods)} at n = {', '.join(map(str, design.sizes))}: "
             f"{count(self.replications, 'replication')}, seed {design.seed}"

@@ -5,7 +5,8 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from sandbox.core.text import MISSING, aligned, fixed, level, listing, number
+from sandbox.core.printing import aligned
+from sandbox.core.text import MISSING, fixed, level, listing, number
 from sandbox.montecarlo.answers import Answers, Levels, Row
 from sandbox.montecarlo.cells import Null
 from sandbox.montecarlo.design import Design

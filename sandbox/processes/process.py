@@ -269,7 +269,7 @@ class Process(Value):
         return Sum(parts=(self, other))
 
     def __str__(self) -> str:
-        return self.equation.text
+        return str(self.equation)
 
     def _repr_latex_(self) -> str:
         return f"${self.equation.latex}$"

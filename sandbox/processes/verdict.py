@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 from sandbox.charts import Text
+from sandbox.core.printing import Report
 from sandbox.core.text import listing, number
 from sandbox.processes import polynomials
 from sandbox.processes.linear import LinearProcess
@@ -13,7 +14,7 @@ NEARLY_COMMON = 0.1  # inverse roots this close are hard to tell apart in a few 
 
 
 @dataclass(frozen=True, repr=False)
-class Verdict:
+class Verdict(Report):
     """A headline, and sentences that are empty where there is nothing to say."""
 
     headline: str
@@ -32,7 +33,7 @@ class Verdict:
         tone = "good" if self.headline.startswith(("Stationary", "White")) else "warning"
         return Text(self.details, self.headline, tone, theory=True)  # type: ignore[arg-type]
 
-    def __repr__(self) -> str:
+    def as_text(self) -> str:
         return f"{self.headline} {self.details}"
 
 

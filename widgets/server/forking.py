@@ -24,6 +24,7 @@ def kernel_environment() -> dict[str, str]:
         **{name: value for name, value in os.environ.items() if name != "SANDBOX_TOKEN"},
         **dict.fromkeys(threads, "1"),
         "MPLBACKEND": "module://matplotlib_inline.backend_inline",
+        "PYTHONIOENCODING": "utf-8",  # or text made while preloading would be spelled in ASCII
         "MALLOC_ARENA_MAX": "1",  # glibc would give each of a kernel's threads a heap of its own
     }
 
