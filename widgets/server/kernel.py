@@ -46,6 +46,8 @@ def run_kernel(connection_file: str, parent: int) -> None:
     )
     sys.setswitchinterval(0.0005)  # replies leave by another thread, which would wait 5 ms
     app.initialize([])
+    # Last, so that a file beside a notebook cannot take the place of a library that pages need.
+    sys.path.append(str(Path.cwd()))
     ipywidgets.register_comm_target()  # done on import only if a kernel is already running
     app.start()
 
