@@ -5,7 +5,7 @@ import inspect
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -13,6 +13,7 @@ from typing import Any, TypeVar, cast
 import numba
 import platformdirs
 from numba.core import event
+from numba.core.caching import FunctionCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -44,14 +45,31 @@ def inlined(function: Function) -> Function:
     return _compile(function, inline="always")
 
 
+class _ForgivingCache(FunctionCache):
+    """A file cut short by a crash or a full disk means compiling again, and no more."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        try:
+            return super().load_overload(sig, target_context)
+        except Exception:  # unpickling has no one error
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(Exception):  # the code is compiled, whether or not it can be kept
+            super().save_overload(sig, data)
+
+
 def _compile(function: Function, **options: Any) -> Function:
     # numba reads the folder when it decorates; restoring it leaves other packages' caches alone.
     config: Any = numba.config
     previous = config.CACHE_DIR
     config.CACHE_DIR = str(cache_folder() / _fingerprint(function))
     try:
-        decorate = numba.njit(cache=True, nogil=True, error_model="numpy", **options)
-        return cast(Function, decorate(function))
+        dispatcher = numba.njit(nogil=True, error_model="numpy", **options)(function)
+        dispatcher._cache = _ForgivingCache(function)  # cache=True, which takes no class of ours
+        return cast(Function, dispatcher)
     finally:
         config.CACHE_DIR = previous
 

@@ -1,14 +1,12 @@
 """Running a study's tasks: in this thread, on all cores, or on an executor."""
 
 import os
-import signal
 import sys
-import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from tqdm import tqdm
@@ -135,9 +133,11 @@ def _unpack_and_run(packed: bytes) -> Any:
 def _processes(count: int) -> Iterator[Any]:
     import loky
 
+    from sandbox.core.children import end_with
+
     pool = loky.ProcessPoolExecutor(
         count,
-        initializer=_serve,
+        initializer=end_with,
         initargs=(os.getpid(),),
         env=dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1"),
     )
@@ -145,19 +145,6 @@ def _processes(count: int) -> Iterator[Any]:
         yield pool
     finally:
         pool.shutdown(kill_workers=True)
-
-
-def _serve(parent: int) -> None:
-    """In a worker: leave Ctrl-C to the parent, and do not outlive it if it is killed."""
-    import psutil
-
-    def follow() -> None:
-        with suppress(psutil.NoSuchProcess):
-            psutil.Process(parent).wait()
-        os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=follow, daemon=True).start()
 
 
 def _progress_bar(store: Store, shown: bool) -> Any:

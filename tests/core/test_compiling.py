@@ -2,25 +2,36 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 HEADER = "from sandbox.core.compiling import compiled\n"
 
 
-def test_code_compiles_once_and_again_when_a_callee_in_another_file_changes(tmp_path):
-    def run():
-        command = [sys.executable, "-B", "-c", "import outer; print(outer.outer())"]
-        environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
-        done = subprocess.run(
-            command, cwd=tmp_path, env=environment, capture_output=True, text=True
-        )
-        return done.stdout.strip(), "Compiling" in done.stderr
+def run(folder):
+    command = [sys.executable, "-B", "-c", "import outer; print(outer.outer())"]
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(folder / "cache")}
+    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+    return done.stdout.strip(), "Compiling" in done.stderr
 
+
+def test_code_compiles_once_and_again_when_a_callee_in_another_file_changes(tmp_path):
     (tmp_path / "outer.py").write_text(
         HEADER + "from inner import inner\n@compiled\ndef outer(): return inner()"
     )
     (tmp_path / "inner.py").write_text(HEADER + "@compiled\ndef inner(): return 1")
-    assert [run(), run()] == [("1", True), ("1", False)]
+    assert [run(tmp_path), run(tmp_path)] == [("1", True), ("1", False)]
     (tmp_path / "inner.py").write_text(HEADER + "@compiled\ndef inner(): return 2")
-    assert run() == ("2", True)
+    assert run(tmp_path) == ("2", True)
+
+
+@pytest.mark.parametrize("pattern", ["*.nbi", "*.nbc"])
+def test_an_emptied_or_truncated_cache_file_is_compiled_again(tmp_path, pattern):
+    (tmp_path / "outer.py").write_text(HEADER + "@compiled\ndef outer(): return 3")
+    assert run(tmp_path) == ("3", True)
+    for share in 0, 0.5:
+        (file,) = (tmp_path / "cache").rglob(pattern)
+        file.write_bytes(file.read_bytes()[: int(share * file.stat().st_size)])
+        assert [run(tmp_path), run(tmp_path)] == [("3", True), ("3", False)]
 
 
 def test_the_run_that_compiles_gives_the_same_bits_as_later_ones(tmp_path):

@@ -367,7 +367,7 @@ def test_any_text_is_read_or_refused_in_words(rows, separator):
 
 @pytest.mark.skipif(not DOWNLOADS.exists(), reason="the downloaded files are not in the repository")
 def test_files_as_people_download_them():
-    for name, expected in json.loads((DOWNLOADS / "expected.json").read_text()).items():
+    for name, expected in json.loads((DOWNLOADS / "expected.json").read_text("utf-8")).items():
         series = read(DOWNLOADS / name, expected["column"]).series
         present = series.dropna()
         assert (len(present), series.isna().sum()) == (expected["n_obs"], expected["n_missing"])

@@ -13,6 +13,7 @@ from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
+import psutil
 import pytest
 
 import sandbox as sb
@@ -58,13 +59,14 @@ def test_a_dask_cluster_that_loses_a_worker_midway_agrees():
 
         def fatal(y):
             if os.getpid() == victim and y[0] > 2.5:
-                os.kill(victim, signal.SIGKILL)
+                psutil.Process().kill()
             return float(y[-1] > 0)
 
         assert_same(study(own=fatal).run(executor=client), study(own=fatal).run(workers=1))
         assert victim not in client.run(os.getpid).values()
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="forks, to start twenty runs quickly")
 def test_twenty_kills_at_random_moments(tmp_path, monkeypatch):
     expected = study(12_000).run(workers=1)
     monkeypatch.setattr(checkpoints.Checkpoint, "save_if_due", checkpoints.Checkpoint.save)

@@ -2,31 +2,38 @@
 
 import asyncio
 import os
-import re
 import signal
 import sys
 
 import psutil
 import pytest
 
-from benchmarks.serving import serving
+from benchmarks.serving import serving, until_quiet
 from tests.server.visiting import ask, asynchronous, closing_code, visitor_of, wait_until_ended
 from widgets.server.visits import PAGES_PER_BROWSER, Ending
 
 forking = pytest.mark.skipif(sys.platform != "linux", reason="kernels are forked on Linux")
 
-# A warm-up that is still under way when the first spare kernel is forked.
-SLOW_WARM_UP = """
-import os, time, psutil, widgets
+# A warm-up that must compile, and whose end a page can see.
+WARM_UP = """
+import os, widgets
 
 def warm_up():
-    while not (spares := psutil.Process().children()):
-        time.sleep(0.01)
-        yield
-    os.environ["WARM"] = "yes"
-    print(f"cold spare {spares[0].pid}.", flush=True)
+    import loop
+    yield
+    os.environ["LOADED"] = str([loop.first(), loop.second()])
+    print(f"Warmed {os.getpid()}.", file=__import__("sys").__stderr__, flush=True)
 
 widgets.warm_up = warm_up
+"""
+LOOP = """
+from sandbox.core.compiling import compiled
+
+@compiled
+def first(): return 1
+
+@compiled
+def second(): return 2
 """
 
 
@@ -63,17 +70,24 @@ async def test_one_browser_cannot_fill_the_room(classroom):
         tab.close()
 
 
-@forking
+@pytest.mark.parametrize("options", [pytest.param([], marks=forking), ["--no-fork"]])
 @asynchronous
-async def test_a_spare_kernel_forked_too_early_is_replaced_by_a_warm_one(course, tmp_path):
-    (tmp_path / "sitecustomize.py").write_text(SLOW_WARM_UP)
-    with serving(course, PYTHONPATH=str(tmp_path)) as site:
-        while not (cold := re.search(r"cold spare (\d+)\.", site.output())):
+async def test_one_process_compiles_everything_and_waiting_kernels_load_it(
+    course, tmp_path, options
+):
+    (tmp_path / "sitecustomize.py").write_text(WARM_UP)
+    (tmp_path / "loop.py").write_text(LOOP)
+    path = os.pathsep.join([str(tmp_path), *filter(None, [os.environ.get("PYTHONPATH")])])
+    with serving(course, *options, PYTHONPATH=path, NUMBA_CACHE_DIR=str(tmp_path)) as site:
+        # The compiler and two spare kernels, or the forker and its one if that came too early.
+        while site.output().count("Warmed") < (3 if options else 2):
             await asyncio.sleep(0.05)
-        wait_until_ended(int(cold[1]))
-        visitor = await visitor_of(site).open("tool")
-        assert (await ask(visitor))["environment"]["WARM"] == "yes"
-        visitor.close()
+        await asyncio.to_thread(until_quiet, site)
+        visitors = [await visitor_of(site).open("tool") for _ in range(2)]
+        for visitor in visitors:
+            assert (await ask(visitor))["environment"]["LOADED"] == "[1, 2]"
+            visitor.close()
+        assert site.output().count("Compiling") == 1
 
 
 @forking
@@ -92,7 +106,7 @@ async def test_a_small_room_fills_recovers_its_forker_and_leaves_nothing_at_ctrl
         assert b"The room is full" in refused.body
         assert (await ask(first, amount=3))["square"] == 9
 
-        (forker,) = server.children()
+        (forker,) = [child for child in server.children() if "--forker" in child.cmdline()]
         assert psutil.Process((await ask(second))["pid"]).ppid() == forker.pid
         forker.kill()
         assert [await closing_code(first), await closing_code(second)] == [Ending.LOST] * 2

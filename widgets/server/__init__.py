@@ -4,6 +4,7 @@ from contextlib import ExitStack
 from typing import Any
 
 from widgets.server.forking import Forker
+from widgets.server.launching import compiling_aside
 from widgets.server.options import Options
 
 
@@ -12,8 +13,9 @@ def serve(**settings: Any) -> None:
     options = Options(**settings)
     sockets = options.listen()
     with ExitStack() as stack:
+        stack.enter_context(compiling_aside())
         forker = stack.enter_context(Forker(options.folder)) if options.forks else None
         # Voila takes seconds to import, which the forker spends warming up.
         from widgets.server.app import Server
 
-        Server(options, sockets, forker).run()
+        Server.instance(options, sockets, forker).run()  # Jupyter's handlers log through it

@@ -75,11 +75,11 @@ class Guarded(JupyterHandler):
 
     def show(self, template: str, **values: Any) -> None:
         self.set_header("Cache-Control", "no-store")
-        self.finish(self.settings["voila_jinja2_env"].get_template(template).render(**values))
+        self.finish(self.get_template(template).render(**values))
 
     def write_error(self, status_code: int, **kwargs: Any) -> None:
         self.show(
             NOTICES.get(status_code, "error.html"),
-            asks_for_code=bool(self.token) and not getattr(self, "_jupyter_current_user", None),
+            asks_for_code=bool(self.token) and not self.identity_provider.get_user_cookie(self),
             wrong_code="token" in self.request.arguments,
         )

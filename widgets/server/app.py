@@ -22,15 +22,13 @@ from traitlets.config import Config
 from voila.app import Voila
 from voila.static_file_handler import MultiStaticFileHandler
 
-from widgets.server import handlers, prose
+from widgets.server import handlers, templating
 from widgets.server.access import ForeignHost, Refusal, TokenIdentity
 from widgets.server.assets import Assets, PackageAssets, PublicAsset, WidgetAsset
 from widgets.server.channel import KernelSocket, PageConnection
-from widgets.server.emblem import walks
 from widgets.server.forking import Forker
 from widgets.server.kernels import Kernels
 from widgets.server.options import Options
-from widgets.server.rendering import TEMPLATES, PageExporter
 from widgets.server.visits import Room
 
 FILES_PER_PAGE = 10
@@ -61,27 +59,20 @@ class Server(Voila):
         self.widget_assets = Assets(f"{self.base_url}widget/")
 
     def run(self) -> None:
-        Server._instance = self  # Jupyter's handlers log through the one application
         self.initialize([])
         asyncio.set_event_loop(asyncio.new_event_loop())
         self.start()
-
-    def setup_template_dirs(self) -> None:
-        super().setup_template_dirs()
-        self.template_paths = [str(TEMPLATES)]
 
     def init_settings(self) -> dict[str, Any]:
         settings = super().init_settings()
         self.identity_provider.cookie_options = {"samesite": "Lax"}
         capacity = self._pages_that_fit()
         self.room = Room(self.kernel_manager, capacity, 60 * self.options.idle_minutes)
-        templates = settings["voila_jinja2_env"]
-        templates.filters.update(markdown=prose.markdown, inline_markdown=prose.inline_markdown)
-        templates.globals.update(home=self.base_url, assets=self.package_assets, walks=walks)
-        self.exporter = PageExporter(templates, parent=self)
+        shared = {"home": self.base_url, "assets": self.package_assets}
+        self.page_templates = templating.environment(streaming=True, **shared)
         return {
             **settings,
-            "jinja2_env": templates,
+            "jinja2_env": templating.environment(streaming=False, **shared),
             "compress_response": True,
             "default_handler_class": handlers.Missing,
             "headers": {
@@ -102,7 +93,7 @@ class Server(Voila):
             (f"api/kernels/{kernel}", handlers.KernelState),
             (f"voila/api/shutdown/{kernel}", handlers.Farewell),
             (f"({handlers.PICTURES})", handlers.Picture, {"path": self.root_dir}),
-            ("([^/]+)", handlers.PageHandler, {"voila_configuration": self.voila_configuration}),
+            ("([^/]+)", handlers.PageHandler),
         ]
         return [
             (ForeignHost(self.options), Refusal),
@@ -133,9 +124,9 @@ class Server(Voila):
         logging.getLogger("tornado.general").setLevel(logging.ERROR)
         self.ioloop = IOLoop.current()
         HTTPServer(self.app, xheaders=True, max_body_size=2**16).add_sockets(self.sockets)
-        for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
             if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
-                signal.signal(getattr(signal, name), self._handle_signal_stop)
+                signal.signal(getattr(signal, name), self._on_signal)
         self.ioloop.add_callback(self._open)
         try:
             self.ioloop.start()
@@ -144,8 +135,7 @@ class Server(Voila):
 
     def _open(self) -> None:
         PeriodicCallback(self.room.sweep, 1000).start()
-        self.room.kernels.keep_spare()
-        PeriodicCallback(self.room.kernels.renew_spare, 3000).start()
+        self.room.kernels.keep_spares()
         gc.freeze()  # or every visitor would wait while Voila's imports are scanned
         here = self.options.link(f"http://127.0.0.1:{self.port}")
         lines = [f"Stochastic sandbox is at {here}"]
@@ -157,7 +147,7 @@ class Server(Voila):
         if self.options.browser:
             threading.Thread(target=webbrowser.open, args=(here,), daemon=True).start()
 
-    def _handle_signal_stop(self, sig: int, frame: Any) -> None:
+    def _on_signal(self, sig: int, frame: Any) -> None:
         asyncio.get_event_loop().call_soon_threadsafe(IOLoop.current().stop)
 
     def stop(self) -> None:

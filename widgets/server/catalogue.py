@@ -20,9 +20,6 @@ class Page:
     is_tool: bool
     notebook: nbformat.NotebookNode
 
-    def __deepcopy__(self, memo: object) -> "Page":
-        return self  # Voila's exporter copies all that it is given, on every visit
-
     @property
     def link(self) -> str:
         return quote(self.name)

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from widgets.server.private_hooks import anywidget_class
+
 # What moving a stock control changes. Its bounds and options are not among them.
 CONTROL_TRAITS = frozenset({"value", "index", "selected_index", "playing", "repeat"})
 FIXED_TRAITS = frozenset({"min", "max", "step", "options", "disabled", "layout", "style"})
@@ -11,7 +13,7 @@ CONTROL_COMM = "jupyter.widget.control"
 
 def changeable_traits(state: Mapping[str, Any]) -> frozenset[str]:
     """The traits that a browser may set on the widget with this state."""
-    if state.get("_anywidget_id", "").startswith("widgets."):
+    if anywidget_class(state).startswith("widgets."):
         return frozenset()
     if state.get("_model_module", "@jupyter-widgets/").startswith("@jupyter-widgets/"):
         return CONTROL_TRAITS

@@ -7,7 +7,6 @@ from urllib.parse import quote, urlencode
 
 from tornado import web
 from voila.static_file_handler import AllowListFileHandler
-from voila.tornado.handler import TornadoVoilaHandler
 
 from widgets.server import catalogue
 from widgets.server.access import Guarded
@@ -39,15 +38,14 @@ class Home(Front):
         self.show("home.html", pages=self.pages)
 
 
-class PageHandler(Front, TornadoVoilaHandler):
+class PageHandler(Front):
     """Streams a page while its cells run."""
 
     visit: Visit | None = None
 
-    async def get(self, path: str | None = None) -> None:
+    async def get(self, path: str) -> None:
         try:
-            # Voila's own loop would flush, and so compress and send, each of a thousand snippets.
-            async for html in self.get_generator(path):
+            async for html in self._snippets(path):
                 self.write(html)
         except Exception as error:
             if self.visit is None:
@@ -55,9 +53,9 @@ class PageHandler(Front, TornadoVoilaHandler):
             if not isinstance(error, ConnectionAbortedError):
                 self.log.exception("%s could not be shown.", path)
             self.room.leave(self.visit)
-            self.write(self.settings["voila_jinja2_env"].get_template("failed.html").render())
+            self.write(self.get_template("failed.html").render())
 
-    async def get_generator(self, path: Any = None) -> AsyncIterator[str]:
+    async def _snippets(self, path: str) -> AsyncIterator[str]:
         pages = self.pages
         page = next((page for page in pages if page.name == path.removesuffix(".ipynb")), None)
         if page is None:
@@ -75,16 +73,14 @@ class PageHandler(Front, TornadoVoilaHandler):
         self.set_header("Cache-Control", "no-store")
         self.set_header("X-Accel-Buffering", "no")
         previous, following = catalogue.neighbours(page, pages)
-        renderer = PageRenderer(
-            self,
-            self.visit,
-            page.notebook,
+        template = self.settings["voila"].page_templates.get_template("page.html")
+        async for html in template.generate_async(
+            renderer=PageRenderer(self, self.visit, page.notebook),
             page=page,
             previous=previous,
             next=following,
             starting=not self.room.kernels.has_started,
-        )
-        async for html, _ in renderer.generate_content_generator():
+        ):
             yield html
 
     def _refuse_other_sites(self) -> None:

@@ -1,9 +1,10 @@
-"""Starting kernels: forked where that is safe, and always one ahead of the next visitor."""
+"""Starting kernels: forked where that is safe, and always ahead of the next visitor."""
 
 import asyncio
 import os
 import signal
 import sys
+from collections import deque
 from contextlib import suppress
 from typing import Any, cast
 
@@ -16,11 +17,14 @@ from jupyter_server.services.kernels.kernelmanager import (
 )
 from jupyter_server.utils import ApiPath
 
-from widgets.server.forking import KERNEL_COMMAND, Forker, kernel_environment
+from widgets.server.forking import Forker
+from widgets.server.launching import KERNEL_COMMAND, OWN_GROUP, kernel_environment
 
 STARTING_AT_ONCE = 2  # a hall arriving together must not starve those already at work
 STARTUP_SECONDS = 180
 SOCKET_PATH_LIMIT = 90
+MOST_SOCKETS = 16384
+SPARES_WITHOUT_FORKING = 2  # a fresh one takes seconds, in which a visitor may well move on
 
 
 class ForkProvisioner(LocalProvisioner):
@@ -28,10 +32,9 @@ class ForkProvisioner(LocalProvisioner):
 
     forker: Forker
     process: Any
-    warm = False
 
     async def launch_kernel(self, cmd: list[str], **kwargs: Any) -> Any:
-        self.process, self.warm = await self.forker.fork(cmd[-1])
+        self.process = await self.forker.fork(cmd[-1])
         return self.connection_info
 
     async def poll(self) -> int | None:
@@ -70,10 +73,6 @@ class PageKernel(ServerKernelManager):
             self.provisioner = ForkProvisioner(parent=self, kernel_spec=self.kernel_spec)
             self.provisioner.forker = forker
 
-    @property
-    def is_warm(self) -> bool:
-        return not isinstance(self.provisioner, ForkProvisioner) or self.provisioner.warm
-
     def format_kernel_cmd(self, extra_arguments: list[str] | None = None) -> list[str]:
         return [*KERNEL_COMMAND, self.connection_file]
 
@@ -89,38 +88,28 @@ class PageKernel(ServerKernelManager):
 class Kernels(AsyncMappingKernelManager):
     """Hands out running kernels."""
 
+    parent: Any
+
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.kernel_manager_class = f"{__name__}.PageKernel"
-        self.context.set(zmq.MAX_SOCKETS, 16384)
+        self.context.set(zmq.MAX_SOCKETS, min(MOST_SOCKETS, self.context.get(zmq.SOCKET_LIMIT)))
         self.context.setsockopt(zmq.RECONNECT_IVL, 15)  # we connect before the kernel has bound
         self._starting = asyncio.Semaphore(STARTING_AT_ONCE)
-        self._spare: asyncio.Future[PageKernel] | None = None
+        self._spares: deque[asyncio.Future[PageKernel]] = deque()
         self.has_started = False
 
     def get_kernel(self, kernel_id: str) -> PageKernel:
         return cast(PageKernel, super().get_kernel(kernel_id))
 
-    def keep_spare(self) -> None:
-        if self._spare is None:
-            self._spare = asyncio.ensure_future(self._start())
-
-    async def renew_spare(self) -> None:
-        """A spare forked before the forker had warmed up would import and compile by itself."""
-        spare = self._spare
-        if not spare or not spare.done() or spare.exception() or spare.result().is_warm:
-            return
-        fresh = asyncio.ensure_future(self._start())
-        await fresh
-        old, self._spare = self._spare, fresh
-        if old:
-            await self.end(await old)
+    def keep_spares(self) -> None:
+        while len(self._spares) < (1 if self.parent.forker else SPARES_WITHOUT_FORKING):
+            self._spares.append(asyncio.ensure_future(self._start()))
 
     async def take(self) -> PageKernel:
-        spare, self._spare = self._spare, None
-        if spare:
+        if self._spares:
             with suppress(Exception):  # already logged; a fresh kernel may yet start
-                kernel = await spare
+                kernel = await self._spares.popleft()
                 if await kernel.is_alive():
                     return kernel
                 await self.end(kernel)
@@ -128,7 +117,9 @@ class Kernels(AsyncMappingKernelManager):
 
     async def _start(self) -> PageKernel:
         async with self._starting:
-            identity = await self.start_kernel(path=ApiPath(""), env=kernel_environment())
+            # Jupyter gives a kernel a group of its own everywhere else.
+            apart = OWN_GROUP if sys.platform == "win32" else {}
+            identity = await self.start_kernel(path=ApiPath(""), env=kernel_environment(), **apart)
             kernel = self.get_kernel(identity)
             try:
                 kernel.ready_client = kernel.client(context=self.context)
