@@ -140,7 +140,7 @@ def tools(page, site) -> Iterator[Row]:
 
 def course(page, site) -> Iterator[Row]:
     """Each lesson's slowest slider, among experiments that repaint and among those that refine."""
-    from widgets.experiments import every_experiment
+    from widgets.bundled import every_experiment
 
     refining = {found.name for _, found in every_experiment() if found.refines}
     for notebook in sorted(Path(lessons.__file__).parent.glob("[0-9]*.ipynb")):

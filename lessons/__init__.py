@@ -1,1 +1,1 @@
-"""The pages, one notebook each."""
+"""The pages: a notebook each, and beside a lesson's notebook its experiments."""

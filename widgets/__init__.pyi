@@ -10,4 +10,7 @@ from .definition import Preset as Preset
 from .definition import experiment as experiment
 from .questions import Question as Question
 from .questions import exercises as exercises
+from .tools.explorer import explorer as explorer
+from .tools.size_and_power import size_and_power as size_and_power
+from .tools.your_data import your_data as your_data
 from .warming import warm_up as warm_up

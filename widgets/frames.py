@@ -11,7 +11,7 @@ from sandbox.charts.thinning import thinned
 from sandbox.core.errors import InputError
 from widgets.actions import Download, Link
 from widgets.definition import Layout
-from widgets.server.maths import live_mathml
+from widgets.maths import live_mathml
 
 
 def encode(layout: Layout) -> tuple[list[Any], bytes]:

@@ -5,9 +5,9 @@ from importlib import import_module
 
 import sandbox as sb
 from widgets import frames
+from widgets.bundled import every_experiment
 from widgets.controls import Form
-from widgets.experiments import every_experiment
-from widgets.experiments.battery_controls import BATTERY
+from widgets.tools.battery_controls import BATTERY
 
 
 def warm_up() -> Iterator[None]:

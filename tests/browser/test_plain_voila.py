@@ -9,8 +9,8 @@ from playwright.sync_api import expect
 
 import lessons
 from benchmarks.serving import running
+from lessons.testing_for_a_unit_root import augmented
 from tests.browser.pages import value_of, visit
-from widgets.experiments.course.unit_root_tests import augmented
 
 LESSON = Path(lessons.__file__).with_name("09-testing-for-a-unit-root.ipynb")
 

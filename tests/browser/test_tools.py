@@ -23,7 +23,7 @@ from tests.browser.pages import (
     visit,
 )
 from widgets import frames
-from widgets.experiments.explorer import TYPICAL_SEED
+from widgets.tools.explorer import TYPICAL_SEED
 
 
 def step(page, name, key, times=1):

@@ -1,4 +1,3 @@
-import re
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -13,8 +12,8 @@ from widgets import Experiment
 def _words(lesson):
     notebook = nbformat.read(Path(lessons.__file__).with_name(f"{lesson}.ipynb"), as_version=4)
     texts = [cell.source for cell in notebook.cells]
-    name = re.search(r"course import (\w+)", " ".join(texts))[1]
-    for found in vars(import_module(f"widgets.experiments.course.{name}")).values():
+    name = lesson.partition("-")[2].replace("-", "_")
+    for found in vars(import_module(f"lessons.{name}")).values():
         if isinstance(found, Experiment):
             texts += [f"{p.label} {p.predict} {p.outcome}" for p in found.presets]
             texts += [f"{q.prompt} {q.explanation}" for q in getattr(found.controls, "asked", ())]

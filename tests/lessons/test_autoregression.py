@@ -2,17 +2,17 @@ import numpy as np
 from pytest import approx
 
 import sandbox as sb
+from lessons import autoregression as lesson
 from tests.lessons.claims import says
-from widgets.experiments.course import autoregression
 
 LESSON = "04-autoregression"
 
 
 def test_the_memory_of_an_ar1():
-    assert autoregression.memory.run(phi=0.9)[1].marks[0].y[10] == approx(0.35, abs=0.005)
-    assert autoregression.memory.run(phi=1)[1].marks[0].y[20] == 1
+    assert lesson.memory.run(phi=0.9)[1].marks[0].y[10] == approx(0.35, abs=0.005)
+    assert lesson.memory.run(phi=1)[1].marks[0].y[20] == 1
     for phi in 0.9, -0.9:
-        words = autoregression.memory_words(phi).text
+        words = lesson.memory_words(phi).text
         assert "6.6 periods" in words and f"{1 / (1 - 0.81):.2f}" == "5.26" in words
     assert 0.9**6.55 > 0.5 > 0.9**6.65 and 0.99**68.5 > 0.5 > 0.99**69.5
     y = sb.AR(phi=-0.9).simulate(2000, seed=1)
@@ -22,7 +22,7 @@ def test_the_memory_of_an_ar1():
 
 def test_the_paths_settle_at_the_mean_whatever_the_start():
     for phi, start, mean in (0.5, -5, 2), (0.9, -5, 10), (0.9, 20, 10):
-        paths, _, words = autoregression.mean_reversion.run(phi=phi, start=start)
+        paths, _, words = lesson.mean_reversion.run(phi=phi, start=start)
         exact = next(mark for mark in paths.marks if mark.label == "exact mean")
         assert exact.y[-1] == approx(mean, abs=0.05) and words.text.endswith(f"= {mean}.")
     assert says(LESSON, "settle around 2", "1 / (1 − 0.9) = 10", "around 10 again")
@@ -31,12 +31,12 @@ def test_the_paths_settle_at_the_mean_whatever_the_start():
 def test_the_inequalities_agree_with_the_roots_edges_included():
     for phi1 in np.arange(-20, 21) / 10:
         for phi2 in np.arange(-12, 13) / 10:
-            holds = all(row[-1] == "holds" for row in autoregression.inequalities(phi1, phi2).rows)
+            holds = all(row[-1] == "holds" for row in lesson.inequalities(phi1, phi2).rows)
             assert holds == sb.AR(phi=[phi1, phi2]).is_stationary
 
 
 def test_the_triangles_presets():
-    shown = [autoregression.triangle.run(**p.values) for p in autoregression.triangle.presets]
+    shown = [lesson.triangle.run(**p.values) for p in lesson.triangle.presets]
     headings = [blocks[-1].heading for blocks in shown]
     assert headings == ["A unit root.", "Stationary.", "Explosive."]
     assert "in waves" in shown[1][-1].text and shown[2][2].rows[1][2] == "1.04"
@@ -45,20 +45,20 @@ def test_the_triangles_presets():
 
 def test_cycles_have_the_roots_asked_for():
     for modulus, period in (0.9, 4), (0.99, 12), (0.3, 40):
-        phi1, phi2 = autoregression.cyclical(modulus, period).phi
+        phi1, phi2 = lesson.cyclical(modulus, period).phi
         root = np.roots([1, -phi1, -phi2])[0]
         assert (abs(root), 2 * np.pi / abs(np.angle(root))) == approx((modulus, period))
-    assert autoregression.cyclical(0.9, 4).phi == approx((0, -0.81))
-    assert abs(autoregression.cyclical(0.5, 12).impulse_response(6)[6]) == approx(0.5**6)
+    assert lesson.cyclical(0.9, 4).phi == approx((0, -0.81))
+    assert abs(lesson.cyclical(0.5, 12).impulse_response(6)[6]) == approx(0.5**6)
     assert 0.5**6 < 0.02
     assert says(LESSON, "φ₁ = 0 and φ₂ = −0.81", "0.5⁶ is under 2%", "still takes 12 periods")
 
 
 def test_drags_land_within_the_sliders():
-    assert autoregression.dragged_root({}, "AR", 1, 0, -0.8) == {"modulus": 0.8, "period": 4}
+    assert lesson.dragged_root({}, "AR", 1, 0, -0.8) == {"modulus": 0.8, "period": 4}
     for x, y in (0, 0), (9, 0), (-9, 0), (-9, 9):
-        assert autoregression.cycles.run(**autoregression.dragged_root({}, "AR", 0, x, y))
-        assert autoregression.triangle.run(**autoregression.dragged_point({}, "triangle", 0, x, y))
+        assert lesson.cycles.run(**lesson.dragged_root({}, "AR", 0, x, y))
+        assert lesson.triangle.run(**lesson.dragged_point({}, "triangle", 0, x, y))
 
 
 def test_the_solutions():
@@ -68,7 +68,7 @@ def test_the_solutions():
 
 
 def test_the_answers():
-    mean, rho, _, cycle = (q.answer for q in autoregression.questions.controls.asked)
+    mean, rho, _, cycle = (q.answer for q in lesson.questions.controls.asked)
     assert (mean, rho) == approx((12, -0.125))
     fitted = sb.fit_ar(sb.example("sunspots").to_numpy(), 2).process
     assert fitted.phi == approx((1.39, -0.69), abs=0.005)

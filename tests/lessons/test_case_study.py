@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 import sandbox as sb
+from lessons import case_study as lesson
+from lessons.case_study import candidates, checked, closes
 from tests.lessons.claims import says
-from widgets.experiments.course import case_study
-from widgets.experiments.course.case_study import candidates, checked, closes
 
 LESSON = "15-case-study"
 
@@ -13,7 +13,7 @@ def test_the_data_are_dated_and_credited():
     spans = [closes(name, "level").index[[0, -1]].strftime("%Y-%m") for name in ("sp500", "vix")]
     assert list(map(list, spans)) == [["1999-01", "2018-12"], ["2014-01", "2019-01"]]
     assert says(LESSON, "from 1999 to 2018", "from January 2014 to January 2019")
-    for shown in case_study.identify, case_study.estimate, case_study.forecast, case_study.rolling:
+    for shown in lesson.identify, lesson.estimate, lesson.forecast, lesson.rolling:
         for name in "sp500", "vix":
             assert sb.example(name).attrs["credit"] in str(shown.run(series=name)[-1])
 
@@ -60,7 +60,7 @@ def test_every_model_leaves_clusters_and_heavy_tails():
 
 
 def test_september_2008():
-    fan = case_study.forecast.run(**case_study.forecast.presets[0].values)[0]
+    fan = lesson.forecast.run(**lesson.forecast.presets[0].values)[0]
     band, _, _, outcome = fan.marks
     assert fan.title.endswith("2008-09-12")
     assert outcome.y[1] < band.low[0]
@@ -68,8 +68,8 @@ def test_september_2008():
 
 
 def test_february_2018():
-    values = case_study.forecast.presets[1].values
-    fan = case_study.forecast.run(**values)[0]
+    values = lesson.forecast.presets[1].values
+    fan = lesson.forecast.run(**values)[0]
     found = sb.fit(closes("vix", "log").to_numpy()[: -values["held_vix"]]).coefficients
     assert fan.title.endswith("2018-02-05")
     assert says(LESSON, f"at {fan.marks[1].y[-1]:.0f}.", f"towards {np.exp(found['mean']):.0f},")
@@ -78,10 +78,10 @@ def test_february_2018():
 
 
 def test_the_track_record():
-    index, vix = (case_study.track_record(name).rows for name in ("sp500", "vix"))
+    index, vix = (lesson.track_record(name).rows for name in ("sp500", "vix"))
     assert [float(row[1]) for row in (*index, vix[0])] == pytest.approx([1] * 3, abs=0.011)
     assert says(LESSON, "ties with the naive", f"RMSE is {1 - float(vix[1][1]):.0%} lower")
-    years = case_study.yearly_coverage("sp500").marks[1]
+    years = lesson.yearly_coverage("sp500").marks[1]
     shares = dict(zip(years.x, years.y, strict=True))
     assert np.mean(years.y) == pytest.approx(0.95, abs=0.005) and shares[2017] == 1
     assert says(LESSON, f"about 95% of all days, but only {shares[2008]:.0%} in 2008")
@@ -92,7 +92,7 @@ def test_rolling_readings():
     assert readings.nunique() == 4
     assert (readings == "no unit root").mean() == pytest.approx(0.25, abs=0.03)
     assert (sb.rolling_tests(closes("sp500", "log"), 250, 10).table["adf_pvalue"] < 0.05).any()
-    twins = case_study.vix_process().simulate(1259, paths=20, seed=7)
+    twins = lesson.vix_process().simulate(1259, paths=20, seed=7)
     assert all(sb.rolling_tests(y, 250, 10).table["reading"].nunique() > 1 for y in twins)
     years = sb.AR(phi=0.95).simulate(250, paths=2000, seed=7)
     assert sb.ADF()(years).rejects().mean() == pytest.approx(0.5, abs=0.03 + 3 * 0.5 / 2000**0.5)
@@ -101,6 +101,6 @@ def test_rolling_readings():
 
 
 def test_the_exercises():
-    half_life, spread, *_ = (question.answer for question in case_study.questions.controls.asked)
+    half_life, spread, *_ = (question.answer for question in lesson.questions.controls.asked)
     assert [0.95**half_life, spread] == pytest.approx([0.5, 6])
     assert says(LESSON, f"= {half_life:.1f}")

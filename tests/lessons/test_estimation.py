@@ -3,8 +3,8 @@ import pytest
 from scipy import stats
 
 import sandbox as sb
+from lessons import estimation as lesson
 from tests.lessons.claims import says
-from widgets.experiments.course import estimation
 
 LESSON = "13-estimation"
 
@@ -42,11 +42,11 @@ def test_ma_estimates_pile_up():
 def test_errors_on_new_values_are_those_of_one_step_forecasts():
     y = sb.AR(phi=[0.5, -0.5]).simulate(61, paths=3, seed=7)
     misses = y[:, 60] - sb.fit_ar(y[:, :60], 4).forecast(1).mean[:, 0]
-    assert estimation.squared_errors(y, 60, 4)[1] == pytest.approx(misses**2)
+    assert lesson.squared_errors(y, 60, 4)[1] == pytest.approx(misses**2)
 
 
 def curves(**values):
-    marks = estimation.parsimony.run(seed=7, **values)[0].marks
+    marks = lesson.parsimony.run(seed=7, **values)[0].marks
     return marks[1].y, marks[3].y
 
 
@@ -89,7 +89,7 @@ def test_residual_checks():
 
 
 def test_the_exercises():
-    mean, _, freedom, _ = (question.answer for question in estimation.questions.controls.asked)
+    mean, _, freedom, _ = (question.answer for question in lesson.questions.controls.asked)
     assert freedom == 9 and says(LESSON, f"= {mean:.3f}", f"ln 200 = {np.log(200):.1f}")
     y = sb.AR(phi=0.9).simulate(100, seed=7)
     gaps = [sb.fit(z, (1, 0, 0)).aic - sb.fit(z, (1, 1, 0)).aic for z in (y, 100 * y)]

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import sandbox as sb
+from lessons import forecasting as lesson
 from tests.lessons.claims import says
-from widgets.experiments.course import forecasting
 
 LESSON = "14-forecasting"
 
@@ -13,11 +13,11 @@ def about(claim, rounding, paths):
 
 
 def test_the_exact_fan_follows_the_formulae():
-    found, steps = forecasting.exact_forecast(0.5, np.array([6.0]), 30), np.arange(1, 31)
+    found, steps = lesson.exact_forecast(0.5, np.array([6.0]), 30), np.arange(1, 31)
     assert found.mean == pytest.approx(6 * 0.5**steps)
     assert found.se**2 == pytest.approx(np.cumsum(0.25 ** (steps - 1)))
     assert says(LESSON, f"interval of ±{found.interval()[1][-1]:.2f}")
-    walk = forecasting.exact_forecast(1, np.array([4.0]), 30)
+    walk = lesson.exact_forecast(1, np.array([4.0]), 30)
     assert walk.mean == pytest.approx(4) and walk.se[19] == pytest.approx(2 * walk.se[4])
     assert says(LESSON, "four times as far ahead, it is twice as wide")
 
@@ -35,7 +35,7 @@ def test_real_coverage(n, claim, rounding, words):
 
 def test_extrapolating():
     def coverage(phi):
-        marks = forecasting.extrapolating.run(phi=phi, seed=7)[1].marks
+        marks = lesson.extrapolating.run(phi=phi, seed=7)[1].marks
         return marks[1].y[-1], marks[2].y[-1]
 
     line, walk = coverage(0)
@@ -55,7 +55,7 @@ def losses(held, paths=4000):
     ]
     errors = np.array([[((y[:, 100:] - f) ** 2).mean(axis=1) for f in pair] for pair in pairs])
     ratios = np.sqrt(errors[:, 0] / errors[:, 1])
-    shown = map(forecasting.against_naive, forecasting.both_evaluations(y[0], held).values())
+    shown = map(lesson.against_naive, lesson.both_evaluations(y[0], held).values())
     assert list(shown) == pytest.approx(ratios[:, 0])
     return (ratios > 1).mean(axis=1)
 
@@ -69,6 +69,6 @@ def test_hold_out_against_rolling_origin():
 
 
 def test_the_exercises():
-    answers = [question.answer for question in forecasting.questions.controls.asked]
+    answers = [question.answer for question in lesson.questions.controls.asked]
     assert answers[:3] == pytest.approx([10 + 0.8**2 * 5, np.sqrt(1.64), 10])
     assert says(LESSON, f"= {answers[0]:.1f}", f"= {answers[1]:.2f}")

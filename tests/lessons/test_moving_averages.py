@@ -2,22 +2,22 @@ import numpy as np
 from pytest import approx
 
 import sandbox as sb
+from lessons import moving_averages as lesson
 from tests.lessons.claims import says
-from widgets.experiments.course import moving_averages
 
 LESSON = "05-moving-averages"
 
 
 def test_the_cut_off():
-    exact = moving_averages.cut_off.run(q=4, theta=1)[2].marks[-1].y
+    exact = lesson.cut_off.run(q=4, theta=1)[2].marks[-1].y
     assert exact[:6] == approx([0.8, 0.6, 0.4, 0.2, 0, 0])
-    exact = moving_averages.cut_off.run(theta=-0.8)[2].marks[-1].y
+    exact = lesson.cut_off.run(theta=-0.8)[2].marks[-1].y
     assert exact[:3] == approx([-0.49, 0, 0], abs=0.005)
     assert says(LESSON, "At lag 5", "0.8, 0.6, 0.4 and 0.2", "one negative value, −0.49")
 
 
 def test_the_path_is_made_of_the_shocks_drawn_under_it():
-    shocks, path = (mark.y for mark in moving_averages.cut_off.run()[0].marks)
+    shocks, path = (mark.y for mark in lesson.cut_off.run()[0].marks)
     assert path[1:] == approx(shocks[1:] + 0.8 * shocks[:-1])
 
 
@@ -33,7 +33,7 @@ def test_bars_past_the_cut_off_have_bartletts_variance():
 def test_twins_share_their_autocovariances():
     for theta, sigma in (0.5, 1), (2, 0.5):
         assert sb.MA(theta=theta, sigma=sigma).autocovariance(2) == approx([1.25, 0.5, 0])
-    curve, _, twin, words = moving_averages.twins.run(theta=4)
+    curve, _, twin, words = lesson.twins.run(theta=4)
     assert twin.title == "θ = 0.25, σ = 4" and words.text.endswith("ρ₁ = 0.235.")
     line = curve.marks[1]
     assert line.y[::20] == approx([sb.MA(theta=theta).acf(1)[1] for theta in line.x[::20]])
@@ -43,7 +43,7 @@ def test_twins_share_their_autocovariances():
 
 def test_the_first_mistake_is_multiplied_by_minus_theta():
     def errors(theta):
-        return moving_averages.recovery.run(theta=theta)[1].marks[0].y
+        return lesson.recovery.run(theta=theta)[1].marks[0].y
 
     assert errors(0.5) == approx(-2 * (-0.5) ** np.arange(31))
     assert abs(errors(0.9)[20]) == approx(0.24, abs=0.005)
@@ -53,14 +53,14 @@ def test_the_first_mistake_is_multiplied_by_minus_theta():
 
 
 def test_the_bounce_has_rolls_autocovariances():
-    exact = moving_averages.price_changes(3, 0.5).autocovariance(2)
+    exact = lesson.price_changes(3, 0.5).autocovariance(2)
     assert exact == approx([0.25 + 9 / 2, -9 / 4, 0])
-    changes = np.diff([moving_averages.trades(3, 0.5, seed)[1] for seed in range(50)])
+    changes = np.diff([lesson.trades(3, 0.5, seed)[1] for seed in range(50)])
     for lag in range(3):
         found = (changes[:, 2:] * np.roll(changes, lag, axis=1)[:, 2:]).mean(axis=1)
         assert found.mean() == approx(exact[lag], abs=4 * found.std() / np.sqrt(50))
-    assert moving_averages.price_changes(8, 0.3).acf(1)[1] == approx(-0.5, abs=0.005)
-    assert moving_averages.price_changes(0, 1).acf(1)[1] == 0
+    assert lesson.price_changes(8, 0.3).acf(1)[1] == approx(-0.5, abs=0.005)
+    assert lesson.price_changes(0, 1).acf(1)[1] == 0
     assert says(LESSON, r"\gamma_1 = -\frac{s^2}{4}", "it approaches −0.5")
 
 
@@ -77,7 +77,7 @@ def test_the_solutions():
 
 
 def test_the_answers():
-    rho, twin, _, bounce = (q.answer for q in moving_averages.questions.controls.asked)
+    rho, twin, _, bounce = (q.answer for q in lesson.questions.controls.asked)
     assert (rho, twin, bounce) == approx((-0.4, 0.4, -4 / 9))
     assert sb.MA(theta=2.5).invertible_twin().sigma == approx(2.5)
     assert says(LESSON, "1.25 = −0.4", "1 / 2.5 = 0.4", "have σ = 2.5", "ρ₁ = −4/9")

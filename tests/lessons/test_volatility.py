@@ -3,8 +3,8 @@ import pytest
 from scipy import stats
 
 import sandbox as sb
+from lessons import volatility as lesson
 from tests.lessons.claims import says
-from widgets.experiments.course import volatility
 
 LESSON = "12-volatility"
 
@@ -18,15 +18,13 @@ def about(claim, rounding):
 
 
 def test_without_reaction_garch_is_gaussian_and_without_memory_its_squares_are_an_ar():
-    assert volatility.garch(0, 0.95).gaussian
-    assert volatility.garch(0.3, 0.3).squares_acf(5) == pytest.approx(sb.AR(phi=0.3).acf(5))
+    assert lesson.garch(0, 0.95).gaussian
+    assert lesson.garch(0.3, 0.3).squares_acf(5) == pytest.approx(sb.AR(phi=0.3).acf(5))
     assert says(LESSON, "Gaussian white noise: the variance is constant", "0.3, 0.09")
 
 
 def test_shuffling_keeps_the_values_and_loses_the_clusters():
-    ordered, shuffled = (
-        volatility.clusters.run(shuffled=flag)[0].marks[0].y for flag in (False, True)
-    )
+    ordered, shuffled = (lesson.clusters.run(shuffled=flag)[0].marks[0].y for flag in (False, True))
     assert np.array_equal(np.sort(ordered), np.sort(shuffled))
     assert sb.McLeodLi()(ordered).rejects(0.001) and not sb.McLeodLi()(shuffled).rejects()
     assert says(LESSON, "The kurtosis is unchanged, and the clustering is gone")
@@ -39,11 +37,11 @@ def test_tails():
     assert t.pdf(0) > stats.norm.pdf(0) and t.ppf(0.75) < stats.norm.ppf(0.75)
     assert rate(sb.StudentT(5), sb.JarqueBera(), 30) == about(0.25, 0.02)
     assert says(LESSON, "about 13 of 5,000", "About 60", "about a quarter of samples")
-    assert says(LESSON, f"the kurtosis is {volatility.garch(0.15, 0.95).kurtosis:.1f}")
+    assert says(LESSON, f"the kurtosis is {lesson.garch(0.15, 0.95).kurtosis:.1f}")
 
 
 def test_which_test_sees_what():
-    jump, ar, *_ = volatility.which_test.run(n=500, seed=7)[0].marks[0].values
+    jump, ar, *_ = lesson.which_test.run(n=500, seed=7)[0].marks[0].values
     noise = sb.WhiteNoise().simulate(500, paths=20_000, seed=7)
     for test in sb.LjungBox(), sb.McLeodLi(), sb.ARCHLM(), sb.JarqueBera():
         assert test(noise).rejects().mean() == pytest.approx(0.05, abs=0.01)
@@ -60,7 +58,7 @@ def test_the_squares_of_a_gaussian_series_have_the_squared_acf():
 
 
 def test_ljung_box_under_garch():
-    shocks = volatility.garch(0.15, 0.95)
+    shocks = lesson.garch(0.15, 0.95)
     assert rate(shocks, sb.LjungBox(), 1000) == about(0.31, 0.005)
     assert rate(shocks, sb.LjungBox(), 100) < 0.2
     for law in shocks, sb.Gaussian():
@@ -69,6 +67,6 @@ def test_ljung_box_under_garch():
 
 
 def test_the_exercises():
-    variance, half_life, second, _ = (q.answer for q in volatility.questions.controls.asked)
+    variance, half_life, second, _ = (q.answer for q in lesson.questions.controls.asked)
     assert [variance, 0.95**half_life, second] == pytest.approx([2, 0.5, 0.16])
     assert says(LESSON, f"about {half_life:.1f} steps")

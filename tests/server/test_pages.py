@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.server.course import write_notebook
+from widgets.maths import live_mathml, mathml
 from widgets.server import catalogue
 from widgets.server.guard import changeable_traits
-from widgets.server.maths import live_mathml, mathml
 from widgets.server.prose import markdown
 
 

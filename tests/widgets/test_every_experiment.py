@@ -6,7 +6,7 @@ from sandbox.charts.blocks import flattened
 from sandbox.charts.data import chart_csv
 from tests.widgets.visitor import Visitor, assert_presentable
 from widgets import Form
-from widgets.experiments import every_experiment
+from widgets.bundled import every_experiment
 from widgets.scripts import script
 
 ALL = {f"{module}.{found.name}": found for module, found in every_experiment()}

@@ -1,8 +1,8 @@
 """What the tools say at settings where a bare number would mislead."""
 
 import sandbox as sb
-from widgets.experiments.explorer import explorer
-from widgets.experiments.size_and_power import size_and_power
+from widgets.tools.explorer import explorer
+from widgets.tools.size_and_power import size_and_power
 
 
 def words(blocks):

@@ -11,12 +11,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from importlib.resources import files
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import psutil
 
-import lessons
 from sandbox.core.errors import InputError
 
 USUAL_PORT = 8866
@@ -31,7 +31,7 @@ TOKEN_LENGTH = 12
 class Options:
     """The settings of `sandbox serve`; docs/class.md describes each."""
 
-    folder: Path = Path(lessons.__file__).parent
+    folder: Path = Path(str(files("lessons")))
     port: int | None = None
     browser: bool = True
     classroom: bool = False

@@ -9,7 +9,7 @@ import mistune
 from markupsafe import Markup
 from nbconvert.filters.markdown_mistune import IPythonRenderer
 
-from widgets.server.maths import mathml
+from widgets.maths import mathml
 
 # Formulas are set aside first, as Jupyter does, so that Markdown never sees their * _ | or <.
 CODE_OR_FORMULA = re.compile(

@@ -2,15 +2,15 @@ import numpy as np
 from pytest import approx
 
 import sandbox as sb
+from lessons import process_and_path as lesson
 from tests.lessons.claims import says
-from widgets.experiments.course import ensembles
 
 LESSON = "01-process-and-path"
 
 
 def test_the_moments_of_a_slice():
     t = np.arange(1, 201)
-    mean, variance = ensembles.COOLING.mean(200), ensembles.COOLING.variance(200)
+    mean, variance = lesson.COOLING.mean(200), lesson.COOLING.variance(200)
     assert mean == approx(10 * 0.9**t) and variance == approx((1 - 0.81**t) / 0.19)
     assert (mean[0], variance[0]) == approx((9, 1))
     assert (mean[14], variance[14] ** 0.5, variance[-1]) == approx((2.06, 2.25, 5.26), abs=0.005)
@@ -24,21 +24,21 @@ def test_each_process_breaks_the_conditions_it_is_said_to():
     expected |= {"louder": everything, "walk": everything}
     expected["flip"] = "The date changes the covariance."
     for name, words in expected.items():
-        assert ensembles.moments.run(name=name)[-1].text == words
-    assert ensembles.moments.run(name="persistent")[-1].heading == "Stationary."
+        assert lesson.moments.run(name=name)[-1].text == words
+    assert lesson.moments.run(name="persistent")[-1].heading == "Stationary."
     assert says(LESSON, "Its mean depends on the date", "variance and the covariance keep rising")
 
 
 def test_the_memory_flips_at_half_time():
-    _, _, variance, covariance, _ = ensembles.moments.run(name="flip")
+    _, _, variance, covariance, _ = lesson.moments.run(name="flip")
     found, exact = (mark.y / variance.marks[1].y[1:] for mark in covariance.marks)
     assert exact == approx(np.repeat([0.7, -0.7], [49, 50]))
-    assert found == approx(exact, abs=4.5 * np.sqrt((1 + 0.7**2) / ensembles.CROWD))
+    assert found == approx(exact, abs=4.5 * np.sqrt((1 + 0.7**2) / lesson.CROWD))
     assert says(LESSON, "from 0.7 to −0.7", r"\rho_1 = 0.7", "across 2,000 paths")
 
 
 def test_a_shape_changes_under_fixed_moments():
-    y = ensembles.independent_values("switch", 1)
+    y = lesson.independent_values("switch", 1)
     for half, kurtosis in (y[:, :50], 3), (y[:, 50:], sb.Skewed(3).kurtosis):
         assert half.mean() == approx(0, abs=4 / np.sqrt(half.size))
         assert half.var() == approx(1, abs=4 * np.sqrt((kurtosis - 1) / half.size))
@@ -47,7 +47,7 @@ def test_a_shape_changes_under_fixed_moments():
 
 
 def test_cauchy_variances_rarely_agree():
-    y = ensembles.independent_values("cauchy", 1)
+    y = lesson.independent_values("cauchy", 1)
     assert (abs(y) < 1).mean() == approx(0.5, abs=4 * 0.5 / np.sqrt(y.size))
     ratios = y.var(axis=0)[:50] / y.var(axis=0)[50:]
     assert (abs(np.log(ratios)) < np.log(1.25)).mean() < 0.2
@@ -56,7 +56,7 @@ def test_cauchy_variances_rarely_agree():
 
 def test_the_error_of_a_time_average():
     def sd(phi, n, level=0):
-        return ensembles.sd_of_average(ensembles.unit_variance_ar(phi), n, level)[-1]
+        return lesson.sd_of_average(lesson.unit_variance_ar(phi), n, level)[-1]
 
     assert (sd(0, 100), sd(0, 400)) == approx((0.1, 0.05))
     lags = abs(np.subtract.outer(np.arange(400), np.arange(400)))
@@ -68,11 +68,11 @@ def test_the_error_of_a_time_average():
 
 
 def test_averages_with_levels_stay_apart():
-    ends = ensembles.averages.run(n=2500, level=1)[1].marks[1].y[:, -1]
+    ends = lesson.averages.run(n=2500, level=1)[1].marks[1].y[:, -1]
     assert ends.std(ddof=1) == approx(1, abs=4 / np.sqrt(2 * 19))
     assert says(LESSON, "settles on its own path's level")
 
 
 def test_the_answers():
-    assert [q.answer for q in ensembles.questions.controls.asked[:3]] == approx([8.1, -0.5, 0.8])
+    assert [q.answer for q in lesson.questions.controls.asked[:3]] == approx([8.1, -0.5, 0.8])
     assert says(LESSON, "10, 9, 8.1", "= −0.5", "/ 4 = 0.8")

@@ -3,14 +3,14 @@ import pytest
 from pytest import approx
 
 import sandbox as sb
+from lessons import white_noise as lesson
 from tests.lessons.claims import says
-from widgets.experiments.course import noise
 
 LESSON = "02-white-noise"
 
 
 def acfs(n, lags, samples=5000):
-    *_, found = noise.batches_of_acf(n, lags, samples, 7)
+    *_, found = lesson.batches_of_acf(n, lags, samples, 7)
     return found
 
 
@@ -19,16 +19,16 @@ def about(share, samples=5000, rounding=0.0):
 
 
 def test_all_five_are_white_noise_and_one_has_correlated_squares():
-    for law in noise.LAWS:
-        assert noise.noise_with(law).autocovariance(3) == approx([1, 0, 0, 0])
-    exact = noise.kinds.run(law="garch")[2].marks[-1].y
+    for law in lesson.LAWS:
+        assert lesson.noise_with(law).autocovariance(3) == approx([1, 0, 0, 0])
+    exact = lesson.kinds.run(law="garch")[2].marks[-1].y
     assert exact[0] == approx(0.15 * (1 - 0.12 - 0.64) / (1 - 0.24 - 0.64)) == 0.30
-    assert len(noise.LAWS) == 5
+    assert len(lesson.LAWS) == 5
     assert says(LESSON, "All five series are white noise with variance 1", "at lag 1 is 0.30")
 
 
 def test_clustered_noise_crosses_the_ordinary_band_too_often():
-    y = noise.noise_with("garch").simulate(1500, paths=500, seed=1)
+    y = lesson.noise_with("garch").simulate(1500, paths=500, seed=1)
     assert (abs(sb.acf(y, 1)[:, 1]) > 1.96 / np.sqrt(1500)).mean() > 0.1
     assert says(LESSON, "crosses this band too often")
 
@@ -36,7 +36,7 @@ def test_clustered_noise_crosses_the_ordinary_band_too_often():
 @pytest.mark.parametrize(("n", "words"), [(25, "±0.39"), (100, "±0.196"), (400, "±0.098")])
 def test_the_width_of_the_band(n, words):
     assert f"±{1.96 / np.sqrt(n):.3f}".startswith(words)
-    assert words in noise.bands.run(n=n)[-1].heading and says(LESSON, words)
+    assert words in lesson.bands.run(n=n)[-1].heading and says(LESSON, words)
 
 
 def test_the_first_bar_in_long_and_short_samples():
@@ -48,7 +48,7 @@ def test_the_first_bar_in_long_and_short_samples():
 
 
 def test_false_alarms():
-    r = abs(acfs(noise.LENGTH, 60)) * np.sqrt(noise.LENGTH)
+    r = abs(acfs(lesson.LENGTH, 60)) * np.sqrt(lesson.LENGTH)
     assert (r[:, :20] > 1.96).mean() == about(0.05, 100_000, rounding=0.005)
     twenty = (r[:, :20] > 1.96).any(axis=1).mean()
     assert twenty == about(0.6) and twenty < 1 - 0.95**20 == approx(0.64, abs=0.005)
@@ -58,9 +58,9 @@ def test_false_alarms():
 
 
 def test_the_ringed_bars_are_those_of_the_last_sample_counted():
-    y = sb.WhiteNoise().simulate(noise.LENGTH, paths=30, seed=3)
-    crossed = abs(sb.acf(y, 60)[:, 1:]) > 1.959964 / np.sqrt(noise.LENGTH)
-    latest, tally, _ = noise.false_alarms.run(samples=30, lags=60, seed=3)
+    y = sb.WhiteNoise().simulate(lesson.LENGTH, paths=30, seed=3)
+    crossed = abs(sb.acf(y, 60)[:, 1:]) > 1.959964 / np.sqrt(lesson.LENGTH)
+    latest, tally, _ = lesson.false_alarms.run(samples=30, lags=60, seed=3)
     assert list(latest.marks[-1].x) == list(np.flatnonzero(crossed[-1]) + 1)
     assert tally.marks[0].y == approx(np.bincount(crossed.sum(axis=1)) / 30)
 
@@ -74,7 +74,7 @@ def test_a_product_of_neighbours_is_uncorrelated_but_dependent():
 
 
 def test_the_answers():
-    answers = [q.answer for q in noise.questions.controls.asked[:3]]
+    answers = [q.answer for q in lesson.questions.controls.asked[:3]]
     assert answers == approx([1.96 / 25, 2, 1 - 0.95**10], rel=1e-4)
     assert round(answers[2], 2) == 0.4
     assert says(LESSON, "= 0.0784", "40 × 0.05 = 2", "= 0.40", "About two crossings")

@@ -20,8 +20,8 @@ from sandbox.processes.ensemble import VIEW
 from sandbox.processes.process import LAGS, PATHS
 from sandbox.processes.verdict import stationary_relative
 from widgets import Form, Layout, Preset, experiment
-from widgets.experiments.battery_controls import declare_test_options, declare_tests, tests_from
-from widgets.experiments.process_controls import (
+from widgets.tools.battery_controls import declare_test_options, declare_tests, tests_from
+from widgets.tools.process_controls import (
     declare_departures,
     declare_dynamics,
     dragged,

@@ -3,16 +3,16 @@ from pytest import approx
 from scipy.special import ndtr
 
 import sandbox as sb
+from lessons import random_walks as lesson
 from tests.lessons.claims import says
-from widgets.experiments.course import walks
 
 LESSON = "03-random-walks"
 
 
 def test_the_fan():
-    assert "mean is 0 and the standard deviation 10." in walks.fan.run(n=100)[-1].text
-    assert "mean is 0 and the standard deviation 20." in walks.fan.run(n=400)[-1].text
-    assert "mean is 40 and the standard deviation 20." in walks.fan.run(n=400, drift=0.1)[-1].text
+    assert "mean is 0 and the standard deviation 10." in lesson.fan.run(n=100)[-1].text
+    assert "mean is 0 and the standard deviation 20." in lesson.fan.run(n=400)[-1].text
+    assert "mean is 40 and the standard deviation 20." in lesson.fan.run(n=400, drift=0.1)[-1].text
     assert ndtr(-0.1 * 100 / np.sqrt(100)) == approx(0.16, abs=0.005)
     assert says(LESSON, "standard deviation is 10", "20, not 40", "a mean of 40", "About 16%")
 
@@ -21,14 +21,14 @@ def test_covariances_and_correlations():
     for s, t, rho in (25, 50, "0.71"), (25, 100, "0.50"), (1, 11, "0.30"), (90, 100, "0.95"):
         assert f"{np.sqrt(s / t):.2f}" == rho
         for first, second in (s, t), (t, s):
-            words = walks.shared_shocks.run(s=first, t=second)[-1].text
+            words = lesson.shared_shocks.run(s=first, t=second)[-1].text
             assert words == f"The exact covariance is {s}, and the correlation {rho}."
     assert says(LESSON, "stays at 25", "falls, to 0.5", "correlation is 0.30", "it is 0.95")
 
 
 def test_false_trends():
     def fits(process, n):
-        *_, last = walks.trend_fits(process, n, 5)
+        *_, last = lesson.trend_fits(process, n, 5)
         return last
 
     cases = (
@@ -45,11 +45,11 @@ def test_false_trends():
 
 
 def test_the_line_up_holds_one_real_stretch_which_usually_clusters():
-    history, years = walks.index_history()
+    history, years = lesson.index_history()
     assert (years[0], years[-1]) == (1999, 2018)
     clusters = []
     for seed in range(40):
-        returns, place, _ = walks.line_up(seed)
+        returns, place, _ = lesson.line_up(seed)
         assert list(np.isin(returns, history).all(axis=1)) == [row == place for row in range(4)]
         clusters.append(sb.McLeodLi(lags=10)(returns).statistic.argmax() == place)
     assert np.mean(clusters) > 0.9
@@ -66,5 +66,5 @@ def test_the_solutions():
 
 
 def test_the_answers():
-    assert [q.answer for q in walks.questions.controls.asked[:3]] == approx([10, 40, 34])
+    assert [q.answer for q in lesson.questions.controls.asked[:3]] == approx([10, 40, 34])
     assert says(LESSON, "2² × 25 = 100", "which makes 40", "8 × 0.5 = 34")

@@ -3,8 +3,8 @@ import pytest
 from scipy import stats
 
 import sandbox as sb
+from lessons import is_it_white_noise as lesson
 from tests.lessons.claims import says
-from widgets.experiments.course import portmanteau
 
 LESSON = "11-is-it-white-noise"
 
@@ -32,7 +32,7 @@ def test_a_faint_signal_needs_a_long_sample():
 def test_the_running_total_is_the_formula_in_the_prose():
     r = sb.acf(sb.WhiteNoise().simulate(200, seed=1), 10)[1:]
     totals = 200 * 202 * np.cumsum(r**2 / (200 - np.arange(1, 11)))
-    assert portmanteau.adding_up.run(seed=1)[1].marks[0].y == pytest.approx(totals)
+    assert lesson.adding_up.run(seed=1)[1].marks[0].y == pytest.approx(totals)
 
 
 def test_sizes_in_short_and_long_samples():
@@ -52,12 +52,12 @@ def test_ljung_box_has_the_right_mean_and_too_much_spread():
 
 
 def test_the_drawn_density_is_chi_square():
-    curve = portmanteau.chi_square_curve(7, 25)
+    curve = lesson.chi_square_curve(7, 25)
     assert curve.y == pytest.approx(stats.chi2(7).pdf(curve.x))
 
 
 def test_too_many_lags_dilute_and_too_few_miss():
-    near, far = portmanteau.echo(1, 0.3), portmanteau.echo(12, 0.3)
+    near, far = lesson.echo(1, 0.3), lesson.echo(12, 0.3)
     assert rate(near, sb.LjungBox(lags=1), 100) == about(0.77, 0.005)
     assert rate(near, sb.LjungBox(lags=20), 100) < 0.4
     assert rate(far, sb.LjungBox(lags=10), 300) == about(0.13, 0.005)
@@ -66,8 +66,8 @@ def test_too_many_lags_dilute_and_too_few_miss():
 
 
 def test_multiple_looks():
-    plain = portmanteau.many_looks.run(seed=7)[1].marks[0].y
-    corrected = portmanteau.many_looks.run(seed=7, corrected=True)[1].marks[0].y
+    plain = lesson.many_looks.run(seed=7)[1].marks[0].y
+    corrected = lesson.many_looks.run(seed=7, corrected=True)[1].marks[0].y
     assert plain[2] == about(0.12, 0.005, 20_000)
     assert plain[3] == about(0.2, 0.01, 20_000)
     assert corrected[3] == about(0.02, 0.002, 20_000)
@@ -75,7 +75,7 @@ def test_multiple_looks():
 
 
 def test_the_exercises():
-    answers = [question.answer for question in portmanteau.questions.controls.asked]
+    answers = [question.answer for question in lesson.questions.controls.asked]
     assert answers[:3] == pytest.approx([6, 1.6, stats.binom(10, 0.05).sf(0)])
     assert says(LESSON, f"of {stats.chi2(3).isf(0.05):.2f}", f"of {stats.chi2(10).isf(0.05):.1f}")
     assert says(LESSON, f"{stats.norm.isf(0.025) / 20:.3f}", f"= {4000 * 0.08**2:.1f}", "about 40%")

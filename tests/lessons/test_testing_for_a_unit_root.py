@@ -4,11 +4,11 @@ from pytest import approx
 from statsmodels.tsa.adfvalues import mackinnoncrit
 
 import sandbox as sb
+from lessons import testing_for_a_unit_root as lesson
 from sandbox.diagnostics.joint import READINGS, reading_codes
 from tests.lessons.claims import says
 from tests.lessons.rates import about, rejections, simulated
 from widgets import Form
-from widgets.experiments.course import unit_root_tests
 
 LESSON = "09-testing-for-a-unit-root"
 WALK, PLAIN = sb.RandomWalk(), sb.ADF(lags=0)
@@ -23,7 +23,7 @@ def readings(process, n, trend="c"):
 @pytest.mark.parametrize(("trend", "cut"), [("n", -1.94), ("c", -2.89), ("ct", -3.46)])
 def test_critical_values(trend, cut):
     assert mackinnoncrit(1, trend, 99)[1] == approx(cut, abs=0.005)
-    assert unit_root_tests.pile.run(trend=trend)[1].marks[1].x == approx(cut, abs=0.005)
+    assert lesson.pile.run(trend=trend)[1].marks[1].x == approx(cut, abs=0.005)
     assert says(LESSON, f"${cut}$")
 
 
@@ -38,12 +38,12 @@ def test_the_normal_table_fails():
 def test_the_buttons_add_to_the_pile_up_to_its_limit():
     for samples, after in (1, [2, 101, 10_001, 1]), (49_950, [49_951, 50_000, 50_000, 1]):
         form = Form({"samples": samples})
-        unit_root_tests.pile.arguments(form)
+        lesson.pile.arguments(form)
         assert [change["samples"] for _, change in form.controls[0]["changes"]] == after
-    few, more = (unit_root_tests.pile.run(samples=k)[1].marks[0].y for k in (100, 101))
+    few, more = (lesson.pile.run(samples=k)[1].marks[0].y for k in (100, 101))
     assert few.sum() == approx(100) and sorted(more - few) == approx([0] * 49 + [1])
     with pytest.raises(sb.InputError):
-        unit_root_tests.pile.run(samples=50_001)
+        lesson.pile.run(samples=50_001)
 
 
 def test_a_lag_repairs_correlated_steps():
@@ -54,7 +54,7 @@ def test_a_lag_repairs_correlated_steps():
 
 
 def test_what_each_test_sees():
-    fitted = unit_root_tests.two_tests.run(phi=0.5)[1].marks[1]
+    fitted = lesson.two_tests.run(phi=0.5)[1].marks[1]
     assert np.diff(fitted.y) / np.diff(fitted.x) == approx(-0.5, abs=3 * np.sqrt(0.75 / 200))
     assert readings(sb.AR(phi=0.5, start=0), 200)["no unit root"].mean() > 0.85
     trending = sb.Trend(slope=0.1) + sb.WhiteNoise()
@@ -87,6 +87,6 @@ def test_growing_variance_makes_adf_reject():
 
 
 def test_exercises():
-    answers = [question.answer for question in unit_root_tests.questions.controls.asked]
+    answers = [question.answer for question in lesson.questions.controls.asked]
     assert answers == [approx(-2.4), "No", "inconclusive", approx(-0.1)]
     assert mackinnoncrit(1, "c", 99)[1] < answers[0] < -1.645

@@ -3,8 +3,8 @@ import pytest
 from pytest import approx
 
 import sandbox as sb
+from lessons import trend_or_unit_root as lesson
 from tests.lessons.claims import says
-from widgets.experiments.course import trends
 
 LESSON = "07-trend-or-unit-root"
 
@@ -14,7 +14,7 @@ LESSON = "07-trend-or-unit-root"
     [(0.7, 0, "all 15 with the unit root"), (0.99, 0.3, "30% of the loss")],
 )
 def test_what_remains_of_a_recession(phi, share, claim):
-    charts = trends.same_shocks.run(shock=-15, phi=phi)
+    charts = lesson.same_shocks.run(shock=-15, phi=phi)
     left = [(chart.marks[-1].y - chart.marks[-2].y)[-1] / -15 for chart in charts]
     assert left == approx([share, 1], abs=0.005)
     assert says(LESSON, claim)
@@ -22,7 +22,7 @@ def test_what_remains_of_a_recession(phi, share, claim):
 
 def test_both_series_have_the_same_shocks():
     line = 0.2 * np.arange(1, 201)
-    around, walk = (chart.marks[-1].y - line for chart in trends.same_shocks.run())
+    around, walk = (chart.marks[-1].y - line for chart in lesson.same_shocks.run())
     assert around[1:] - 0.7 * around[:-1] == approx(np.diff(walk))
     assert says(LESSON, "receive the same shocks", r"0.2\,t")
 
@@ -35,7 +35,7 @@ def test_a_detrended_walk_still_wanders():
 
 @pytest.mark.parametrize(("kind", "treatment"), [("trend", "once"), ("walk", "twice")])
 def test_over_differencing(kind, treatment):
-    path, acf, pacf, _ = trends.cures.run(kind=kind, treatment=treatment)
+    path, acf, pacf, _ = lesson.cures.run(kind=kind, treatment=treatment)
     assert acf.marks[-1].y[:3] == approx([-0.5, 0, 0])
     assert pacf.marks[-1].y[:3] == approx([-1 / 2, -1 / 3, -1 / 4])
     assert path.marks[0].y.var() == approx(2, abs=3 * np.sqrt(12 / 200))
@@ -43,21 +43,21 @@ def test_over_differencing(kind, treatment):
 
 
 def test_logs_steady_the_changes():
-    logged = trends.logarithms.run(logs=True)[1].marks[0].y
+    logged = lesson.logarithms.run(logs=True)[1].marks[0].y
     assert logged.mean() == approx(0.02, abs=3 * 0.03 / np.sqrt(199))
-    raw = trends.logarithms.run(growth=3)[1].marks[0].y
+    raw = lesson.logarithms.run(growth=3)[1].marks[0].y
     assert raw[-50:].std() > 10 * raw[:50].std()
     assert says(LESSON, "growth rate of 0.02", "grow exponentially too")
 
 
 def test_the_airline_model():
-    monthly = trends.seasons.run(monthly=True)[1].marks[1].y
+    monthly = lesson.seasons.run(monthly=True)[1].marks[1].y
     assert (monthly[[11, 23, 35]] > 0.5).all()
-    path, acf = trends.seasons.run(monthly=True, yearly=True)
+    path, acf = lesson.seasons.run(monthly=True, yearly=True)
     assert list(np.flatnonzero(abs(acf.marks[-1].y) > 1e-12) + 1) == [1, 11, 12, 13]
     assert acf.marks[-1].y[[0, 11]] == approx([-0.4 / 1.16, -0.6 / 1.36])
     airline = sb.ARIMA(theta=-0.4, d=1, seasonal_theta=-0.6, seasonal_d=1, period=12)
-    steps = np.diff(airline.simulate(180, seed=trends.SEED.default))
+    steps = np.diff(airline.simulate(180, seed=lesson.SEED.default))
     assert path.marks[0].y == approx(steps[12:] - steps[:-12])
     assert says(
         LESSON, "high at lags 12, 24 and 36", "lags 1, 11, 12 and 13", "(1 - 0.4B)(1 - 0.6B"
@@ -65,7 +65,7 @@ def test_the_airline_model():
 
 
 def test_exercises():
-    answers = [question.answer for question in trends.questions.controls.asked]
+    answers = [question.answer for question in lesson.questions.controls.asked]
     assert answers == [approx(0.9**10), approx(6), "ARIMA(1,1,0)", approx(0.4)]
     assert sb.AR(phi=[1.5, -0.5]).differenced().acf(2) == approx([1, 0.5, 0.25])
     errors = [np.sqrt(sb.AR(phi=phi, start=0).variance(100)[-1]) for phi in (0.7, 1)]

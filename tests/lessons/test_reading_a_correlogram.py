@@ -3,9 +3,9 @@ import pytest
 from pytest import approx
 
 import sandbox as sb
+from lessons import reading_a_correlogram as lesson
 from tests.lessons.claims import says
 from widgets import Form
-from widgets.experiments.course import correlograms
 
 LESSON = "06-reading-a-correlogram"
 
@@ -23,8 +23,8 @@ def rho1(phi, theta):
     ],
 )
 def test_the_last_coefficient_is_the_pacf(name, k, exact, claim):
-    assert correlograms.EXAMPLES[name].pacf(k)[k] == approx(exact, abs=0.005)
-    bars = correlograms.last_coefficient.run(name=name, k=k)[1].marks[0]
+    assert lesson.EXAMPLES[name].pacf(k)[k] == approx(exact, abs=0.005)
+    bars = lesson.last_coefficient.run(name=name, k=k)[1].marks[0]
     assert len(bars.y) == k and bars.y[-1] == approx(exact, abs=4 / np.sqrt(1000))
     assert says(LESSON, claim)
 
@@ -57,7 +57,7 @@ def test_more_bars_cross_the_band_past_a_cut_off():
 
 def test_every_mystery_is_what_its_name_says():
     for seed in range(12):
-        rounds = [correlograms.mystery(seed, turn) for turn in range(1, 11)]
+        rounds = [lesson.mystery(seed, turn) for turn in range(1, 11)]
         assert len({name for name, *_ in rounds}) >= 5
         for name, process, _ in rounds:
             assert process.is_stationary and process.is_invertible
@@ -69,7 +69,7 @@ def test_every_mystery_is_what_its_name_says():
 
 def game(state):
     form = Form(state)
-    correlograms.name_that_process.arguments(form)
+    lesson.name_that_process.arguments(form)
     assert not form.refused
     buttons = dict(pair for control in form.controls for pair in control.get("changes", ()))
     return buttons, next(control["text"] for control in form.controls if "text" in control)
@@ -78,8 +78,8 @@ def game(state):
 def test_a_whole_game_is_scored():
     state = {}
     for turn in range(1, 11):
-        name = correlograms.mystery(1, turn)[0]
-        wrong = next(other for other in correlograms.SHAPES if other != name)
+        name = lesson.mystery(1, turn)[0]
+        wrong = next(other for other in lesson.SHAPES if other != name)
         hints = ["Hint (−1 point)"] * {1: 1, 2: 2}.get(turn, 0)
         for words in [*hints, wrong if turn == 3 else name, *["Next round"] * (turn < 10)]:
             state |= game(state)[0][words]
@@ -91,11 +91,11 @@ def test_a_whole_game_is_scored():
 
 def test_exact_values_wait_for_the_second_hint_or_a_guess():
     for state, shown in ({}, 0), ({"hints": 1}, 0), ({"hints": 2}, 1), ({"guess": "MA(1)"}, 1):
-        acf = correlograms.name_that_process.run(**state)[1]
+        acf = lesson.name_that_process.run(**state)[1]
         assert sum(mark.theory for mark in acf.marks) == shown
 
 
 def test_exercises():
-    answers = [question.answer for question in correlograms.questions.controls.asked[1:]]
+    answers = [question.answer for question in lesson.questions.controls.asked[1:]]
     assert answers == approx([0.3, -0.16 / 0.84, 0.25 * rho1(0.5, 0.4)])
     assert round(rho1(0.5, 0.4), 2) == 0.69 and says(LESSON, "ρ₁ = 0.69", "−0.16 / 0.84")

@@ -23,7 +23,7 @@ from sandbox.diagnostics.rolling import STEP, WINDOW
 from sandbox.modelling.fitted import HORIZON
 from sandbox.montecarlo.results import tidy_csv
 from widgets import Download, File, Form, Layout, Preset, Words, experiment
-from widgets.experiments.process_controls import explorer_link
+from widgets.tools.process_controls import explorer_link
 
 STEPS = {
     "series": "Series",

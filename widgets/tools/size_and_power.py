@@ -12,9 +12,9 @@ from sandbox.diagnostics import Test
 from sandbox.diagnostics.charts import density_bars
 from sandbox.montecarlo.figures import FAILED, pvalue_plot, rate_marks, rejection_curve
 from widgets import Form, Layout, Preset, experiment
-from widgets.experiments.battery_controls import declare_test_options, declare_tests, tests_from
-from widgets.experiments.neighbours import curve_through, null_and_alternative, swept_parameters
-from widgets.experiments.process_controls import declare_departures, declare_dynamics, process_from
+from widgets.tools.battery_controls import declare_test_options, declare_tests, tests_from
+from widgets.tools.compared_processes import curve_through, null_and_alternative, swept_parameters
+from widgets.tools.process_controls import declare_departures, declare_dynamics, process_from
 
 SIZES = [25, 50, 100, 250, 500]
 REPLICATIONS = {1000: "1,000", 10_000: "10,000", 50_000: "50,000"}

@@ -9,7 +9,7 @@ import sandbox as sb
 from sandbox.diagnostics import Test
 from sandbox.diagnostics.unit_roots import UnitRootTest
 from widgets.controls import Form
-from widgets.experiments.process_controls import SIDES, Values, coefficients, process_from
+from widgets.tools.process_controls import SIDES, Values, coefficients, process_from
 
 SWEEPABLE = (
     "phi1", "theta1", "seasonal_phi1", "drift", "slope", "reaction", "df", "skewness", "ratio",

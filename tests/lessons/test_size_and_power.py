@@ -4,9 +4,9 @@ import pytest
 from pytest import approx
 
 import sandbox as sb
+from lessons import size_and_power as lesson
 from tests.lessons.claims import says
 from tests.lessons.rates import about, rejections
-from widgets.experiments.course import power
 
 LESSON = "10-size-and-power"
 WALK, CANCELLING = sb.RandomWalk(), sb.ARIMA(theta=-0.8, d=1)
@@ -50,7 +50,7 @@ def test_a_stricter_level_costs_power():
 
 
 def test_the_shaded_area_is_the_rate_in_the_title():
-    for chart in power.two_errors.run(alpha=0.1):
+    for chart in lesson.two_errors.run(alpha=0.1):
         bars = chart.marks[0]
         assert chart.title.endswith(f"{bars.y.sum() * bars.width:.1%}")
 
@@ -69,5 +69,5 @@ def test_arithmetic():
     monthly = 0.8 ** (1 / 12)
     assert round(monthly, 3) == 0.982 and round(240 * (1 - monthly), 1) == 4.4
     assert says(LESSON, "in 34 steps", "half a percentage point", "= 0.982", "from 4.0 to 4.4")
-    answers = [question.answer for question in power.questions.controls.asked[1:]]
+    answers = [question.answer for question in lesson.questions.controls.asked[1:]]
     assert answers == approx([math.sqrt(0.05 * 0.95), 2520, 0.475 / (0.475 + 0.26)])

@@ -4,10 +4,10 @@ from pytest import approx
 from scipy.stats import linregress, norm
 
 import sandbox as sb
+from lessons import spurious_regression as lesson
 from sandbox.diagnostics.lines import LineFit
 from tests.lessons.claims import says
 from tests.lessons.rates import about, simulated
-from widgets.experiments.course import spurious
 
 LESSON = "08-spurious-regression"
 WALK, SLOW = sb.RandomWalk(), sb.AR(phi=0.9, start=0)
@@ -18,7 +18,7 @@ def pairs(process, n, differences=0):
 
 
 def test_the_table_is_an_ordinary_regression():
-    paths, *_, table = spurious.one_pair.run(effect=0.5)
+    paths, *_, table = lesson.one_pair.run(effect=0.5)
     x, y = (mark.y for mark in paths.marks)
     for row, line in zip(
         table.rows, (linregress(x, y), linregress(np.diff(x), np.diff(y))), strict=True
@@ -66,8 +66,8 @@ def test_changes_recover_a_real_effect():
 
 
 def test_variance_inflation():
-    assert spurious.questions.controls.asked[1].answer == approx(1.64 / 0.36)
-    factor = spurious.variance_inflation(0.9)
+    assert lesson.questions.controls.asked[1].answer == approx(1.64 / 0.36)
+    factor = lesson.variance_inflation(0.9)
     assert round(factor, 1) == 9.5 and round(2 * norm.sf(1.96 / np.sqrt(factor)), 2) in (0.52, 0.53)
     assert pairs(SLOW, 1000)["statistic"].var() == approx(factor, rel=3 * np.sqrt(2 / 4000))
     assert says(LESSON, "that factor is 9.5", "1.64 / 0.36")

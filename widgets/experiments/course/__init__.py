@@ -1,1 +1,0 @@
-"""The experiments and exercises of the lessons, one module a lesson."""

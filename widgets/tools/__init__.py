@@ -1,0 +1,1 @@
+"""The three tools, and the controls that they share."""
