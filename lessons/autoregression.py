@@ -5,16 +5,14 @@ from typing import Any
 import numpy as np
 
 import sandbox as sb
-from sandbox.core.text import fixed, number
-from sandbox.processes.charts import impulse_chart, roots_chart, triangle_chart
+from sandbox.formats import fixed, number
 from widgets import Layout, Preset, Question, exercises, experiment
 
 SEED = sb.SEED.but(default=54)  # its first path is typical; that of seed 1 is far in the tail
 PHI = sb.Number("coefficient", 0.6, symbol="φ", slider=(-1, 1.03, 0.01))
 
 
-def path_chart(process: sb.Process, n: int, seed: int) -> sb.Chart:
-    """One path in its exact band."""
+def path_in_band(process: sb.Process, n: int, seed: int) -> sb.Chart:
     return process.ensemble(n, paths=1, seed=seed).chart(title="One path").but(wide=False)
 
 
@@ -64,12 +62,12 @@ def memory(phi: float, seed: int) -> Layout:
     # One start for every φ, so that the path bends smoothly into a random walk.
     started, stationary = sb.AR(phi=phi, start=0), sb.AR(phi=phi)
     y = started.simulate(200, seed=seed)
-    path = path_chart(started, 200, seed)
+    path = path_in_band(started, 200, seed)
     if abs(phi) <= 0.95:
-        path = path.but(y=sb.Axis("y", (min(-9, y.min()), max(9, y.max()))))
+        path = path.but(y=sb.Axis.covering(y, -9, 9, "y"))
     exact = stationary.acf(20) if stationary.is_stationary else None
     acf = sb.correlogram(y, exact=exact, brief=True, title="Sample ACF")
-    response = impulse_chart(started).but(y=sb.Axis("ψ", (-1.1, max(1.1, phi**21))))
+    response = sb.impulse_chart(started).but(y=sb.Axis("ψ", (-1.1, max(1.1, phi**21))))
     return [path, [response, acf], memory_words(phi)]
 
 
@@ -184,16 +182,8 @@ def triangle_words(process: sb.Process) -> sb.Text:
 )
 def triangle(phi1: float, phi2: float, seed: int) -> Layout:
     process = sb.AR(phi=[phi1, phi2])
-    return [
-        [
-            triangle_chart([phi1, phi2], draggable=True),
-            path_chart(process, 120, seed),
-        ],
-        [
-            inequalities(phi1, phi2),
-            triangle_words(process),
-        ],
-    ]
+    charts = [sb.triangle_chart([phi1, phi2], draggable=True), path_in_band(process, 120, seed)]
+    return [charts, [inequalities(phi1, phi2), triangle_words(process)]]
 
 
 def cyclical(modulus: float, period: float) -> sb.AR:
@@ -243,11 +233,11 @@ def cycles(modulus: float, period: float, seed: int) -> Layout:
     acf = acf.adding(sb.Line(lags[1:], process.acf(40)[1:], 1, colour="theory", theory=True))
     tips = [root.inverse for root in process.roots]
     spokes = np.array([tips[0], 0, tips[1]])
-    roots = roots_chart(process, draggable=True)
+    roots = sb.roots_chart(process, draggable=True)
     roots = roots.but(marks=[sb.Line(spokes.real, spokes.imag, 1), *roots.marks])
     phi1, phi2 = (fixed(value, 2).replace("-", "−") for value in process.phi)
     return [
-        [roots, [path_chart(process, 300, seed), acf]],
+        [roots, [path_in_band(process, 300, seed), acf]],
         sb.Text(
             f"φ₁ = {phi1} and φ₂ = {phi2}. Each period the response to a shock turns through "
             f"{number(360 / period)}° and is damped by a factor of {number(modulus)}."

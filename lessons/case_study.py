@@ -5,15 +5,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import special
 
 import sandbox as sb
-from sandbox.core.text import fixed, number, p_equals, percent
-from sandbox.data.dates import axis_values, date_text
-from sandbox.diagnostics.charts import qq_plot
-from sandbox.modelling.arima import Fit
-from sandbox.modelling.checks import ResidualCheck
-from sandbox.modelling.fitted import symbol
-from sandbox.processes.ensemble import Z_95
+from sandbox.formats import fixed, number, p_equals, percent
 from widgets import Form, Layout, Preset, Question, exercises, experiment
 
 NAMES = {"sp500": "S&P 500", "vix": "VIX"}
@@ -22,6 +17,7 @@ VIEWS = {"level": "values", "log": "logs", "log-returns": "log changes"}
 DIFFERENCES = {"sp500": 1, "vix": 0}
 TRENDS = {"sp500": "n", "vix": "c"}
 FORECAST_LAGS = {"sp500": 2, "vix": 1}
+SYMBOLS = {"phi1": "φ₁", "phi2": "φ₂", "theta1": "θ₁", "theta2": "θ₂", "sigma": "σ"}
 HORIZON = 60
 
 
@@ -67,9 +63,9 @@ def identify(series: str, scale: str) -> Layout:
     values, changes = y.to_numpy(), scale == "log-returns"
     path = sb.Chart(
         f"{NAMES[series]}, daily {VIEWS[scale]}",
-        [sb.Line(axis_values(y.index), values, width=1)],
+        [sb.Line(y.index.to_numpy(), values, width=1)],
         y=sb.Axis(percent=changes),
-        description=f"{len(y):,} values from {date_text(y.index[0])} to {date_text(y.index[-1])}, "
+        description=f"{len(y):,} values from {y.index[0].date()} to {y.index[-1].date()}, "
         f"between {number(values.min())} and {number(values.max())}.",
         wide=True,
     )
@@ -84,17 +80,14 @@ def identify(series: str, scale: str) -> Layout:
 
 
 @cache
-def candidates(series: str) -> dict[tuple[int, int], Fit]:
+def candidates(series: str) -> dict[tuple[int, int], Any]:
     """Every ARMA(p, q) up to (2, 2), at the d that the tests chose."""
-    logs = closes(series, "log").to_numpy()
-    found = sb.select(logs, d=DIFFERENCES[series], max_p=2, max_q=2, search="grid")
-    fits = [candidate.fit for candidate in found.candidates]
-    kept = [fit for fit in fits if fit.model.trend == TRENDS[series]]
-    return {(fit.model.order[0], fit.model.order[2]): fit for fit in kept}
+    logs, d, trend = closes(series, "log").to_numpy(), DIFFERENCES[series], TRENDS[series]
+    return {(p, q): sb.fit(logs, (p, d, q), trend=trend) for p in range(3) for q in range(3)}
 
 
 @cache
-def checked(series: str, p: int, q: int) -> ResidualCheck:
+def checked(series: str, p: int, q: int) -> Any:
     return candidates(series)[p, q].check(10)
 
 
@@ -155,16 +148,16 @@ def estimate(series: str, p: int, q: int, criterion: str) -> Layout:
         check.block().tone,
     )
     values = {**fitted.coefficients, "sigma": fitted.sigma}
-    found = ", ".join(f"{symbol(name)} = {number(value)}" for name, value in values.items())
+    found = ", ".join(f"{SYMBOLS.get(name, name)} = {number(x)}" for name, x in values.items())
     return [
-        [ranking(series, criterion, p, q), left, qq_plot(z, "Residual Q-Q plot")],
+        [ranking(series, criterion, p, q), left, sb.qq_plot(z, "Residual Q-Q plot")],
         sb.Text(f"{found}.", f"{fitted.name} for the logs:"),
         verdict,
         credit(series),
     ]
 
 
-def forecaster(series: str, logs: Any) -> Fit:
+def forecaster(series: str, logs: Any) -> Any:
     order = FORECAST_LAGS[series], DIFFERENCES[series], 0
     return sb.fit(logs, order, trend=TRENDS[series])
 
@@ -184,7 +177,7 @@ def track_record(series: str) -> sb.Table:
 def yearly_coverage(series: str) -> sb.Chart:
     logs = closes(series, "log")
     fitted = forecaster(series, logs.to_numpy())
-    inside = abs(fitted.residuals) <= Z_95 * fitted.sigma
+    inside = abs(fitted.residuals) <= special.ndtri(0.975) * fitted.sigma
     years = pd.Series(inside, logs.index[-len(inside) :].year).groupby(level=0)
     shares = years.mean()[years.size() > 200]
     return sb.Chart(
@@ -230,12 +223,12 @@ def forecast(series: str, held: int) -> Layout:
     logs = closes(series, "log")
     ahead = forecaster(series, logs.to_numpy()[:-held]).forecast(HORIZON).exp()
     # The outcomes' own dates, since the calendar of trading days is irregular.
-    dates = axis_values(logs.index[-held - 120 :][: 120 + HORIZON])
+    dates = logs.index[-held - 120 :][: 120 + HORIZON].to_numpy()
     prices = closes(series, "level").to_numpy()[-held - 120 :][: 120 + HORIZON]
     low, high = ahead.interval()
     inside = ((low <= prices[120:]) & (prices[120:] <= high)).sum()
     fan = sb.Chart(
-        f"{NAMES[series]} from {date_text(logs.index[-held - 1])}",
+        f"{NAMES[series]} from {logs.index[-held - 1].date()}",
         [
             sb.Band(dates[120:], low, high, colour="theory", label="95%"),
             sb.Line(dates[:120], prices[:120]),
@@ -294,7 +287,7 @@ def rolling(series: str, window: int, seed: int) -> Layout:
     if series == "twin":
         y = pd.Series(vix_process().simulate(len(y), seed=seed), y.index)
     found = sb.rolling_tests(y, window, step=len(y) // 400)
-    dates, readings = axis_values(found.table.index), found.table["reading"].to_numpy()
+    dates, readings = found.table.index.to_numpy(), found.table["reading"].to_numpy()
     rows = {
         "unit root": "theory",
         "conflicting": "purple",

@@ -7,9 +7,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 import sandbox as sb
-from sandbox.core.text import fixed, p_equals, percent
-from sandbox.diagnostics.charts import density_bars
-from sandbox.processes import Draws
+from sandbox.formats import fixed, p_equals, percent
 from widgets import Layout, Preset, Question, exercises, experiment
 
 SECOND = sb.Number("second coefficient", 0.3, symbol="φ₂", slider=(-0.6, 0.45, 0.01))
@@ -90,7 +88,7 @@ def sampling(model: str, truth: float, n: int, seed: int) -> Iterator[Layout]:
         histogram = sb.Chart(
             "All the estimates",
             [
-                density_bars(values, -1.11, 1.11, 111),
+                sb.density_bars(values, -1.11, 1.11, 111),
                 sb.Rule(x=truth, colour="ink", label="truth", theory=True),
                 sb.Rule(x=row["mean"], colour="theory", dashed=False, label="mean estimate"),
             ],
@@ -105,7 +103,8 @@ def squared_errors(paths: np.ndarray, n: int, p: int) -> np.ndarray:
     """Each path's mean squared one-step error, on the n values fitted and on those that follow."""
     fitted = sb.fit_ar(paths[:, :n], p)
     recent = sliding_window_view(paths[:, n - p : -1], p, axis=1)[..., ::-1]
-    forecasts = np.einsum("rtp,rp->rt", recent, fitted.phi)
+    phi = np.column_stack([fitted.coefficients[f"phi{lag}"] for lag in range(1, p + 1)])
+    forecasts = np.einsum("rtp,rp->rt", recent, phi)
     errors = paths[:, n:] - forecasts - fitted.coefficients["constant"][:, None]
     return np.array([(fitted.residuals**2).mean(axis=1), (errors**2).mean(axis=1)])
 
@@ -134,11 +133,12 @@ def squared_errors(paths: np.ndarray, n: int, p: int) -> np.ndarray:
     ],
 )
 def parsimony(phi2: float, n: int, seed: int) -> Iterator[Layout]:
-    process, errors = sb.AR(phi=[0.5, phi2]), np.empty((len(ORDERS), 2, 0))
-    for batch in [50, 150, *[300] * 6]:
-        paths = process.paths(Draws(seed, errors.shape[2], batch), n + 100)
-        errors = np.dstack([errors, [squared_errors(paths, n, int(p)) for p in ORDERS]])
-        seen, new = errors.mean(axis=2).T
+    def measure(paths: np.ndarray) -> np.ndarray:
+        return np.transpose([squared_errors(paths, n, int(p)) for p in ORDERS])
+
+    process, batches = sb.AR(phi=[0.5, phi2]), [50, 150, *[300] * 6]
+    for errors in sb.accumulate(measure, process, n + 100, paths=batches, seed=seed):
+        seen, new = errors.mean(axis=0)
         best = new.argmin()
         chart = sb.Chart(
             f"Fitting AR(p) to {n} values of an AR(2)",
@@ -152,7 +152,7 @@ def parsimony(phi2: float, n: int, seed: int) -> Iterator[Layout]:
             ],
             sb.Axis("order fitted, p", (0.5, 12.5), integer=True),
             sb.Axis("mean squared error", (0.4, max(2, 1.05 * new.max()))),
-            f"Over {errors.shape[2]:,} samples, AR({best + 1}) forecasts best, with a mean squared "
+            f"Over {len(errors):,} samples, AR({best + 1}) forecasts best, with a mean squared "
             f"error of {fixed(new[best], 2)}. AR(12) has {fixed(seen[-1], 2)} on the values fitted "
             f"and {fixed(new[-1], 2)} on new ones.",
         )
@@ -259,7 +259,7 @@ def residuals(p: int, phi2: float, adjust: bool, seed: int) -> Iterator[Layout]:
     own = f"This sample has {p_equals(test(y).pvalue)} on {10 - p * adjust} degrees of freedom."
     study = sb.Study({"truth": process}, {"check": test}, 200, replications=5000, seed=seed)
     for results in study.stream():
-        bars = density_bars(results.pvalues("truth", "check", 200), 0, 1, 20)
+        bars = sb.density_bars(results.pvalues("truth", "check", 200), 0, 1, 20)
         shares = np.asarray(bars.y) / 20
         pvalues = sb.Chart(
             "Ljung-Box p-values",

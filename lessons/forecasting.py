@@ -4,13 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from scipy import special
 
 import sandbox as sb
-from sandbox.core.text import fixed, percent
-from sandbox.modelling.evaluation import Evaluation
-from sandbox.modelling.forecasts import Forecast
-from sandbox.montecarlo.inference import share
-from sandbox.processes import Draws
+from sandbox.formats import fixed, percent
 from widgets import Layout, Preset, Question, exercises, experiment
 
 PHI = sb.Number("persistence", 0.8, symbol="φ", slider=(0, 1, 0.01))
@@ -18,10 +15,11 @@ STEPS = np.arange(1, 21)
 COVERAGE = sb.Axis("", (0.35, 1.02), percent=True)
 
 
-def exact_forecast(phi: float, history: np.ndarray, horizon: int) -> Forecast:
-    """An AR(1)'s future is the same process, started from the last value seen."""
-    future = sb.AR(phi=phi, start=history[-1])
-    return Forecast(future.mean(horizon), np.sqrt(future.variance(horizon)), history)
+def exact_forecast(phi: float, last: float, horizon: int) -> tuple[np.ndarray, ...]:
+    """The mean, the error's standard deviation, and the two ends of the 95% interval."""
+    future = sb.AR(phi=phi, start=last)  # an AR(1) goes on from the last value seen
+    mean, se = future.mean(horizon), np.sqrt(future.variance(horizon))
+    return mean, se, mean - special.ndtri(0.975) * se, mean + special.ndtri(0.975) * se
 
 
 @experiment(
@@ -51,8 +49,8 @@ def fan(phi: float, last: float, seed: int) -> Layout:
     # A Gaussian AR(1) looks the same backwards, so one more path from yₙ serves as its past.
     paths = sb.AR(phi=phi, start=last).simulate(30, paths=41, seed=seed)
     paths, steps = np.insert(paths, 0, last, axis=1), np.arange(31)
-    forecast = exact_forecast(phi, paths[0, ::-1], 30)
-    mean, low, high = (np.append(last, v) for v in (forecast.mean, *forecast.interval()))
+    centre, se, *ends = exact_forecast(phi, last, 30)
+    mean, low, high = (np.append(last, values) for values in (centre, *ends))
     words = (
         f"30 steps ahead the forecast is {fixed(mean[-1], 2)} ± {fixed(high[-1] - mean[-1], 2)}, "
         f"and {((low <= paths) & (paths <= high))[1:, -1].sum()} of these 40 futures are inside."
@@ -73,19 +71,12 @@ def fan(phi: float, last: float, seed: int) -> Layout:
         "Standard deviation of the error",
         [
             sb.Line(steps, np.sqrt(steps), dashed=True, colour="muted", label="random walk"),
-            sb.Line(
-                steps,
-                np.append(0, forecast.se),
-                width=2.5,
-                colour="theory",
-                label="exact",
-                theory=True,
-            ),
+            sb.Line(steps, np.append(0, se), 2.5, colour="theory", label="exact", theory=True),
             sb.Points(steps[1:], paths[1:, 1:].std(axis=0, ddof=1), size=2.5, label="40 futures"),
         ],
         sb.Axis("steps ahead", (0, 30.5)),
         sb.Axis("", (0, 7.5)),
-        f"It goes from 1 at the first step to {fixed(forecast.se[-1], 2)} at the thirtieth.",
+        f"It goes from 1 at the first step to {fixed(se[-1], 2)} at the thirtieth.",
     )
     return [[futures, spread], sb.Text(words, theory=True)]
 
@@ -116,8 +107,7 @@ def fan(phi: float, last: float, seed: int) -> Layout:
 def real_coverage(phi: float, n: int, seed: int) -> Iterator[Layout]:
     process = sb.AR(phi=phi)
     y = process.simulate(n + 20, seed=seed)
-    fitted, exact = sb.fit(y[:n], (1, 0, 0)), exact_forecast(phi, y[:n], 20)
-    ends = np.array(exact.interval())
+    fitted, ends = sb.fit(y[:n], (1, 0, 0)), np.array(exact_forecast(phi, y[n - 1], 20)[2:])
     one = fitted.forecast(20).chart(past=40).but(title="One sample's fitted fan", wide=False)
     one = one.adding(
         sb.Line(n + STEPS, ends, dashed=True, colour="ink", label="true 95%", theory=True)
@@ -143,11 +133,17 @@ def real_coverage(phi: float, n: int, seed: int) -> Iterator[Layout]:
         yield [[one, chart], sb.Text(f"{estimate} {chart.description}")]
 
 
-def two_forecasts(y: np.ndarray, horizon: int) -> dict[str, Forecast]:
+def two_forecasts(y: np.ndarray, horizon: int) -> dict[str, Any]:
     return {
         "line + noise": sb.fit_trend(y).forecast(horizon),
         "walk + drift": sb.fit(y, (0, 1, 0), trend="c").forecast(horizon),
     }
+
+
+def within_fans(paths: np.ndarray) -> np.ndarray:
+    """By path, model and step: whether the interval from the first 100 values holds the outcome."""
+    ends = (forecast.interval() for forecast in two_forecasts(paths[:, :100], 40).values())
+    return np.stack([(low <= paths[:, 100:]) & (paths[:, 100:] <= high) for low, high in ends], 1)
 
 
 @experiment(
@@ -172,8 +168,9 @@ def two_forecasts(y: np.ndarray, horizon: int) -> dict[str, Forecast]:
 def extrapolating(phi: float, seed: int) -> Iterator[Layout]:
     process, t = sb.Trend(slope=0.5) + sb.AR(phi=phi, start=0), np.arange(1, 141)
     y, colours = process.simulate(140, seed=seed), ("theory", "green")
+    forecasts = two_forecasts(y[:100], 40)
     marks: list[Any] = []
-    for (name, forecast), colour in zip(two_forecasts(y[:100], 40).items(), colours, strict=True):
+    for (name, forecast), colour in zip(forecasts.items(), colours, strict=True):
         marks.append(sb.Band(t[100:], *forecast.interval(), colour=colour))
         marks.append(sb.Line(t[100:], forecast.mean, width=2.2, colour=colour, label=name))
     line = y[:100] - sb.fit_trend(y[:100]).residuals
@@ -184,34 +181,29 @@ def extrapolating(phi: float, seed: int) -> Iterator[Layout]:
     ]
     words = "Two forecasts of the same trending series, with 95% intervals and what followed."
     fans = sb.Chart("Two models, one series", marks, sb.Axis("t"), sb.Axis(), words)
-    inside: dict[str, np.ndarray] = {}
-    done = 0
-    for batch in [200, 800, *[1500] * 4]:
-        paths, done = process.paths(Draws(seed, done, batch), 140), done + batch
+    batches = [200, 800, *[1500] * 4]
+    for inside in sb.accumulate(within_fans, process, 140, paths=batches, seed=seed):
+        covered = dict(zip(forecasts, inside.mean(axis=0), strict=True))
         curves: list[Any] = [sb.Rule(y=0.95, colour="ink")]
-        forecasts = two_forecasts(paths[:, :100], 40)
-        for (name, forecast), colour in zip(forecasts.items(), colours, strict=True):
-            low, high = forecast.interval()
-            hits = ((low <= paths[:, 100:]) & (paths[:, 100:] <= high)).sum(axis=0)
-            inside[name] = inside.get(name, 0) + hits
-            curves.append(sb.Line(t[:40], inside[name] / done, 2.2, colour=colour, label=name))
-        ends = " and ".join(f"{name} {percent(hits[-1] / done)}" for name, hits in inside.items())
-        words = f"Coverage 40 steps ahead, over {done:,} samples: {ends}."
+        for (name, shares), colour in zip(covered.items(), colours, strict=True):
+            curves.append(sb.Line(t[:40], shares, 2.2, colour=colour, label=name))
+        ends = " and ".join(f"{name} {percent(shares[-1])}" for name, shares in covered.items())
+        words = f"Coverage 40 steps ahead, over {len(inside):,} samples: {ends}."
         chart = sb.Chart("Real coverage", curves, sb.Axis("steps ahead"), COVERAGE, words)
         yield [[fans, chart], sb.Text(words)]
 
 
-def both_evaluations(y: np.ndarray, held: int) -> dict[str, Evaluation]:
+def both_evaluations(y: np.ndarray, held: int) -> dict[str, Any]:
     fitted = sb.fit_ar(y)
     return {"hold-out": fitted.holdout(held), "rolling origin": fitted.rolling_origin(1, held)}
 
 
-def against_naive(evaluation: Evaluation) -> float:
+def against_naive(evaluation: Any) -> float:
     scores = evaluation.scores
     return scores["model"]["RMSE"] / scores["naive"]["RMSE"]
 
 
-def scored_chart(y: np.ndarray, name: str, evaluation: Evaluation) -> sb.Chart:
+def scored_chart(y: np.ndarray, name: str, evaluation: Any) -> sb.Chart:
     t, held = np.arange(1, len(y) + 1), len(evaluation.actual)
     return sb.Chart(
         f"{name.capitalize()}: ratio {fixed(against_naive(evaluation), 2)}",
@@ -265,7 +257,7 @@ def evaluating(phi: float, held: int, seed: int) -> Iterator[Layout]:
             for kept, colour in (won, "theory"), (~won, "green"):
                 shown = np.clip(values[kept], 0.2, 5)
                 marks.append(sb.Points(shown, height[kept], size=2, colour=colour, opacity=0.6))
-            wins.append(f"{percent(share(won).value, 0)} by {name}")
+            wins.append(f"{percent(won.mean(), 0)} by {name}")
         many = sb.Chart(
             f"The ratio in {done} samples",
             marks,

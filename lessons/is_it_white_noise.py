@@ -1,16 +1,13 @@
 """Is it white noise? Joint tests of many autocorrelations, and the price of looking twice."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from scipy import special
 
 import sandbox as sb
-from sandbox.core.text import fixed, p_equals, percent
-from sandbox.diagnostics.charts import density_bars
-from sandbox.montecarlo.figures import rate_marks
-from sandbox.montecarlo.inference import share
-from sandbox.processes import Draws
+from sandbox.formats import fixed, p_equals, percent
 from widgets import Layout, Preset, Question, exercises, experiment
 
 LAGS = sb.Integer("lags tested together", 10, symbol="m", slider=(1, 20, 1))
@@ -103,7 +100,9 @@ def small_samples(n: int, m: int, seed: int) -> Iterator[Layout]:
     curve = chi_square_curve(m, high)
     for (results,) in sb.stream(study, first=500):
         bars = [
-            density_bars(results.statistics("noise", name, n), 0, high, 40, label=name, colour=hue)
+            sb.density_bars(
+                results.statistics("noise", name, n), 0, high, 40, label=name, colour=hue
+            )
             for name, hue in zip(tests, ("sample", "theory"), strict=True)
         ]
         rates = {name: [results.rate("noise", name, size) for size in SIZES] for name in tests}
@@ -118,7 +117,9 @@ def small_samples(n: int, m: int, seed: int) -> Iterator[Layout]:
             f"Histograms of both statistics against the χ² density. {here}.",
         )
         curves = [
-            mark for i, name in enumerate(tests) for mark in rate_marks(SIZES, rates[name], i, name)
+            mark
+            for i, name in enumerate(tests)
+            for mark in sb.rate_marks(SIZES, rates[name], i, name)
         ]
         sizes = sb.Chart(
             "False alarms at the 5% level",
@@ -178,7 +179,7 @@ def choosing_lags(lag: int, theta: float, n: int, seed: int) -> Iterator[Layout]
         rates = [results.rate("echo", name, n) for name in tests]
         power = sb.Chart(
             "Ljung-Box rejections",
-            [sb.Rule(y=0.05, label="5% level"), *rate_marks(choices, rates, 0, "")],
+            [sb.Rule(y=0.05, label="5% level"), *sb.rate_marks(choices, rates, 0, "")],
             sb.Axis("lags tested together", (0, 31), integer=True),
             sb.Axis("", (0, 1.02), percent=True),
             f"The rate is {percent(rates[choices.index(lag)].value)} with m = {lag}, and "
@@ -195,7 +196,7 @@ def any_rejects(pvalues: np.ndarray, lags: list[int], corrected: bool) -> np.nda
 def wandering_pvalues(pvalues: np.ndarray, lags: list[int], corrected: bool) -> sb.Chart:
     caught, at = any_rejects(pvalues, lags, corrected), np.arange(1, 21)
     shown, level = np.maximum(pvalues, 0.001), 0.05 / (len(lags) if corrected else 1)
-    marks: list[sb.charts.Mark] = [sb.Line(at, shown[~caught], 1, colour="muted", opacity=0.45)]
+    marks: list[Any] = [sb.Line(at, shown[~caught], 1, colour="muted", opacity=0.45)]
     if caught.any():
         marks.append(sb.Line(at, shown[caught], 1.8, colour="theory", label="false alarm"))
     marks += [
@@ -244,11 +245,10 @@ def wandering_pvalues(pvalues: np.ndarray, lags: list[int], corrected: bool) -> 
     ],
 )
 def many_looks(looks: str, corrected: bool, seed: int) -> Iterator[Layout]:
-    pvalues, chosen = np.empty((0, 20)), list(LOOKS).index(looks)
-    for batch in [500, 1500, *[3000] * 6]:
-        paths = sb.WhiteNoise().paths(Draws(seed, len(pvalues), batch), 200)
-        pvalues = np.vstack([pvalues, sb.LjungBox(lags=20).by_lag(paths)])
-        rates = [share(any_rejects(pvalues, lags, corrected)).value for lags in LOOKS.values()]
+    chosen, batches = list(LOOKS).index(looks), [500, 1500, *[3000] * 6]
+    by_lag = sb.LjungBox(lags=20).by_lag
+    for pvalues in sb.accumulate(by_lag, sb.WhiteNoise(), 200, paths=batches, seed=seed):
+        rates = [any_rejects(pvalues, lags, corrected).mean() for lags in LOOKS.values()]
         alarms = sb.Chart(
             "At least one look rejects",
             [

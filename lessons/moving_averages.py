@@ -3,8 +3,7 @@
 import numpy as np
 
 import sandbox as sb
-from sandbox.core.text import fixed, number
-from sandbox.processes.charts import impulse_chart
+from sandbox.formats import fixed, number
 from widgets import Layout, Preset, Question, exercises, experiment
 
 SEED = sb.SEED.but(default=54)  # its first path is typical; that of seed 1 is far in the tail
@@ -56,7 +55,7 @@ def cut_off(q: int, theta: float, n: int, seed: int) -> Layout:
             sb.Line(t[shown], y[shown], label="y"),
         ],
         sb.Axis("t", integer=True),
-        sb.Axis(limits=(min(-6, y[shown].min()), max(6, y[shown].max()))),
+        sb.Axis.covering(y[shown], -6, 6),
         f"A moving average of order {q}, over the shocks that it is made of.",
     )
     acf = sb.correlogram(y, exact=process.acf(20), band="bartlett", brief=True)
@@ -64,7 +63,7 @@ def cut_off(q: int, theta: float, n: int, seed: int) -> Layout:
     words = f"From lag {end} on, two values share no shock, so the exact ACF (dots) is zero."
     return [
         path,
-        [impulse_chart(process).but(y=sb.Axis("ψ", (-1.1, 1.1))), acf],
+        [sb.impulse_chart(process).but(y=sb.Axis("ψ", (-1.1, 1.1))), acf],
         sb.Text(words, theory=True),
     ]
 
@@ -112,15 +111,8 @@ def twins(theta: float, seed: int) -> Layout:
     for row, (colour, member) in enumerate(pair.items()):
         name = f"θ = {number(member.theta[0] if theta else 0)}, σ = {number(member.sigma)}"
         y = member.simulate(100, paths=2, seed=seed)[row]
-        paths.append(
-            sb.Chart(
-                name,
-                [sb.Line(np.arange(1, 101), y, colour=colour)],
-                sb.Axis("t", integer=True),
-                sb.Axis("y", (-reach, reach)),
-                f"A path of the MA(1) with {name}.",
-            )
-        )
+        words = f"A path of the MA(1) with {name}."
+        paths.append(sb.path_chart(name, y, words, sb.Axis("y", (-reach, reach)), colour=colour))
     gamma = process.autocovariance(1)
     words = f"Both have γ₀ = {number(gamma[0])} and γ₁ = {number(gamma[1])}, so ρ₁ = {number(rho)}."
     return [[curve, paths], sb.Text(words if theta else "White noise has no twin.", theory=True)]

@@ -1,12 +1,11 @@
 """A process and a path: ensembles, weak and strict stationarity, and ergodicity."""
 
 import numpy as np
+from scipy import special
 
 import sandbox as sb
-from sandbox.core.text import count, fixed, number
-from sandbox.diagnostics.charts import density_bars, normal_curve
-from sandbox.processes.ensemble import Z_95
-from widgets import Form, Layout, Preset, Question, exercises, experiment
+from sandbox.formats import count, fixed, number
+from widgets import Layout, Preset, Question, exercises, experiment
 
 SEED = sb.SEED.but(default=54)  # its first path is typical; that of seed 1 is far in the tail
 COOLING = sb.AR(phi=0.9, start=10)
@@ -68,10 +67,10 @@ def slices(paths: int, date: int, seed: int) -> Layout:
         sb.Rule(x=date, colour="green"), sb.Points(np.full(len(cut), date), cut, colour="green")
     )
     bins = int(np.clip(3 * np.sqrt(paths), 14, 56))
-    bars = density_bars(values, -9, 13, bins, label=count(paths, "value"), colour="green")
+    bars = sb.density_bars(values, -9, 13, bins, label=count(paths, "value"), colour="green")
     across = sb.Chart(
         f"Slice at t = {date}",
-        [bars, normal_curve(-9, 13, mean, sd, label="exact", theory=True)],
+        [bars, sb.normal_curve(-9, 13, mean, sd, label="exact", theory=True)],
         sb.Axis("y", (-9, 13)),
         sb.Axis("density", (0, max(0.45, 1.05 * np.asarray(bars.y).max()))),
         f"{count(paths, 'value')} at date {date}, with mean {number(values.mean())}.",
@@ -115,14 +114,9 @@ def moment_chart(
     )
 
 
-def candidate_controls(form: Form) -> dict[str, object]:
-    name = form("name", sb.Choice("process", "persistent", CANDIDATES), "list")
-    return {"name": name, "seed": form("seed", SEED)}
-
-
 @experiment(
     "Three things that must not move",
-    candidate_controls,
+    {"name": (sb.Choice("process", "persistent", CANDIDATES), "list"), "seed": SEED},
     presets=[
         Preset(
             "Seasons",
@@ -147,12 +141,14 @@ def candidate_controls(form: Form) -> dict[str, object]:
 def moments(name: str, seed: int) -> Layout:
     process, signs = candidate(name)
     y = process.simulate(DATES, paths=CROWD, seed=seed) * signs
-    covariances = process.covariance_with(np.eye(DATES)) * np.outer(signs, signs)
+    variance, steps = process.variance(DATES), process.ensemble(DATES, paths=1, view="differences")
+    # From Var(yₜ − yₜ₋₁) = Var yₜ + Var yₜ₋₁ − 2 Cov(yₜ, yₜ₋₁).
+    covariance = (variance[1:] + variance[:-1] - steps.variance) / 2 * signs[1:] * signs[:-1]
     t, centred = np.arange(1, DATES + 1), y - y.mean(axis=0)
     pairs = {
         "mean": (y.mean(axis=0), process.mean(DATES) * signs),
-        "variance": (y.var(axis=0), covariances.diagonal()),
-        "covariance": ((centred[:, 1:] * centred[:, :-1]).mean(axis=0), covariances.diagonal(1)),
+        "variance": (y.var(axis=0), variance),
+        "covariance": ((centred[:, 1:] * centred[:, :-1]).mean(axis=0), covariance),
     }
     moving = [moment for moment, (_, exact) in pairs.items() if np.ptp(exact) > 1e-9]
     paths = sb.Chart(
@@ -190,14 +186,9 @@ def independent_values(shape: str, seed: int) -> np.ndarray:
     return y
 
 
-def shape_controls(form: Form) -> dict[str, object]:
-    shape = form("shape", sb.Choice("independent values", "normal", SHAPES), "list")
-    return {"shape": shape, "seed": form("seed", SEED)}
-
-
 @experiment(
     "Same moments, or same distribution?",
-    shape_controls,
+    {"shape": (sb.Choice("independent values", "normal", SHAPES), "list"), "seed": SEED},
     presets=[
         Preset(
             "Weak, not strict",
@@ -225,7 +216,7 @@ def shapes(shape: str, seed: int) -> Layout:
             *(sb.Rule(x=date, colour=colour) for date, colour in dates.items()),
         ],
         sb.Axis("t", (0, DATES), integer=True),
-        sb.Axis("y", (min(-reach, y[0].min()), max(reach, y[0].max()))),
+        sb.Axis.covering(y[0], -reach, reach, "y"),
         f"Independent values, {SHAPES[shape]}.",
     )
     histograms = []
@@ -235,7 +226,7 @@ def shapes(shape: str, seed: int) -> Layout:
         histograms.append(
             sb.Chart(
                 f"t = {date}: {summary}",
-                [density_bars(values, -5, 5, 40, colour=colour)],
+                [sb.density_bars(values, -5, 5, 40, colour=colour)],
                 sb.Axis(f"y across {CROWD:,} paths", (-5, 5)),
                 sb.Axis("density", (0, 0.8)),
                 f"The distribution at date {date}, with sample {summary}.",
@@ -298,6 +289,7 @@ def averages(n: int, phi: float, level: float, seed: int) -> Layout:
     levels = level * sb.WhiteNoise().simulate(1, paths=40, seed=seed)[20:]
     y = levels + noise.simulate(n, paths=20, seed=seed)
     running, sd = y.cumsum(axis=1) / t, sd_of_average(noise, n, level)
+    margin = special.ndtri(0.975) * sd
     # The two paths whose averages end furthest apart show the most.
     picked = {"sample": running[:, -1].argmax(), "green": running[:, -1].argmin()}
     paths = sb.Chart(
@@ -310,7 +302,7 @@ def averages(n: int, phi: float, level: float, seed: int) -> Layout:
     means = sb.Chart(
         "Averages of 20 paths",
         [
-            sb.Band(t, -Z_95 * sd, Z_95 * sd, label="95% band", colour="theory", theory=True),
+            sb.Band(t, -margin, margin, label="95% band", colour="theory", theory=True),
             sb.Line(t, running, width=1, colour="muted", opacity=0.5),
             sb.Rule(y=0, colour="theory", theory=True),
             *(sb.Line(t, running[row], colour=colour) for colour, row in picked.items()),

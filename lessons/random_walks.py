@@ -6,10 +6,7 @@ from functools import cache
 import numpy as np
 
 import sandbox as sb
-from sandbox.core.text import fixed, number, percent
-from sandbox.diagnostics.charts import density_bars
-from sandbox.diagnostics.lines import LineFit
-from sandbox.processes.draws import blocks
+from sandbox.formats import fixed, number, percent
 from widgets import Layout, Preset, Question, exercises, experiment
 
 SEED = sb.SEED.but(default=54)  # its first path is typical; that of seed 1 is far in the tail
@@ -107,7 +104,7 @@ def shared_shocks(s: int, t: int, seed: int) -> Layout:
     walk, dates = sb.RandomWalk(), np.arange(1, 101)
     y = walk.simulate(100, paths=CROWD, seed=seed)
     first, last = sorted([s, t])
-    exact = walk.covariance_with(np.eye(1, 100, s - 1))[0]
+    exact = walk.variance(100)[np.minimum(dates, s) - 1]  # that of the shocks in both
     centred = y - y.mean(axis=0)
     found = (centred * centred[:, [s - 1]]).mean(axis=0)
     correlation = exact[t - 1] / np.sqrt(walk.covariance(s, s) * walk.covariance(t, t))
@@ -147,15 +144,14 @@ def shared_shocks(s: int, t: int, seed: int) -> Layout:
     return [path, [pairs, covariance], sb.Text(f"{words}{fixed(correlation, 2)}.", theory=True)]
 
 
-def trend_fits(process: sb.Process, n: int, seed: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+def trend_fits(process: sb.Process, n: int, seed: int) -> Iterator[np.ndarray]:
     """R² and the slope's p-value, for a line through each of more and more paths."""
-    t, found = np.arange(1.0, n + 1), []
-    for draws in blocks(seed, 2000, n):
-        line = LineFit.of(process.paths(draws, n), t)
-        found.append([line.r_squared, line.pvalue])
-        if len(found).bit_count() == 1 or draws.first + draws.count == 2000:
-            r_squared, pvalues = np.hstack(found)
-            yield r_squared, pvalues
+
+    def measure(paths: np.ndarray) -> np.ndarray:
+        line = sb.fit_line(paths, np.arange(1, n + 1))
+        return np.column_stack([line.r_squared, line.pvalue])
+
+    return map(np.transpose, sb.accumulate(measure, process, n, paths=2000, seed=seed))
 
 
 @experiment(
@@ -183,7 +179,7 @@ def trend_fits(process: sb.Process, n: int, seed: int) -> Iterator[tuple[np.ndar
 def false_trends(kind: str, n: int, seed: int) -> Iterator[Layout]:
     process = sb.RandomWalk() if kind == "walk" else sb.WhiteNoise()
     y, t = process.simulate(n, seed=seed), np.arange(1.0, n + 1)
-    line = LineFit.of(y, t)
+    line = sb.fit_line(y, t)
     fit = f"R² = {fixed(float(line.r_squared), 2)}, t ratio {fixed(float(line.t), 1)}"
     path = sb.Chart(
         f"One path: {fit}",
@@ -200,7 +196,7 @@ def false_trends(kind: str, n: int, seed: int) -> Iterator[Layout]:
         average = fixed(r_squared.mean(), 2)
         many = sb.Chart(
             f"R² in {len(pvalues):,} paths",
-            [density_bars(r_squared, 0, 1, 20, colour="green")],
+            [sb.density_bars(r_squared, 0, 1, 20, colour="green")],
             sb.Axis("R²", (0, 1)),
             sb.Axis("density", (0, None)),
             f"The share of each path's variation that a line explains, {average} on average.",

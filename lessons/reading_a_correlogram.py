@@ -1,4 +1,4 @@
-"""Lesson 6: ARMA processes, and how to read a correlogram."""
+"""ARMA processes, and how to read a correlogram."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 
 import sandbox as sb
-from sandbox.core.text import count, fixed, percent
-from sandbox.processes.charts import roots_chart
+from sandbox.formats import count, fixed, percent
 from widgets import Form, Layout, Preset, Question, exercises, experiment
 
 LAGS = 15
@@ -123,7 +122,7 @@ def common_factors(phi: float, theta: float, seed: int) -> Layout:
                 sb.correlogram(y, LAGS, exact=process.acf(LAGS)),
                 sb.correlogram(y, LAGS, exact=process.pacf(LAGS), partial=True, brief=True),
             ],
-            roots_chart(process),
+            sb.roots_chart(process),
         ],
     ]
 
@@ -252,13 +251,9 @@ def name_that_process(seed: int, turn: int, n: int, hints: int, guess: str) -> L
     name, process, sample = mystery(seed, turn)
     y = process.simulate(n, seed=sample)
     acf, pacf = (process.acf(LAGS), process.pacf(LAGS)) if guess or hints > 1 else (None, None)
-    shown = y[:300]
-    path = sb.Chart(
-        "The mystery series" + f", first {len(shown)} values" * (n > len(shown)),
-        [sb.Line(np.arange(1, len(shown) + 1), shown, width=1.2)],
-        sb.Axis("t", integer=True),
-        description=f"A sample of {n:,} values from the process to be named.",
-    )
+    title = "The mystery series" + ", first 300 values" * (n > 300)
+    words = f"A sample of {n:,} values from the process to be named."
+    path = sb.path_chart(title, y[:300], words, width=1.2)
     return [
         path,
         [

@@ -1,4 +1,4 @@
-"""Lesson 10: how often unit root tests are wrong, in each direction."""
+"""How often unit root tests are wrong, in each direction."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -6,41 +6,34 @@ from typing import Any
 import numpy as np
 
 import sandbox as sb
-from sandbox.core.text import fixed, level, percent
-from sandbox.diagnostics.charts import density_bars
-from sandbox.montecarlo.figures import rate_marks
-from sandbox.montecarlo.inference import share
+from sandbox.formats import fixed, level, percent
 from widgets import Layout, Preset, Question, exercises, experiment
 
 SIZES = [25, 50, 100, 250, 500]
 TIME = sb.Axis("t", integer=True)
 
 
-def rates_chart(title: str, results: sb.Results, top: float = 1.03) -> sb.Chart:
-    """Each test's rejection rate against n, for a study of one process."""
-    (process,), sizes = results.design.processes, results.design.sizes
+def rates_by_n(
+    process: sb.Process, tests: Any, sizes: list[int], replications: int, seed: int
+) -> Iterator[dict[str, list[Any]]]:
+    """Each test's rejection rate at each n, ever sharper."""
+    study = sb.Study({"y": process}, tests, sizes, replications=replications, seed=seed)
+    for results in study.stream():
+        yield {test: [results.rate("y", test, n) for n in sizes] for test in tests}
+
+
+def rates_shown(
+    title: str, found: dict[str, list[Any]], sizes: list[int], top: float = 1.03
+) -> tuple[sb.Chart, sb.Table]:
     marks: list[Any] = [sb.Rule(y=0.05, label="5%")]
-    ends = []
-    for index, test in enumerate(results.design.tests):
-        rates = [results.rate(process, test, n) for n in sizes]
-        marks += rate_marks(sizes, rates, index, test)
+    ends, rows = [], []
+    for index, (test, rates) in enumerate(found.items()):
+        marks += sb.rate_marks(sizes, rates, index, test)
         ends.append(f"{test} from {percent(rates[0].value)} to {percent(rates[-1].value)}")
-    return sb.Chart(
-        title,
-        marks,
-        sb.Axis("n", log=True, ticks=sizes),
-        sb.Axis("", (0, top), percent=True),
-        f"Rejection rates as n goes from {sizes[0]} to {sizes[-1]:,}: {'; '.join(ends)}.",
-    )
-
-
-def rates_table(results: sb.Results) -> sb.Table:
-    (process,), sizes = results.design.processes, results.design.sizes
-    rows = [
-        [test, *(percent(results.rate(process, test, n).value, 0) for n in sizes)]
-        for test in results.design.tests
-    ]
-    return sb.Table(["n", *(f"{n:,}" for n in sizes)], rows)
+        rows.append([test, *(percent(rate.value, 0) for rate in rates)])
+    axes = sb.Axis("n", log=True, ticks=sizes), sb.Axis("", (0, top), percent=True)
+    words = f"Rejection rates as n goes from {sizes[0]} to {sizes[-1]:,}: {'; '.join(ends)}."
+    return sb.Chart(title, marks, *axes, words), sb.Table(["n", *(f"{n:,}" for n in sizes)], rows)
 
 
 @experiment(
@@ -78,7 +71,7 @@ def two_errors(phi: float, n: int, alpha: float, seed: int) -> Iterator[Layout]:
             ("walk", "Random walks", "size", "theory"),
             ("AR", f"Stationary, φ = {phi:g}", "power", "sample"),
         ):
-            bars = density_bars(results.statistics(name, "DF", n), low, high, 75)
+            bars = sb.density_bars(results.statistics(name, "DF", n), low, high, 75)
             x, y = np.asarray(bars.x), np.asarray(bars.y)
             found = percent(results.rate(name, "DF", n, alpha).value)
             marks = [
@@ -119,10 +112,8 @@ def two_errors(phi: float, n: int, alpha: float, seed: int) -> Iterator[Layout]:
 )
 def near_unit_roots(phi: float, seed: int) -> Iterator[Layout]:
     tests = {"constant": sb.ADF(lags=0), "with trend": sb.ADF(trend="ct", lags=0)}
-    t, (walk, y) = (
-        np.arange(1, 253),
-        (sb.AR(phi=p, start=0).simulate(252, seed=seed) for p in (1, phi)),
-    )
+    t = np.arange(1, 253)
+    walk, y = (sb.AR(phi=p, start=0).simulate(252, seed=seed) for p in (1, phi))
     paths = sb.Chart(
         "On the same shocks",
         [
@@ -133,9 +124,9 @@ def near_unit_roots(phi: float, seed: int) -> Iterator[Layout]:
         description=f"A walk and an AR(1), never more than {fixed(abs(walk - y).max(), 1)} apart.",
     )
     sizes = [25, 50, 100, 252, 500, 1000]
-    study = sb.Study([sb.AR(phi=phi)], tests, sizes, replications=10_000, seed=seed)
-    for results in study.stream():
-        yield [[paths, rates_chart("Power of Dickey-Fuller", results)], rates_table(results)]
+    for found in rates_by_n(sb.AR(phi=phi), tests, sizes, 10_000, seed):
+        chart, table = rates_shown("Power of Dickey-Fuller", found, sizes)
+        yield [[paths, chart], table]
 
 
 @experiment(
@@ -165,11 +156,10 @@ def near_unit_roots(phi: float, seed: int) -> Iterator[Layout]:
 )
 def true_size(theta: float, zoom: bool, seed: int) -> Iterator[Layout]:
     tests = {"no lags": sb.ADF(lags=0), "AIC": sb.ADF(), "modified AIC": sb.ADF(lags="maic")}
-    process = sb.ARIMA(theta=theta, d=1)
-    for results in sb.Study([process], tests, SIZES, replications=10_000, seed=seed).stream():
-        highest = max(row["rate"] for row in results.rate_rows())
+    for found in rates_by_n(sb.ARIMA(theta=theta, d=1), tests, SIZES, 10_000, seed):
+        highest = max(rate.value for rates in found.values() for rate in rates)
         top = max(0.2, min(0.1 * np.ceil(11 * highest), 1.03)) if zoom else 1.03
-        yield [rates_chart("ADF rejects a true unit root", results, top), rates_table(results)]
+        yield rates_shown("ADF rejects a true unit root", found, SIZES, top)
 
 
 @experiment(
@@ -207,12 +197,13 @@ def impostors(phi: float, shift: float, seed: int) -> Iterator[Layout]:
             sb.Line(t, process.mean(250), label="mean", colour="ink", dashed=True, theory=True),
         ],
         TIME,
-        sb.Axis(limits=(min(-8, y.min()), max(12, y.max()))),
+        sb.Axis.covering(y, -8, 12),
         f"An AR(1) with φ = {phi:g}, whose mean rises by {shift:g} halfway.",
     )
     tests = {"ADF": sb.ADF(), "KPSS": sb.KPSS()}
-    for results in sb.Study([process], tests, SIZES, replications=5000, seed=seed).stream():
-        yield [[path, rates_chart("How often each rejects", results)], rates_table(results)]
+    for found in rates_by_n(process, tests, SIZES, 5000, seed):
+        chart, table = rates_shown("How often each rejects", found, SIZES)
+        yield [[path, chart], table]
 
 
 questions = exercises(
@@ -225,7 +216,7 @@ questions = exercises(
     Question(
         "A simulation finds a size of 5% in 10,000 replications. What is its standard error, in "
         "percentage points?",
-        100 * share(np.arange(10_000) < 500).se,
+        100 * float(np.sqrt(0.05 * 0.95 / 10_000)),
         "It is √(0.05 × 0.95 / 10,000). Halving it takes four times the replications.",
         tolerance=0.02,
     ),

@@ -1,14 +1,11 @@
-"""Lesson 8: regressions between series that have nothing to do with each other."""
+"""Regressions between series that have nothing to do with each other."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
 import sandbox as sb
-from sandbox.core.text import fixed, percent, pvalue
-from sandbox.diagnostics.charts import density_bars, normal_curve
-from sandbox.diagnostics.lines import LineFit
-from sandbox.montecarlo.figures import rate_marks
+from sandbox.formats import fixed, percent, pvalue
 from widgets import Layout, Preset, Question, exercises, experiment
 
 SIZES = [25, 50, 100, 250, 500, 1000]
@@ -18,7 +15,7 @@ DRIFT = sb.Number("drift of both", 0.0, slider=(0, 0.5, 0.01))
 
 def scatter(name: str, y: np.ndarray, x: np.ndarray, prefix: str) -> tuple[sb.Chart, list[str]]:
     """A regression's chart, and its row of the table."""
-    line, ends = LineFit.of(y, x), np.array([x.min(), x.max()])
+    line, ends = sb.fit_line(y, x), np.array([x.min(), x.max()])
     chart = sb.Chart(
         f"In {name}",
         [
@@ -108,29 +105,20 @@ def many_pairs(phi: float, differences: int, seed: int) -> Iterator[Layout]:
             f"{results.replications:,} independent pairs."
         )
         significant = results.pvalues("y", "t", 100) <= 0.05
-        bars = density_bars(t, -16, 16, 64)
-        rejected = density_bars(t[significant], -16, 16, 64)
+        bars = sb.density_bars(t, -16, 16, 64)
+        rejected = sb.density_bars(t[significant], -16, 16, 64)
         heights = np.asarray(rejected.y) * significant.mean()
         marks = [
             sb.Bars(bars.x, np.asarray(bars.y) - heights, bars.width, colour="muted", opacity=0.6),
             sb.Bars(bars.x, heights, bars.width, label="significant", opacity=0.8),
-            normal_curve(-4, 4, label="what the test assumes", theory=True),
+            sb.normal_curve(-4, 4, label="what the test assumes", theory=True),
         ]
-        yield [
-            [
-                sb.Chart(
-                    "Correlations, n = 100",
-                    [density_bars(r, -1, 1, 40, colour="purple")],
-                    sb.Axis("r", (-1, 1)),
-                    sb.Axis("density", (0, 4.4)),
-                    strong,
-                ),
-                sb.Chart(
-                    "t statistics", marks, sb.Axis("t", (-16, 16)), sb.Axis("", (0, 0.44)), false
-                ),
-            ],
-            sb.Text(f"{false} {strong}"),
-        ]
+        piled = [sb.density_bars(r, -1, 1, 40, colour="purple")]
+        axes = sb.Axis("r", (-1, 1)), sb.Axis("density", (0, 4.4))
+        correlations = sb.Chart("Correlations, n = 100", piled, *axes, strong)
+        axes = sb.Axis("t", (-16, 16)), sb.Axis("", (0, 0.44))
+        ratios = sb.Chart("t statistics", marks, *axes, false)
+        yield [[correlations, ratios], sb.Text(f"{false} {strong}")]
 
 
 @experiment(
@@ -170,7 +158,7 @@ def more_data(phi: float, slope: float, seed: int) -> Iterator[Layout]:
             rates = [results.rate("y", name, n) for n in SIZES]
             medians = [np.median(results.values("y", name, n, "r_squared")) for n in SIZES]
             colour = ("sample", "green")[index]
-            false += rate_marks(SIZES, rates, 2 * index, name)
+            false += sb.rate_marks(SIZES, rates, 2 * index, name)
             fits += [
                 sb.Line(SIZES, medians, colour=colour, label=name),
                 sb.Points(SIZES, medians, colour=colour),
@@ -179,20 +167,11 @@ def more_data(phi: float, slope: float, seed: int) -> Iterator[Layout]:
                 f"In {name} at n = 1,000, {percent(rates[-1].value, 0)} are significant and the "
                 f"median R² is {fixed(medians[-1], 2)}."
             )
-        across = sb.Axis("n", log=True, ticks=SIZES)
-        yield [
-            [
-                sb.Chart(
-                    "Falsely significant slopes",
-                    [sb.Rule(y=0.05, label="5%"), *false],
-                    across,
-                    sb.Axis("", (0, 1.03), percent=True),
-                    " ".join(rows),
-                ),
-                sb.Chart("Median R²", fits, across, sb.Axis("", (-0.03, 1.03)), " ".join(rows)),
-            ],
-            sb.Text(" ".join(rows)),
-        ]
+        across, words = sb.Axis("n", log=True, ticks=SIZES), " ".join(rows)
+        marks, share = [sb.Rule(y=0.05, label="5%"), *false], sb.Axis("", (0, 1.03), percent=True)
+        slopes = sb.Chart("Falsely significant slopes", marks, across, share, words)
+        explained = sb.Chart("Median R²", fits, across, sb.Axis("", (-0.03, 1.03)), words)
+        yield [[slopes, explained], sb.Text(words)]
 
 
 def variance_inflation(phi: float) -> float:

@@ -1,4 +1,4 @@
-"""Lesson 9: the Dickey-Fuller distribution, ADF and KPSS."""
+"""The Dickey-Fuller distribution, ADF and KPSS."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -6,16 +6,14 @@ from typing import Any
 import numpy as np
 
 import sandbox as sb
-from sandbox.core.text import count, fixed, percent
-from sandbox.diagnostics.charts import density_bars, normal_curve
-from sandbox.diagnostics.joint import READINGS, JointReading, reading_codes
-from sandbox.diagnostics.lines import LineFit
-from sandbox.diagnostics.unit_roots import LEVEL_OR_TREND, TREND
+from sandbox.formats import count, fixed, percent
 from widgets import Form, Layout, Preset, Question, exercises, experiment
 
 LENGTH = 100
 MOST_SAMPLES = 50_000
 NORMAL_CUT = -1.645
+# In the order of 2 × (ADF rejects) + (KPSS rejects).
+READINGS = ("inconclusive", "unit root", "no unit root", "conflicting")
 COLOURS = ("muted", "sample", "green", "purple")
 TIME = sb.Axis("t", integer=True)
 PERSISTENCE = sb.Number("persistence", 1.0, symbol="φ", slider=(0, 1, 0.01))
@@ -29,14 +27,14 @@ def pile_controls(form: Form) -> dict[str, Any]:
     }
     form.buttons(more | {"Start again": {"samples": 1}})
     form.say(sb.Text(f"{samples:,} of at most {MOST_SAMPLES:,} walks"))
-    trend = form("trend", TREND.but(label="terms in the regression"), "list")
+    trend = form("trend", sb.ADF.trend.but(label="terms in the regression"), "list")
     return {"samples": samples, "trend": trend, "seed": form("seed", sb.SEED)}
 
 
 def pile_chart(statistics: np.ndarray, cut: float) -> sb.Chart:
     """Counts, so that the pile is seen to grow, with the normal curve on the same scale."""
-    total, bars = len(statistics), density_bars(statistics, -6, 4, 50)
-    area, normal = total * bars.width, normal_curve(-4, 4)
+    total, bars = len(statistics), sb.density_bars(statistics, -6, 4, 50)
+    area, normal = total * bars.width, sb.normal_curve(-4, 4)
     marks = [
         sb.Bars(bars.x, np.asarray(bars.y) * area, bars.width, opacity=0.6),
         sb.Rule(x=cut, label=f"true 5%: {fixed(cut, 2)}", colour="ink", theory=True),
@@ -86,13 +84,9 @@ def pile(samples: int, trend: str, seed: int) -> Iterator[Layout]:
         statistics = results.statistics("walk", "DF", LENGTH)
         y = results.path("walk", LENGTH, len(statistics) - 1)
         cut = test(y).critical_value()
-        path = sb.Chart(
-            f"Walk {len(statistics):,}: t-ratio {fixed(statistics[-1], 2)}",
-            [sb.Line(np.arange(1, LENGTH + 1), y, colour="green")],
-            TIME,
-            sb.Axis("y", (min(-25, y.min()), max(25, y.max()))),
-            f"The latest random walk of {LENGTH} steps, which ends at {fixed(y[-1], 1)}.",
-        )
+        title = f"Walk {len(statistics):,}: t-ratio {fixed(statistics[-1], 2)}"
+        words = f"The latest random walk of {LENGTH} steps, which ends at {fixed(y[-1], 1)}."
+        path = sb.path_chart(title, y, words, sb.Axis.covering(y, -25, 25, "y"), colour="green")
         yield [
             [path, pile_chart(statistics, cut)],
             sb.Text(
@@ -133,14 +127,16 @@ def augmented(phi: float, lags: int, seed: int) -> Iterator[Layout]:
         for process, method in ((sb.ARIMA(phi=phi, d=1), test), (sb.RandomWalk(), plain))
     )
     for results, walks in sb.stream(*studies, first=1000):
-        reference = density_bars(walks.statistics("y", "ADF", LENGTH), -9, 4, 52)
+        reference = sb.density_bars(walks.statistics("y", "ADF", LENGTH), -9, 4, 52)
         cut = test(results.path("y", LENGTH, 0)).critical_value()
         found = (
             f"The test rejects {percent(results.rate('y', 'ADF', LENGTH).value)} of "
             f"{results.replications:,} series, all of which have a unit root."
         )
         marks = [
-            density_bars(results.statistics("y", "ADF", LENGTH), -9, 4, 52, label="these series"),
+            sb.density_bars(
+                results.statistics("y", "ADF", LENGTH), -9, 4, 52, label="these series"
+            ),
             sb.Line(reference.x, reference.y, label="Dickey-Fuller", colour="theory", theory=True),
             sb.Rule(x=cut, label="5% critical value", colour="ink"),
         ]
@@ -154,7 +150,7 @@ def augmented(phi: float, lags: int, seed: int) -> Iterator[Layout]:
     {
         "phi": PERSISTENCE,
         "slope": sb.Number("slope of the trend", 0.0, slider=(0, 0.2, 0.01)),
-        "trend": LEVEL_OR_TREND.but(label="the tests allow for"),
+        "trend": sb.KPSS.trend.but(label="the tests allow for"),
         "seed": sb.SEED.but(default=4),
     },
     presets=[
@@ -184,8 +180,8 @@ def augmented(phi: float, lags: int, seed: int) -> Iterator[Layout]:
 def two_tests(phi: float, slope: float, trend: str, seed: int) -> Layout:
     y = (sb.Trend(slope=slope) + sb.AR(phi=phi, start=0)).simulate(200, seed=seed)
     t, gaps = np.arange(1, 201), sb.fit_trend(y).residuals if trend == "ct" else y - y.mean()
-    reading = JointReading(sb.ADF(trend=trend, lags=0)(y), sb.KPSS(trend=trend)(y))
-    pull, ends = LineFit.of(np.diff(gaps), gaps[:-1]), np.array([gaps.min(), gaps.max()])
+    reading = sb.JointReading(sb.ADF(trend=trend, lags=0)(y), sb.KPSS(trend=trend)(y))
+    pull, ends = sb.fit_line(np.diff(gaps), gaps[:-1]), np.array([gaps.min(), gaps.max()])
     centre, total = "line" if trend == "ct" else "mean", np.cumsum(gaps)
     path = sb.Chart(
         f"The series and its fitted {centre}",
@@ -212,6 +208,10 @@ def two_tests(phi: float, slope: float, trend: str, seed: int) -> Layout:
         f"The running total of the gaps, which strays {fixed(abs(total).max(), 0)} from zero.",
     )
     return [path, [adf, kpss], reading.block()]
+
+
+def reading_codes(adf_pvalues: Any, kpss_pvalues: Any) -> Any:
+    return 2 * (adf_pvalues <= 0.05) + (kpss_pvalues <= 0.05)
 
 
 @experiment(
@@ -252,7 +252,7 @@ def four_readings(phi: float, n: int, shift: float, seed: int) -> Iterator[Layou
     y = process.simulate(n, seed=seed)
     left, above = (test(y).critical_value() for test in tests.values())
     for results in sb.Study({"y": process}, tests, n, replications=5000, seed=seed).stream():
-        codes = reading_codes(results.pvalues("y", "ADF", n), results.pvalues("y", "KPSS", n))
+        codes = reading_codes(*(results.pvalues("y", name, n) for name in tests))
         adf, kpss = (results.statistics("y", name, n)[:500] for name in tests)
         shares = [percent((codes == code).mean(), 0) for code in range(4)]
         marks: list[Any] = [sb.Rule(x=left, colour="ink"), sb.Rule(y=above, colour="ink")]

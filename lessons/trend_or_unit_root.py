@@ -1,9 +1,9 @@
-"""Lesson 7: deterministic trends and unit roots, and what removes each."""
+"""Deterministic trends and unit roots, and what removes each."""
 
 import numpy as np
 
 import sandbox as sb
-from sandbox.core.text import fixed, level
+from sandbox.formats import fixed, level
 from widgets import Layout, Preset, Question, exercises, experiment
 
 LENGTH = 200
@@ -178,25 +178,16 @@ def logarithms(growth: float, logs: bool, seed: int) -> Layout:
         f"The last 50 changes are {fixed(late / early, 1)} times as spread out as the first 50."
     )
     rate = sb.Rule(y=growth / 100, label=level(growth / 100), colour="theory", theory=True)
-    return [
-        [
-            sb.Chart(
-                f"The level of {name}",
-                [sb.Line(t, y)],
-                TIME,
-                sb.Axis(limits=(3.5, 12) if logs else (0, None)),
-                f"{name} goes from {fixed(y[0], 1)} to {fixed(y[-1], 1)}.",
-            ),
-            sb.Chart(
-                f"The change in {name}",
-                [sb.Line(t[1:], changes, width=1.2), *[rate] * logs],
-                TIME,
-                sb.Axis(limits=(-0.15, 0.15)) if logs else sb.Axis(),
-                spread,
-            ),
-        ],
-        sb.Text(spread),
-    ]
+    words = f"{name} goes from {fixed(y[0], 1)} to {fixed(y[-1], 1)}."
+    height = sb.Axis(limits=(3.5, 12) if logs else (0, None))
+    steps = sb.Chart(
+        f"The change in {name}",
+        [sb.Line(t[1:], changes, width=1.2), *[rate] * logs],
+        TIME,
+        sb.Axis(limits=(-0.15, 0.15)) if logs else sb.Axis(),
+        spread,
+    )
+    return [[sb.path_chart(f"The level of {name}", y, words, height), steps], sb.Text(spread)]
 
 
 @experiment(

@@ -6,9 +6,7 @@ from typing import Any
 import numpy as np
 
 import sandbox as sb
-from sandbox.core.text import fixed, number, p_equals, percent
-from sandbox.diagnostics.charts import density_bars, normal_curve, qq_plot
-from sandbox.montecarlo.figures import rate_marks
+from sandbox.formats import fixed, number, p_equals, percent
 from widgets import Form, Layout, Preset, Question, exercises, experiment
 
 REACTION = sb.Number("reaction", 0.15, symbol="α", slider=(0, 0.3, 0.01))
@@ -126,15 +124,15 @@ def tail_controls(form: Form) -> dict[str, Any]:
 def tails(process: sb.WhiteNoise, n: int, seed: int) -> Layout:
     y = process.simulate(n, seed=seed)
     found, beyond = sb.JarqueBera()(y), int((abs(y) > 3).sum())
-    bars = density_bars(y, -6, 6, 60 if n > 300 else 24, label="sample")
+    bars = sb.density_bars(y, -6, 6, 60 if n > 300 else 24, label="sample")
     histogram = sb.Chart(
         "Histogram",
-        [bars, normal_curve(-6, 6)],
+        [bars, sb.normal_curve(-6, 6)],
         sb.Axis("value, in units of σ", (-6, 6)),
         sb.Axis("density", (0, max(0.65, 1.05 * np.max(bars.y)))),
         f"{n:,} values against a normal law of the same variance, with {beyond} beyond ±3σ.",
     )
-    quantiles, reach = qq_plot(y), max(8, 1.05 * abs(y - y.mean()).max() / y.std())
+    quantiles, reach = sb.qq_plot(y), max(8, 1.05 * abs(y - y.mean()).max() / y.std())
     quantiles = quantiles.but(
         x=sb.Axis(quantiles.x.label, (-4, 4)), y=sb.Axis(quantiles.y.label, (-reach, reach))
     )
@@ -229,14 +227,16 @@ def false_alarms(alpha: float, persistence: float, seed: int) -> Iterator[Layout
             sb.Points(samples[outside], first[outside], colour="theory", shape="square"),
         ],
         sb.Axis("sample", (0, 101)),
-        sb.Axis("", (min(-0.25, first.min() - 0.01), max(0.25, first.max() + 0.01))),
+        sb.Axis.covering([first - 0.01, first + 0.01], -0.25, 0.25),
         f"{outside.sum()} of 100 lag-1 autocorrelations are outside the band.",
     )
     study = sb.Study({"noise": noise}, tests, SIZES, replications=4000, seed=seed)
     for (results,) in sb.stream(study, first=50):
         marks: list[Any] = [sb.Rule(y=0.05)]
         for index, name in enumerate(tests):
-            marks += rate_marks(SIZES, [results.rate("noise", name, n) for n in SIZES], index, name)
+            marks += sb.rate_marks(
+                SIZES, [results.rate("noise", name, n) for n in SIZES], index, name
+            )
         robust, plain = (percent(results.rate("noise", name, 1000).value) for name in tests)
         highest = max(results.rate("noise", "Ljung-Box", n).value for n in SIZES)
         sizes = sb.Chart(

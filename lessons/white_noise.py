@@ -6,9 +6,7 @@ import numpy as np
 from scipy import special
 
 import sandbox as sb
-from sandbox.core.text import count, fixed, level, number, percent
-from sandbox.diagnostics.charts import density_bars, normal_curve
-from sandbox.processes.draws import blocks
+from sandbox.formats import count, fixed, level, number, percent
 from widgets import Form, Layout, Preset, Question, exercises, experiment
 
 SEED = sb.SEED.but(default=54)  # its first path is typical; that of seed 1 is far in the tail
@@ -35,14 +33,9 @@ def noise_with(law: str) -> sb.WhiteNoise:
     return sb.WhiteNoise(shocks=shocks[law])
 
 
-def law_controls(form: Form) -> dict[str, object]:
-    law = form("law", sb.Choice("noise", "normal", LAWS), "list")
-    return {"law": law, "seed": form("seed", SEED)}
-
-
 @experiment(
     "Five white noises",
-    law_controls,
+    {"law": (sb.Choice("noise", "normal", LAWS), "list"), "seed": SEED},
     presets=[
         Preset(
             "Skewed",
@@ -64,13 +57,8 @@ def kinds(law: str, seed: int) -> Layout:
     y, shocks = process.simulate(1500, seed=seed), process.shocks
     clustered = isinstance(shocks, sb.GARCH)
     squares = shocks.squares_acf(20) if isinstance(shocks, sb.GARCH) else process.acf(20)
-    path = sb.Chart(
-        "One path",
-        [sb.Line(np.arange(1, len(y) + 1), y, width=1)],
-        sb.Axis("t", integer=True),
-        sb.Axis("ε", (min(-6, y.min()), max(6, y.max()))),
-        f"{len(y):,} values of {LAWS[law]} white noise.",
-    )
+    words = f"{len(y):,} values of {LAWS[law]} white noise."
+    path = sb.path_chart("One path", y, words, sb.Axis.covering(y, -6, 6, "ε"), width=1)
     band = "robust" if clustered else "white noise"
     correlograms = [
         sb.correlogram(y, exact=process.acf(20), band=band, title="ACF", brief=True),
@@ -78,7 +66,7 @@ def kinds(law: str, seed: int) -> Layout:
     ]
     if clustered:
         heading, words = "Weak white noise.", "Uncorrelated, but sizes can be predicted."
-    elif shocks.gaussian:
+    elif law == "normal":
         heading, words = "Gaussian white noise.", "Uncorrelated, independent and normal."
     else:
         heading, words = "Independent white noise.", "Not normal, but the past tells you nothing."
@@ -101,12 +89,8 @@ def flagged_correlogram(y: np.ndarray, lags: int, reach: float, alpha: float = 0
 
 def batches_of_acf(n: int, lags: int, samples: int, seed: int) -> Iterator[np.ndarray]:
     """The ACFs, at lags 1..lags, of more and more samples of Gaussian noise."""
-    found = []
-    for draws in blocks(seed, samples, n):
-        found.append(sb.acf(sb.WhiteNoise().paths(draws, n), lags)[:, 1:])
-        done = draws.first + draws.count
-        if len(found).bit_count() == 1 or done == samples:  # each frame doubles the last
-            yield np.vstack(found)
+    noise = sb.WhiteNoise()
+    return sb.accumulate(lambda y: sb.acf(y, lags)[:, 1:], noise, n, paths=samples, seed=seed)
 
 
 @experiment(
@@ -143,8 +127,8 @@ def bands(n: int, seed: int) -> Iterator[Layout]:
         many = sb.Chart(
             f"Lag 1 in {len(r):,} samples",
             [
-                density_bars(r, -4 * sd, 4 * sd, 25),
-                normal_curve(-4.5 * sd, 4.5 * sd, 0, sd, label="N(0, 1/n)", theory=True),
+                sb.density_bars(r, -4 * sd, 4 * sd, 25),
+                sb.normal_curve(-4.5 * sd, 4.5 * sd, 0, sd, label="N(0, 1/n)", theory=True),
                 sb.Rule(x=-margin),
                 sb.Rule(x=margin),
             ],
@@ -194,7 +178,7 @@ def chances_of_crossings(lags: int, alpha: float) -> np.ndarray:
     ],
 )
 def false_alarms(samples: int, lags: int, alpha: float, seed: int) -> Iterator[Layout]:
-    last = sb.WhiteNoise().paths(next(blocks(seed, 1, LENGTH, first=samples - 1)), LENGTH)[0]
+    last = sb.WhiteNoise().simulate(LENGTH, seed=seed, first=samples - 1)
     margin, chances = sb.acf_band(last, 1, alpha=alpha)[1], chances_of_crossings(lags, alpha)[:13]
     latest = flagged_correlogram(last, lags, 0.2, alpha).but(title=f"Sample {samples:,}")
     for found in batches_of_acf(LENGTH, lags, samples, seed):

@@ -2,10 +2,13 @@ from . import analysis as analysis
 from . import charts as charts
 from . import data as data
 from . import diagnostics as diagnostics
+from . import formats as formats
 from . import modelling as modelling
 from . import montecarlo as montecarlo
 from . import processes as processes
+from .analysis import Analysis as Analysis
 from .analysis import analyze as analyze
+from .analysis.source import Source as Source
 from .charts import Axis as Axis
 from .charts import Band as Band
 from .charts import Bars as Bars
@@ -21,6 +24,7 @@ from .charts import Stems as Stems
 from .charts import Table as Table
 from .charts import Text as Text
 from .charts import show as show
+from .charts.chart import path_chart as path_chart
 from .core.errors import InputError as InputError
 from .core.parameters import ALPHA as ALPHA
 from .core.parameters import LENGTH as LENGTH
@@ -39,9 +43,11 @@ from .diagnostics import DFGLS as DFGLS
 from .diagnostics import KPSS as KPSS
 from .diagnostics import BoxPierce as BoxPierce
 from .diagnostics import JarqueBera as JarqueBera
+from .diagnostics import JointReading as JointReading
 from .diagnostics import LjungBox as LjungBox
 from .diagnostics import McLeodLi as McLeodLi
 from .diagnostics import PhillipsPerron as PhillipsPerron
+from .diagnostics import Test as Test
 from .diagnostics import VarianceRatio as VarianceRatio
 from .diagnostics import ZivotAndrews as ZivotAndrews
 from .diagnostics import acf as acf
@@ -49,6 +55,11 @@ from .diagnostics import acf_band as acf_band
 from .diagnostics import correlogram as correlogram
 from .diagnostics import joint_reading as joint_reading
 from .diagnostics import pacf as pacf
+from .diagnostics import tests_table as tests_table
+from .diagnostics.charts import density_bars as density_bars
+from .diagnostics.charts import normal_curve as normal_curve
+from .diagnostics.charts import qq_plot as qq_plot
+from .diagnostics.lines import fit_line as fit_line
 from .diagnostics.rolling import rolling_tests as rolling_tests
 from .modelling import ForecastErrors as ForecastErrors
 from .modelling import LeastSquaresAR as LeastSquaresAR
@@ -69,6 +80,8 @@ from .montecarlo import grid as grid
 from .montecarlo import required_n as required_n
 from .montecarlo import required_replications as required_replications
 from .montecarlo import stream as stream
+from .montecarlo.rate_charts import pvalue_plot as pvalue_plot
+from .montecarlo.rate_charts import rate_marks as rate_marks
 from .processes import AR as AR
 from .processes import ARCH as ARCH
 from .processes import ARIMA as ARIMA
@@ -87,3 +100,9 @@ from .processes import Trend as Trend
 from .processes import TrendBreak as TrendBreak
 from .processes import Uniform as Uniform
 from .processes import WhiteNoise as WhiteNoise
+from .processes.accumulating import accumulate as accumulate
+from .processes.charts import impulse_chart as impulse_chart
+from .processes.charts import roots_chart as roots_chart
+from .processes.charts import spectrum_chart as spectrum_chart
+from .processes.charts import triangle_chart as triangle_chart
+from .processes.verdict import stationary_relative as stationary_relative

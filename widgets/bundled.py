@@ -4,7 +4,7 @@ import pkgutil
 from collections.abc import Iterator
 from importlib import import_module
 
-from widgets.definition import Experiment
+from widgets.authoring import Experiment
 
 
 def every_experiment() -> Iterator[tuple[str, Experiment]]:

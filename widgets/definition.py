@@ -3,17 +3,17 @@
 import inspect
 from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from sandbox.charts.blocks import Layout, flattened
 from sandbox.core.errors import InputError
 from sandbox.core.parameters import Parameter
-from widgets.controls import Form
+from widgets.controls import Form, Style
 
-if TYPE_CHECKING:
-    from widgets.live import Live
-
-Controls = Mapping[str, Parameter[Any]] | Callable[[Form], Mapping[str, Any]]
+Controls = (
+    Mapping[str, Parameter[Any] | tuple[Parameter[Any], Style]]
+    | Callable[[Form], Mapping[str, Any]]
+)
 Drag = Callable[[dict[str, Any], str, int, float, float], Mapping[str, Any]]
 
 
@@ -33,8 +33,8 @@ class Preset:
 
 
 @dataclass(frozen=True, eq=False)
-class Experiment:
-    """Call it in a notebook to show it."""
+class Definition:
+    """All of an `Experiment` but the showing of it, which needs Jupyter."""
 
     name: str
     title: str
@@ -44,16 +44,14 @@ class Experiment:
     drag: Drag | None = None
     layout: Literal["lesson", "tool", "questions"] = "lesson"
 
-    def __call__(self) -> "Live":
-        from widgets.live import Live
-
-        return Live(self)
-
     def arguments(self, form: Form) -> Mapping[str, Any]:
         """Declare the controls on a form, and return the function's arguments."""
         if callable(self.controls):
             return self.controls(form)
-        return {name: form(name, declared) for name, declared in self.controls.items()}
+        return {
+            name: form(name, *control) if isinstance(control, tuple) else form(name, control)
+            for name, control in self.controls.items()
+        }
 
     @property
     def refines(self) -> bool:
@@ -75,24 +73,3 @@ class Experiment:
             )
         *_, last = self.layouts(arguments)
         return flattened(last)
-
-
-def experiment(
-    title: str,
-    controls: Controls,
-    *,
-    presets: Sequence[Preset] = (),
-    drag: Drag | None = None,
-    layout: Literal["lesson", "tool"] = "lesson",
-) -> Callable[[Callable[..., Any]], Experiment]:
-    """Make a function into an experiment.
-
-    `controls` maps each argument to its declaration, or is a function that declares controls on
-    a `Form` and returns the arguments. `drag(values, handle, index, x, y)` returns the controls
-    to change when a point with a `handle` is dragged to (x, y).
-    """
-
-    def define(function: Callable[..., Any]) -> Experiment:
-        return Experiment(function.__name__, title, function, controls, presets, drag, layout)
-
-    return define

@@ -10,7 +10,7 @@ import traitlets
 
 from sandbox.charts import palette
 from widgets.actions import LINK_VERSION
-from widgets.definition import Experiment
+from widgets.definition import Definition
 from widgets.session import DAMAGED_LINK, Session
 
 
@@ -26,7 +26,7 @@ class Live(anywidget.AnyWidget):
     _css = _joined(".css")
     setup = traitlets.Dict().tag(sync=True)
 
-    def __init__(self, experiment: Experiment) -> None:
+    def __init__(self, experiment: Definition) -> None:
         setup = {
             "name": experiment.name,
             "title": experiment.title,

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from sandbox.charts import Text
 from sandbox.core.parameters import Choice
 from sandbox.core.text import number
+from widgets.authoring import Experiment
 from widgets.controls import Form, Words
-from widgets.definition import Experiment
 
 _DECIMAL = r"(\d+[.,]?\d*|[.,]\d+)"
 _ANSWER = re.compile(rf"([-+]?){_DECIMAL}(?:/{_DECIMAL})?(%?)")

@@ -10,12 +10,14 @@ from typing import Any, get_origin
 import numpy as np
 
 import sandbox
+import sandbox.formats
+import widgets
 from sandbox.core.errors import InputError
 from sandbox.core.values import literal
-from widgets.definition import Experiment
+from widgets.definition import Definition
 
 
-def script(experiment: Experiment, arguments: Mapping[str, Any]) -> str:
+def script(experiment: Definition, arguments: Mapping[str, Any]) -> str:
     """A script that runs without Jupyter and shows the same numbers."""
     writer = _Writer(experiment.function)
     try:
@@ -64,10 +66,8 @@ class _Writer:
             self.constants.append(f"{name} = object")
         elif inspect.isfunction(inspect.unwrap(value)) and module == self.home:
             self.include(inspect.unwrap(value))
-        elif name in dir(sandbox) and getattr(sandbox, name) is value:
-            self.imports.add(f"from sandbox import {name}")
-        elif getattr(sys.modules.get(module), name, None) is value:
-            self.imports.add(f"from {module} import {name}")
+        elif source := _importable_from(name, value, module):
+            self.imports.add(f"from {source} import {name}")
         elif isinstance(value, np.ndarray):
             self.imports.add("import numpy as np")
             self.constants.append(f"{name} = np.array({literal(value.tolist())})")
@@ -75,3 +75,11 @@ class _Writer:
             self.constants.append(f"{name} = sb.{value!r}")
         else:
             self.constants.append(f"{name} = {literal(value)}")
+
+
+def _importable_from(name: str, value: Any, module: str) -> str:
+    """The public module that offers this value, or else its own; "" if neither does."""
+    for source in sandbox, sandbox.formats, widgets, sys.modules.get(module):
+        if source and name in dir(source) and getattr(source, name) is value:
+            return source.__name__
+    return ""

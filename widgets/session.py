@@ -21,7 +21,7 @@ from sandbox.core.errors import InputError
 from widgets import frames
 from widgets.actions import Download
 from widgets.controls import File, Form, Upload
-from widgets.definition import Experiment, Layout
+from widgets.definition import Definition, Layout
 from widgets.scripts import script
 
 Reply = tuple[dict[str, Any], list[bytes]]
@@ -49,7 +49,7 @@ def _explained(error: Exception) -> str:
 
 
 class Session:
-    def __init__(self, experiment: Experiment, send: Callable[..., None]) -> None:
+    def __init__(self, experiment: Definition, send: Callable[..., None]) -> None:
         self.experiment, self.send = experiment, send
         self.files: dict[str, Upload] = {}
         self.arriving = bytearray()

@@ -1,14 +1,15 @@
 """One series' findings. Each is computed when it is first asked for."""
 
 import os
+from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from sandbox.analysis.source import Source, as_reading
-from sandbox.charts import Chart
+from sandbox.analysis.source import Source
+from sandbox.charts import Chart, Layout
 from sandbox.charts.blocks import flattened
 from sandbox.core.arrays import as_paths
 from sandbox.core.errors import InputError
@@ -30,6 +31,7 @@ from sandbox.diagnostics.rolling import STEP, WINDOW, Rolling, rolling_tests
 from sandbox.modelling import Forecast, Selection, select
 from sandbox.modelling.fitted import HORIZON, check_units
 from sandbox.modelling.selection import PERIOD
+from sandbox.montecarlo.results import tidy_csv
 
 FEWEST_VALUES = 20
 MOST_MODELLED = 10_000  # a model takes the latest values; older ones hardly move a forecast
@@ -54,7 +56,7 @@ def analyze(
     dates are refused until `gaps` and `duplicates` say how to close them. `trend` is that of the
     unit-root tests, and `period` the season of the model.
     """
-    source = Source(as_reading(y), start, end)
+    source = Source.of(y, start, end)
     return Analysis(source, transform, gaps, duplicates, trend, period, alpha)
 
 
@@ -62,12 +64,12 @@ class Analysis(Report):
     def __init__(
         self,
         source: Source,
-        transform: Transform | str,
-        gaps: str | None,
-        duplicates: str | None,
-        trend: str,
-        period: int | None,
-        alpha: float,
+        transform: Transform | str = "level",
+        gaps: str | None = None,
+        duplicates: str | None = None,
+        trend: str = "auto",
+        period: int | None = None,
+        alpha: float = 0.05,
     ) -> None:
         if not isinstance(transform, Transform):
             transform = Transform(scale=Transform.scale.check(transform, "transform"))
@@ -136,6 +138,24 @@ class Analysis(Report):
         from sandbox.analysis.sections import every_section
 
         return every_section(self, **options)
+
+    def stream(self, section: str, **options: Any) -> Iterator[Layout]:
+        """One of the `sections` alone, such as "memory". That of "power" comes ever sharper."""
+        from sandbox.analysis.sections import one_section
+
+        return one_section(self, section, **options)
+
+    def to_html(self, **options: Any) -> str:
+        """The report that `save` writes, with the options of `sections`."""
+        from sandbox.analysis.report import html_report
+
+        return html_report(self.source.name, self.sections(**options))
+
+    def rolling_csv(self, window: int | None = None, step: int | None = None) -> str:
+        """The table of `rolling`, after the series' name."""
+        table = self.rolling(window, step).table.reset_index()
+        table.insert(0, "series", self.source.name)
+        return tidy_csv(table)
 
     def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
         """Write one self-contained HTML report."""

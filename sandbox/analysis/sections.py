@@ -1,13 +1,15 @@
 """Each step of a diagnosis as charts and tables, ending in a plain sentence."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from sandbox.analysis.analysis import MOST_MODELLED, Analysis
-from sandbox.analysis.power import ROOT, power_blocks, power_study
+from sandbox.analysis.power import ROOT, power_blocks, power_study, sharpening
 from sandbox.charts import Axis, Chart, Layout, Line, Table, Text
 from sandbox.core.errors import InputError
+from sandbox.core.parameters import Choice
 from sandbox.core.text import count, fixed, number, p_equals
 from sandbox.data.dates import axis_values
 from sandbox.data.gaps import DUPLICATE_REMEDIES, GAP_REMEDIES
@@ -32,30 +34,42 @@ TITLES = {
 }
 
 
-def every_section(
+def _steps(
     analysis: Analysis,
     horizon: int = 12,
     window: int | None = None,
     step: int | None = None,
     root: float = ROOT.default,
-) -> dict[str, list[Any]]:
-    """A step that this series does not allow says why, and the others go on."""
+) -> dict[str, Any]:
+    """Each section's function, with the options that it takes."""
     window, root = analysis.window(window), ROOT.check(root, "root")
     horizon = HORIZON.check(horizon, "horizon")
     step = None if step is None else STEP.check(step)
-
-    def power(_: Analysis) -> Layout:
-        return power_blocks(analysis, root, power_study(analysis, root).run(progress=False))
-
-    steps: list[Any] = [(series, window), (shape,), (memory,), (unit_root,), (power,)]
+    steps: list[Any] = [(series, window), (shape,), (memory,), (unit_root,), (power, root)]
     steps += [(rolling, window, step), (model,), (residuals,), (forecast, horizon)]
+    return dict(zip(TITLES, steps, strict=True))
+
+
+def every_section(analysis: Analysis, **options: Any) -> dict[str, list[Any]]:
+    """A step that this series does not allow says why, and the others go on."""
     sections = {}
-    for title, (section, *options) in zip(TITLES.values(), steps, strict=True):
+    for name, (section, *settings) in _steps(analysis, **options).items():
         try:
-            sections[title] = list(section(analysis, *options))
+            sections[TITLES[name]] = list(section(analysis, *settings))
         except InputError as error:
-            sections[title] = [Text(str(error), "Not possible.", "warning")]
+            sections[TITLES[name]] = [Text(str(error), "Not possible.", "warning")]
     return sections
+
+
+def one_section(analysis: Analysis, name: str, **options: Any) -> Iterator[Layout]:
+    section, *settings = _steps(analysis, **options)[Choice("section", "", TITLES).check(name)]
+    if section is power:
+        return sharpening(analysis, *settings)
+    return iter([section(analysis, *settings)])
+
+
+def power(analysis: Analysis, root: float) -> Layout:
+    return power_blocks(analysis, root, power_study(analysis, root).run(progress=False))
 
 
 def series_chart(analysis: Analysis, *extra: Line) -> Chart:

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sandbox.charts import Table, Text
+from sandbox.charts import Chart, Line, Table, Text
 from sandbox.core.arrays import as_floats
 from sandbox.core.dates import dates_of
 from sandbox.core.errors import InputError
 from sandbox.core.text import count, listing
-from sandbox.data.dates import date_text
+from sandbox.data.dates import axis_values, date_text
 from sandbox.data.gaps import Coverage, between
 from sandbox.data.reading import Reading, in_time_order, read
 
@@ -48,6 +48,11 @@ class Source:
     start: Any = None
     end: Any = None
 
+    @classmethod
+    def of(cls, y: Any, start: Any = None, end: Any = None, **options: Any) -> "Source":
+        """From whatever `analyze` takes. A file is read with the `options` of `read_series`."""
+        return cls(read(y, **options) if options else as_reading(y), start, end)
+
     @cached_property
     def coverage(self) -> Coverage:
         coverage = Coverage(between(self.reading.series, self.start, self.end))
@@ -80,6 +85,13 @@ class Source:
     def table(self) -> Table:
         rows = [[what, found] for what, found in self.facts.items() if found]
         return Table(["item", "found"], rows, "What was read")
+
+    def chart(self) -> Chart:
+        """The series as it was read. The line stops at each gap."""
+        series, breaks = self.coverage.present, np.flatnonzero(self.coverage.missing) + 1
+        x, y = axis_values(series.index), np.insert(series.to_numpy(float), breaks, np.nan)
+        line = Line(np.insert(x, breaks, x[breaks - 1]), y, width=1)
+        return Chart(self.name, [line], description="The series as it was read.", wide=True)
 
     def remarks(self) -> list[Text]:
         """Choices to check, and what was done on the way."""

@@ -59,18 +59,3 @@ def flattened(layout: Iterable[Any]) -> list[Any]:
         for item in layout
         for block in (flattened(item) if isinstance(item, list | tuple) else [item])
     ]
-
-
-def in_rows(blocks: Iterable[Any], columns: int = 2) -> list[list[Any]]:
-    """A layout in which neighbouring charts share a row, unless they are wide."""
-
-    def narrow(block: Any) -> bool:
-        return isinstance(block, Chart) and not block.wide
-
-    rows: list[list[Any]] = []
-    for block in blocks:
-        if rows and len(rows[-1]) < columns and narrow(block) and narrow(rows[-1][0]):
-            rows[-1].append(block)
-        else:
-            rows.append([block])
-    return rows

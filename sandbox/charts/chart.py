@@ -1,44 +1,20 @@
-"""A chart as plain data: marks on two axes."""
+"""A chart: plain data that can be changed and drawn."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from sandbox.charts.marks import Mark
+import numpy as np
+from numpy.typing import ArrayLike
+
+from sandbox.charts.marks import Line, Mark
+from sandbox.charts.panel import Axis, Panel
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-@dataclass(frozen=True)
-class Axis:
-    """`limits` fix either end; an end left as None follows the data.
-
-    `ticks` are positions, or map positions to words. An axis shows dates when its marks hold
-    `datetime64` values.
-    """
-
-    label: str = ""
-    limits: tuple[float | None, float | None] = (None, None)
-    log: bool = False
-    percent: bool = False
-    integer: bool = False
-    ticks: Mapping[float, str] | Sequence[float] | None = None
-
-
 @dataclass(frozen=True, eq=False)
-class Chart:
-    """`description` is the text alternative. `note` is shown on the chart itself."""
-
-    title: str
-    marks: Sequence[Mark]
-    x: Axis = Axis()
-    y: Axis = Axis()
-    description: str = ""
-    note: str = ""
-    square: bool = False
-    wide: bool = False
-
+class Chart(Panel):
     def adding(self, *marks: Mark) -> "Chart":
         """This chart with more marks on top."""
         return replace(self, marks=[*self.marks, *marks])
@@ -49,6 +25,15 @@ class Chart:
 
     def plot(self) -> "Figure":
         """Draw with matplotlib."""
-        from sandbox.charts.output import figure
+        from matplotlib import pyplot
 
-        return figure([self])
+        from sandbox.charts.drawing import draw_grid
+
+        return draw_grid(pyplot.figure(), [self], 1, "")
+
+
+def path_chart(
+    title: str, y: ArrayLike, description: str, axis: Axis | None = None, **style: Any
+) -> Chart:
+    line = Line(np.arange(1, np.shape(y)[-1] + 1), y, **style)
+    return Chart(title, [line], Axis("t", integer=True), axis or Axis(), description)

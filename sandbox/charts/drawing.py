@@ -12,9 +12,8 @@ from matplotlib.colors import LinearSegmentedColormap, to_rgba
 from matplotlib.figure import Figure
 
 from sandbox.charts import marks
-from sandbox.charts.blocks import in_rows
-from sandbox.charts.chart import Axis, Chart
 from sandbox.charts.palette import HEAT, LIGHT
+from sandbox.charts.panel import Axis, Panel
 from sandbox.charts.thinning import thinned
 
 PANEL_INCHES = (5.2, 3.4)
@@ -22,7 +21,7 @@ _MARKERS = {"dot": "o", "ring": "o", "cross": "x", "square": "s", "diamond": "D"
 
 
 def image(
-    charts: Sequence[Chart], file_format: str = "png", caption: str = "", dpi: int = 200
+    charts: Sequence[Panel], file_format: str = "png", caption: str = "", dpi: int = 200
 ) -> bytes:
     """The charts as a PNG, SVG or PDF file's content, without touching pyplot."""
     buffer = io.BytesIO()
@@ -30,9 +29,14 @@ def image(
     return buffer.getvalue()
 
 
-def draw_grid(figure: Figure, charts: Sequence[Chart], columns: int, caption: str) -> Figure:
+def draw_grid(figure: Figure, charts: Sequence[Panel], columns: int, caption: str) -> Figure:
     """Fill a figure row by row. A wide chart takes a row of its own."""
-    rows = in_rows(charts, columns)
+    rows: list[list[Panel]] = []
+    for chart in charts:
+        if rows and len(rows[-1]) < columns and not (chart.wide or rows[-1][0].wide):
+            rows[-1].append(chart)
+        else:
+            rows.append([chart])
     across = max(map(len, rows))
     width = max(across, 1.5 if any(chart.wide for chart in charts) else 1.15)
     figure.set_size_inches(PANEL_INCHES[0] * width, PANEL_INCHES[1] * len(rows))
@@ -46,7 +50,7 @@ def draw_grid(figure: Figure, charts: Sequence[Chart], columns: int, caption: st
     return figure
 
 
-def draw(axes: Axes, chart: Chart) -> None:
+def draw(axes: Axes, chart: Panel) -> None:
     """Draw one chart on existing axes."""
     for mark in chart.marks:
         _draw_mark(axes, thinned(mark))

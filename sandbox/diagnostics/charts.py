@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.special import ndtri
 
 from sandbox.charts import Axis, Bars, Chart, Line, Points, Rule
@@ -13,9 +14,9 @@ from sandbox.diagnostics.portmanteau import Portmanteau
 MOST_POINTS = 1000
 
 
-def density_bars(values: Floats, low: float, high: float, bins: int = 50, **style: Any) -> Bars:
+def density_bars(values: ArrayLike, low: float, high: float, bins: int = 50, **style: Any) -> Bars:
     """A histogram from `low` to `high`, as a density of all the finite values."""
-    finite = values[np.isfinite(values)]
+    finite = np.asarray(values)[np.isfinite(values)]
     counts, edges = np.histogram(finite, bins, (low, high))
     width = edges[1] - edges[0]
     heights = counts / (max(len(finite), 1) * width)
@@ -43,8 +44,9 @@ def histogram(y: Floats, title: str = "Histogram") -> Chart:
     )
 
 
-def qq_plot(y: Floats, title: str = "Q-Q plot") -> Chart:
+def qq_plot(y: ArrayLike, title: str = "Q-Q plot") -> Chart:
     """Standardised values against normal quantiles. A long series keeps all of its extremes."""
+    y = np.asarray(y)
     n = len(y)
     ranks = np.arange(n)
     if n > MOST_POINTS:

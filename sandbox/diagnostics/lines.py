@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.special import stdtr
 
-from sandbox.core.arrays import Floats
+from sandbox.core.arrays import Floats, as_floats
+from sandbox.core.errors import InputError
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,3 +42,13 @@ class LineFit:
     @property
     def r_squared(self) -> Floats:
         return self.correlation**2
+
+
+def fit_line(y: ArrayLike, x: ArrayLike) -> LineFit:
+    y, x = as_floats(y), as_floats(x)
+    if y.ndim not in (1, 2) or x.shape not in (y.shape, y.shape[-1:]) or y.shape[-1] < 3:
+        raise InputError(
+            "y must be a series or a batch of at least 3 values, and x a series as long or a "
+            f"batch of the same shape, not of shapes {y.shape} and {x.shape}."
+        )
+    return LineFit.of(y, x)

@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from sandbox.charts import Axis, Band, Chart, Heatmap, Line, Mark, Points, Rule
-from sandbox.charts.palette import series_colour, series_shape
-from sandbox.core.arrays import Floats
+from sandbox.charts import Axis, Chart, Heatmap, Line, Mark, Rule
+from sandbox.charts.palette import series_colour
 from sandbox.core.errors import InputError
 from sandbox.core.parameters import ALPHA, Choice
 from sandbox.core.text import MISSING, level, percent
@@ -17,8 +16,14 @@ from sandbox.montecarlo.cells import Null, one_of
 from sandbox.montecarlo.grids import label as grid_label
 from sandbox.montecarlo.grids import shown as grid_value
 from sandbox.montecarlo.inference import Estimate
+from sandbox.montecarlo.rate_charts import (
+    NOMINAL,
+    RATE_AXIS,
+    pvalue_plot,
+    rate_marks,
+    rejection_curve,
+)
 from sandbox.montecarlo.tables import KEY, marks_of
-from sandbox.processes.ensemble import Z_95
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -27,8 +32,6 @@ KIND = Choice("kind", "power", ["power", "heatmap", "pvalue", "discrepancy", "si
 PANELS = Choice("panels", "test", ["test", "process"])
 MOST_PANELS, MOST_CURVES = 24, 8
 FAILED = "† Some replications failed, and are left out."
-NOMINAL = np.r_[np.arange(0, 10) / 1000, np.arange(2, 201) / 200]
-_RATE = Axis("rejection rate", (0, 1.02), percent=True)
 
 
 def charts(
@@ -113,14 +116,6 @@ def _grouped(rows: Sequence[Row], key: Any) -> dict[Any, list[Row]]:
     return groups
 
 
-def rate_marks(x: Sequence[float], rates: Sequence[Estimate], index: int, label: str) -> list[Mark]:
-    """One curve, with a 95% Monte Carlo interval at each point."""
-    value, _, lower, upper = np.transpose(rates)
-    colour, shape = series_colour(index), series_shape(index)
-    points = Points(x, value, lower, upper, label=label, colour=colour, shape=shape)  # type: ignore[arg-type]
-    return [Line(x, value, colour=colour), points]
-
-
 def _power_curves(rows: list[Row], x: str, alpha: float, panels: str) -> list[Chart]:
     rows = [row for row in rows if isinstance(_coordinate(row, x), int | float)]
     if not rows:
@@ -144,7 +139,7 @@ def _power_curves(rows: list[Row], x: str, alpha: float, panels: str) -> list[Ch
                 marks += rate_marks([_coordinate(row, x) for row in curve], rates, index, label)
                 ends.append(f"{label} from {percent(rates[0].value)} to {percent(rates[-1].value)}")
             description = f"Rejection rate against {x}, with 95% intervals: {'; '.join(ends)}."
-            found.append(Chart(title, marks, axis, _RATE, description, _note(panel)))
+            found.append(Chart(title, marks, axis, RATE_AXIS, description, _note(panel)))
     return found
 
 
@@ -184,35 +179,6 @@ def _heat_maps(rows: list[Row], x: str, y: str) -> list[Chart]:
     return found
 
 
-def rejection_curve(pvalues: Floats) -> Floats:
-    """The rejection rate at each NOMINAL level."""
-    valid = np.sort(pvalues[~np.isnan(pvalues)])
-    return np.asarray(np.searchsorted(valid, NOMINAL, "right")) / (len(valid) or math.nan)
-
-
-def pvalue_plot(
-    title: str, curves: dict[str, Floats], draws: int, discrepancy: bool = False
-) -> Chart:
-    """Actual against nominal size, inside the band that an exact test would keep to."""
-    margin = Z_95 * np.sqrt(NOMINAL * (1 - NOMINAL) / max(draws, 1))
-    exact = 0 * NOMINAL if discrepancy else NOMINAL
-    marks: list[Mark] = [
-        Band(NOMINAL, exact - margin, exact + margin, colour="muted", label="exact test, 95% band"),
-        Line(NOMINAL, exact, width=1, dashed=True, colour="muted"),
-    ]
-    for index, (label, curve) in enumerate(curves.items()):
-        shown = curve - NOMINAL if discrepancy else curve
-        marks.append(Line(NOMINAL, shown, label=label, colour=series_colour(index)))
-    at_five = (f"{label} {percent(np.interp(0.05, NOMINAL, c))}" for label, c in curves.items())
-    return Chart(
-        title,
-        marks,
-        Axis("nominal level", (0, 1), percent=True),
-        Axis("actual less nominal", percent=True) if discrepancy else _RATE,
-        f"Rejection rate at every nominal level. At 5%: {', '.join(at_five)}.",
-    )
-
-
 def _pvalue_plots(results: Answers, rows: list[Row], kind: str, null: Null | None) -> list[Chart]:
     if kind == "size-power":
         if null is None:
@@ -238,7 +204,7 @@ def _pvalue_plots(results: Answers, rows: list[Row], kind: str, null: Null | Non
             axes = Axis("actual size", (0, 1), percent=True), Axis("power", (0, 1.02), percent=True)
             chart = Chart(title, marks, *axes, "Power against actual size; higher is better.")
         else:
-            curves = {v: rejection_curve(results.pvalues(process, k, n)) for k, v in labels.items()}
-            chart = pvalue_plot(title, curves, results.done[process, n], kind == "discrepancy")
+            pvalues = {v: results.pvalues(process, k, n) for k, v in labels.items()}
+            chart = pvalue_plot(title, pvalues, results.done[process, n], kind == "discrepancy")
         found.append(chart.but(note=_note(panel)))
     return found

@@ -84,11 +84,13 @@ class Process(Value):
                 return np.tile(self.raw_mean(n), (draws.count, 1))
             return paths if self.has_zero_mean else paths + self.raw_mean(n)
 
-    def simulate(self, n: int, *, paths: int | None = None, seed: int | None = None) -> Floats:
+    def simulate(
+        self, n: int, *, paths: int | None = None, seed: int | None = None, first: int = 0
+    ) -> Floats:
         """One path of shape (n,), or an array of shape (paths, n).
 
         With the same seed, more paths or a longer sample extend what was drawn before, and other
-        processes see the same shocks.
+        processes see the same shocks. `first` skips that many paths, without drawing them.
         """
         n = LENGTH.check(n)
         count = 1 if paths is None else PATHS.check(paths)
@@ -99,8 +101,9 @@ class Process(Value):
                 f"at most {MAX_VALUES:,} values, or use a Study, which works in blocks."
             )
         values = np.empty((count, n))
-        for draws in blocks(seed, count, n):
-            values[draws.first : draws.first + draws.count] = self.finite(self.paths(draws, n))
+        first = PATHS.but(low=0, high=10**12).check(first, "first")
+        for draws in blocks(seed, count, n, first):
+            values[draws.first - first :][: draws.count] = self.finite(self.paths(draws, n))
         return values[0] if paths is None else values
 
     def finite(self, values: Floats, what: str = "values") -> Floats:

@@ -13,12 +13,12 @@ def about(claim, rounding, paths):
 
 
 def test_the_exact_fan_follows_the_formulae():
-    found, steps = lesson.exact_forecast(0.5, np.array([6.0]), 30), np.arange(1, 31)
-    assert found.mean == pytest.approx(6 * 0.5**steps)
-    assert found.se**2 == pytest.approx(np.cumsum(0.25 ** (steps - 1)))
-    assert says(LESSON, f"interval of ±{found.interval()[1][-1]:.2f}")
-    walk = lesson.exact_forecast(1, np.array([4.0]), 30)
-    assert walk.mean == pytest.approx(4) and walk.se[19] == pytest.approx(2 * walk.se[4])
+    (mean, se, _, high), steps = lesson.exact_forecast(0.5, 6.0, 30), np.arange(1, 31)
+    assert mean == pytest.approx(6 * 0.5**steps)
+    assert se**2 == pytest.approx(np.cumsum(0.25 ** (steps - 1)))
+    assert says(LESSON, f"interval of ±{high[-1]:.2f}")
+    mean, se, *_ = lesson.exact_forecast(1, 4.0, 30)
+    assert mean == pytest.approx(4) and se[19] == pytest.approx(2 * se[4])
     assert says(LESSON, "four times as far ahead, it is twice as wide")
 
 

@@ -6,19 +6,9 @@ from typing import Any
 import numpy as np
 
 import sandbox as sb
-from sandbox.diagnostics import Test, tests_table
 from sandbox.modelling.fitted import HORIZON
-from sandbox.processes import Ensemble
-from sandbox.processes.charts import (
-    impulse_chart,
-    root_points,
-    roots_chart,
-    spectrum_chart,
-    triangle_chart,
-)
 from sandbox.processes.ensemble import VIEW
 from sandbox.processes.process import LAGS, PATHS
-from sandbox.processes.verdict import stationary_relative
 from widgets import Form, Layout, Preset, experiment
 from widgets.tools.battery_controls import declare_test_options, declare_tests, tests_from
 from widgets.tools.process_controls import (
@@ -75,10 +65,10 @@ def model_controls(form: Form) -> dict[str, Any]:
     }
 
 
-def correlograms(sample: Ensemble, y: Any, lags: int) -> list[Any]:
-    process, note = sample.process, ""
+def correlograms(process: sb.Process, y: Any, lags: int) -> list[Any]:
+    note = ""
     if not process.is_stationary:
-        relative = stationary_relative(process)
+        relative = sb.stationary_relative(process)
         note = "Not stationary, so there is no exact ACF."
         note += f" Its {relative[1]} have one." if relative else ""
     exact = (None, None) if note else (process.acf(lags), process.pacf(lags))
@@ -89,21 +79,21 @@ def correlograms(sample: Ensemble, y: Any, lags: int) -> list[Any]:
 
 
 def roots_charts(process: sb.Process) -> list[sb.Chart]:
-    part, *others = process.linear_parts
-    plain = not others and part.period == 1
-    triangle = [triangle_chart(part.phi, True)] if plain and len(part.phi) == 2 else []
-    return [roots_chart(process, plain), *triangle]
+    part: Any = process.random_part()
+    plain = getattr(part, "period", None) == 1  # neither seasonal nor a sum
+    triangle = [sb.triangle_chart(part.phi, True)] if plain and len(part.phi) == 2 else []
+    return [sb.roots_chart(process, plain), *triangle]
 
 
 def frequency_view(process: sb.Process, lags: int) -> list[Any]:
-    relative = (process, "", "") if process.is_stationary else stationary_relative(process)
+    relative = (process, "", "") if process.is_stationary else sb.stationary_relative(process)
     if not relative:
         return [
-            impulse_chart(process, lags),
+            sb.impulse_chart(process, lags),
             sb.Text("It is not stationary, so it has no spectrum."),
         ]
     title = "Spectrum" + (relative[1] and f" of the {relative[1]}")
-    return [impulse_chart(process, lags), spectrum_chart(relative[0]).but(title=title)]
+    return [sb.impulse_chart(process, lags), sb.spectrum_chart(relative[0]).but(title=title)]
 
 
 def fit_view(process: sb.Process, y: Any, horizon: int, model: dict[str, Any], lags: int) -> Layout:
@@ -117,18 +107,18 @@ def fit_view(process: sb.Process, y: Any, horizon: int, model: dict[str, Any], l
     except sb.InputError as error:
         chart = sb.Chart("Path", [sb.Line(np.arange(1, len(y) + 1), y)], description="The path.")
         return [chart.but(wide=True), sb.Text(str(error), "No fit.", "warning")]
-    roots = roots_chart(process)
-    if estimated := [root for root in fitted.process.roots if root.side != "difference"]:
-        roots = roots.adding(
-            root_points(estimated, label="fitted", colour="green", shape="diamond")
-        )
-    w, (truth, estimate) = fitted.model.differenced(y[:-horizon]), (process, fitted.process)
-    truth, estimate = truth.random_part(), estimate.random_part()
+    roots = sb.roots_chart(process)
+    if found := [root.inverse for root in fitted.process.roots if root.side != "difference"]:
+        across, up = np.real(found), np.imag(found)
+        roots = roots.adding(sb.Points(across, up, label="fitted", colour="green", shape="diamond"))
+    w = fitted.model.differenced(y[:-horizon])
+    truth: Any = process.random_part()
+    estimate: Any = fitted.process.random_part()
     if differences:
         undone = {"d": 0, "seasonal_d": 0}
-        estimate = estimate.linear_parts[0].as_arima().replace(**undone)
+        estimate = estimate.as_arima().replace(**undone)
         same = fitted.model.true_coefficients(process)
-        truth = truth.linear_parts[0].as_arima().replace(**undone) if same else sb.RandomWalk()
+        truth = truth.as_arima().replace(**undone) if same else sb.RandomWalk()
     lags = min(lags, len(w) - 1)
     exact = truth.acf(lags) if truth.is_stationary else None
     acf = sb.correlogram(
@@ -144,11 +134,11 @@ def fit_view(process: sb.Process, y: Any, horizon: int, model: dict[str, Any], l
     ]
 
 
-def beyond_fitting(drawn: Ensemble) -> list[sb.Text]:
-    if not any(root.side == "AR" and abs(root.inverse) > 1 + 1e-6 for root in drawn.process.roots):
+def beyond_fitting(process: sb.Process, note: str) -> list[sb.Text]:
+    if not any(root.side == "AR" and abs(root.inverse) > 1 + 1e-6 for root in process.roots):
         return []
     words = "A fit keeps its AR roots stationary, so it cannot follow an explosive process."
-    return [sb.Text(f"{words} {drawn.note}".strip(), "Do not trust this fit.", "warning")]
+    return [sb.Text(f"{words} {note}".strip(), "Do not trust this fit.", "warning")]
 
 
 def verdict(process: sb.Process) -> sb.Text:
@@ -183,7 +173,7 @@ def explorer(
     paths: int,
     highlighted: int,
     lags: int,
-    tests: list[Test],
+    tests: list[sb.Test],
     alpha: float,
     model: Any = None,
     horizon: int = 0,
@@ -193,16 +183,16 @@ def explorer(
         drawn = process.ensemble(n + horizon, paths=highlighted, seed=seed)
         y = drawn.paths[-1]
         fit = fit_view(process, y, min(horizon, len(y) // 2), model, lags)
-        return [process.equation, *fit, *beyond_fitting(drawn)]
+        return [process.equation, *fit, *beyond_fitting(process, drawn.note)]
     shown = "levels" if view == "spectrum" else view
     sample = process.ensemble(n, paths=paths, seed=seed, view=shown)
-    y = sample.paths[highlighted - 1]
+    y, seen = sample.paths[highlighted - 1], sample.process
     roots, *triangle = roots_charts(process)
-    middle = frequency_view(process, lags) if view == "spectrum" else correlograms(sample, y, lags)
+    middle = frequency_view(process, lags) if view == "spectrum" else correlograms(seen, y, lags)
     title = f"Tests on path {highlighted}{'' if shown == 'levels' else ', ' + shown}"
     return [
         process.equation,
         [sample.chart(highlighted - 1), roots],
         [*middle, *triangle],
-        [verdict(process), tests_table(y, tests, alpha, title)],
+        [verdict(process), sb.tests_table(y, tests, alpha, title)],
     ]

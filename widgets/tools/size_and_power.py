@@ -6,11 +6,8 @@ from typing import Any
 import numpy as np
 
 import sandbox as sb
-from sandbox.charts.palette import series_colour
-from sandbox.core.text import level, percent
-from sandbox.diagnostics import Test
-from sandbox.diagnostics.charts import density_bars
-from sandbox.montecarlo.figures import FAILED, pvalue_plot, rate_marks, rejection_curve
+from sandbox.formats import level, percent
+from sandbox.montecarlo.figures import FAILED
 from widgets import Form, Layout, Preset, experiment
 from widgets.tools.battery_controls import declare_test_options, declare_tests, tests_from
 from widgets.tools.compared_processes import curve_through, null_and_alternative, swept_parameters
@@ -50,20 +47,17 @@ def controls(form: Form) -> dict[str, Any]:
     }
 
 
-def label(results: sb.Results, process: str, test: str, n: int) -> str:
-    """The test's name, and a warning where the rate is not what the chart's title says."""
-    kind = results.design.truths[process, test, n].kind
-    failed = any(results.failed(process, test, size) for size in results.design.sizes)
-    return test + " (neither)" * (kind == "neither") + " †" * failed
-
-
-def against_n(found: dict[str, sb.Results], process: str, alpha: float, null: Any) -> sb.Chart:
+def against_n(
+    found: dict[str, sb.Results], truths: Any, process: str, n: int, alpha: float, null: Any
+) -> sb.Chart:
     marks: list[Any] = [sb.Rule(y=alpha, label=f"α = {level(alpha)}")]
-    ends, highest = [], 2 * alpha
+    sizes, ends, highest = sorted({*SIZES, n}), [], 2 * alpha
     for index, (test, results) in enumerate(found.items()):
-        sizes = results.design.sizes
-        rates = [results.rate(process, test, n, alpha, null) for n in sizes]
-        marks += rate_marks(sizes, rates, index, label(results, process, test, sizes[0]))
+        rates = [results.rate(process, test, size, alpha, null) for size in sizes]
+        failed = any(results.failed(process, test, size) for size in sizes)
+        # A warning where the rate is not what the chart's title says.
+        neither = truths[test, process, sizes[0]].kind == "neither"
+        marks += sb.rate_marks(sizes, rates, index, test + " (neither)" * neither + " †" * failed)
         ends.append(f"{test} {percent(rates[0].value)} to {percent(rates[-1].value)}")
         highest = np.nanmax([highest, *(rate.value for rate in rates)])
     what = "Size" if process == "null" else "Size-adjusted power" if null else "Power"
@@ -78,24 +72,28 @@ def against_n(found: dict[str, sb.Results], process: str, alpha: float, null: An
     )
 
 
-def against_parameter(results: sb.Results, parameter: str, alpha: float) -> sb.Chart:
-    design = results.design
-    (n,), values = design.sizes, list(map(float, design.processes))
+def against_parameter(
+    results: sb.Results,
+    kinds: dict[str, Any],
+    curve: Any,
+    parameter: str,
+    n: int,
+    alpha: float,
+) -> sb.Chart:
     marks: list[Any] = [sb.Rule(y=alpha)]
-    ends = []
+    values, ends = list(curve), []
     rings: list[Any] = []
-    for index, test in enumerate(design.tests):
-        rates = [results.rate(name, test, n, alpha) for name in design.processes]
-        failed = any(results.failed(name, test, n) for name in design.processes)
-        marks += rate_marks(values, rates, index, test + " †" * failed)
+    for index, test in enumerate(kinds):
+        rates = [results.rate(str(value), test, n, alpha) for value in values]
+        failed = any(results.failed(str(value), test, n) for value in values)
+        marks += sb.rate_marks(values, rates, index, test + " †" * failed)
         ends.append(f"{test} {percent(rates[0].value)} to {percent(rates[-1].value)}")
-        kinds = [design.truths[name, test, n].kind for name in design.processes]
-        rings += zip(kinds, values, (rate.value for rate in rates), strict=True)
+        rings += zip(kinds[test], values, (rate.value for rate in rates), strict=True)
     for kind, shape in ("size", "ring"), ("neither", "cross"):
         if points := [point for found, *point in rings if found == kind]:
             x, y = np.transpose(points)
             marks.append(sb.Points(x, y, shape=shape, size=6, colour="ink", label=kind))  # type: ignore[arg-type]
-    start = design.samples[design.processes[0], n].start
+    start = curve[values[0]].start_convention
     return sb.Chart(
         f"Power against {parameter}, n = {n}",
         marks,
@@ -105,7 +103,7 @@ def against_parameter(results: sb.Results, parameter: str, alpha: float) -> sb.C
     )
 
 
-def distributions(results: sb.Results, test: Test, n: int, alpha: float) -> sb.Chart:
+def distributions(results: sb.Results, test: sb.Test, n: int, alpha: float) -> sb.Chart:
     draws = {name: results.statistics(name, test.name, n) for name in ("null", "alternative")}
     pooled = np.concatenate(list(draws.values()))
     low, high = np.nanquantile(pooled, [0.002, 0.98 if test.tail == "upper" else 0.998])
@@ -118,8 +116,8 @@ def distributions(results: sb.Results, test: Test, n: int, alpha: float) -> sb.C
     reach = 10 ** np.floor(np.log10(high - low)) / 2  # round ends keep the axis still
     low, high = reach * np.floor(low / reach), reach * np.ceil(high / reach)
     marks: list[Any] = [
-        density_bars(values, low, high, 60, label=name, colour=colour)
-        for (name, values), colour in zip(draws.items(), ("muted", series_colour(0)), strict=True)
+        sb.density_bars(values, low, high, 60, label=name, colour=colour)
+        for (name, values), colour in zip(draws.items(), ("muted", "sample"), strict=True)
     ]
     lags = int(np.median(results.values("null", test.name, n, "lags")))
     cut = test.null_distribution(n).critical(alpha, lags)
@@ -134,24 +132,23 @@ def distributions(results: sb.Results, test: Test, n: int, alpha: float) -> sb.C
     return sb.Chart(title, marks, sb.Axis(), sb.Axis(), description, note)
 
 
-def summary(found: dict[str, sb.Results], n: int, alpha: float) -> sb.Table:
+def summary(
+    found: dict[str, sb.Results], pairs: Any, truths: Any, n: int, alpha: float
+) -> sb.Table:
     rows = []
-    for test, results in found.items():
+    for (test, results), pair in zip(found.items(), pairs, strict=True):
         cells = []
         for process, null in ("null", None), ("alternative", None), ("alternative", "null"):
             rate = results.rate(process, test, n, alpha, null)
             failed = " †" * bool(results.failed(process, test, n))
             cells.append(f"{percent(rate.value)} ± {100 * rate.se:.1f}{failed}".replace("nan", "–"))
         described = []
-        for process in "null", "alternative":
-            kind, note = results.design.truths[process, test, n]
+        for process in pair:
+            kind, note = truths[test, process, n]
             note = f"{'neither hypothesis holds: ' * (kind == 'neither')}{note}"
-            described.append(
-                f"{results.design.samples[process, n].process!r}{note and f' ({note})'}"
-            )
+            described.append(f"{pair[process]!r}{note and f' ({note})'}")
         rows.append([test, cells[0], described[0], *cells[1:], described[1]])
-    samples = (sample for results in found.values() for sample in results.design.samples.values())
-    starts = " or ".join(sorted({sample.start for sample in samples if sample.start}))
+    starts = " or ".join(sorted({p.start_convention for pair in pairs for p in pair.values()}))
     done = results.provenance.partition(";")[0]
     return sb.Table(
         ["test", "size", "under the null", "power", "size-adjusted", "under the alternative"],
@@ -173,7 +170,7 @@ def summary(found: dict[str, sb.Results], n: int, alpha: float) -> sb.Table:
     layout="tool",
 )
 def size_and_power(
-    tests: list[Test],
+    tests: list[sb.Test],
     pairs: list[dict[str, sb.Process]],
     parameter: str,
     curve: dict[float, sb.Process],
@@ -188,17 +185,25 @@ def size_and_power(
         sb.Study(pair, {test.name: test}, [*SIZES, n], **shared)
         for test, pair in zip(tests, pairs, strict=True)
     ]
-    along = sb.Study(curve, {test.name: test for test in tests}, n, **shared)
+    named = {str(value): process for value, process in curve.items()}
+    along = sb.Study(named, {test.name: test for test in tests}, n, **shared)
+    kinds = {test.name: [test.truth(p, n).kind for p in curve.values()] for test in tests}
+    truths = {
+        (test.name, name, size): test.truth(process, size)
+        for test, pair in zip(tests, pairs, strict=True)
+        for name, process in pair.items()
+        for size in (min(SIZES[0], n), n)
+    }
     for swept, *each in sb.stream(along, *studies):
         found = {test.name: results for test, results in zip(tests, each, strict=True)}
-        pvalues = {name: rejection_curve(r.pvalues("null", name, n)) for name, r in found.items()}
+        pvalues = {name: r.pvalues("null", name, n) for name, r in found.items()}
         charts = [
-            against_n(found, "alternative", alpha, "null" if adjusted else None),
-            against_parameter(swept, parameter, alpha),
-            against_n(found, "null", alpha, None),
+            against_n(found, truths, "alternative", n, alpha, "null" if adjusted else None),
+            against_parameter(swept, kinds, curve, parameter, n, alpha),
+            against_n(found, truths, "null", n, alpha, None),
             distributions(each[0], tests[0], n, alpha),
-            pvalue_plot(f"P-value plot under the null, n = {n}", pvalues, swept.replications),
+            sb.pvalue_plot(f"P-value plot under the null, n = {n}", pvalues, swept.replications),
         ]
         across = 3 if len(tests) <= MOST_IN_THREE_COLUMNS else 2
         rows = [charts[first : first + across] for first in range(0, len(charts), across)]
-        yield [*rows, summary(found, n, alpha)]
+        yield [*rows, summary(found, pairs, truths, n, alpha)]

@@ -1,18 +1,13 @@
 """The page "Your data": a file or an example, through every step of the diagnosis."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import lru_cache
-from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 import sandbox as sb
-from sandbox.analysis import Analysis, sections
-from sandbox.analysis.power import ROOT, sharpening
-from sandbox.analysis.report import html_report
-from sandbox.analysis.source import Source, as_reading
-from sandbox.data.dates import axis_values
+from sandbox.analysis.power import ROOT
+from sandbox.analysis.source import as_reading
 from sandbox.data.examples import EXAMPLE
 from sandbox.data.gaps import DUPLICATE_REMEDIES, GAP_REMEDIES
 from sandbox.data.reading import DECIMAL, DataFile
@@ -21,8 +16,7 @@ from sandbox.data.stamps import DATE_ORDER
 from sandbox.diagnostics.joint import TREND
 from sandbox.diagnostics.rolling import STEP, WINDOW
 from sandbox.modelling.fitted import HORIZON
-from sandbox.montecarlo.results import tidy_csv
-from widgets import Download, File, Form, Layout, Preset, Words, experiment
+from widgets import Download, File, Form, Layout, Preset, Upload, Words, experiment
 from widgets.tools.process_controls import explorer_link
 
 STEPS = {
@@ -40,24 +34,35 @@ OF_A_FILE = "sheet", "column", "group", "date_column", "date_order", "decimal"
 MOST_WINDOW_VALUES = 50_000_000  # keeps the rolling tests of a long file within a second
 
 
+@dataclass(frozen=True, eq=False)
+class Chosen(sb.Source):
+    """A source that can write the Python which reads it again."""
+
+    arguments: str = ""
+
+    def code(self, prefix: str = "sb.") -> str:
+        return f"{prefix}Source.of({self.arguments})"
+
+
 @lru_cache(maxsize=1)
-def opened(file: Any, sheet: str | None) -> DataFile:
-    """`file` is an upload on the page, and a path in an exported script."""
-    if isinstance(file, str):
-        return DataFile(Path(file).read_bytes(), file, sheet)
+def opened(file: Upload, sheet: str | None) -> DataFile:
     return DataFile(file.content, file.name, sheet)
 
 
 @lru_cache(maxsize=1)
-def source_of(example: str, file: Any, start: str, end: str, **options: Any) -> Source:
+def source_of(example: str, file: Upload | None, start: str, end: str, **options: Any) -> Chosen:
+    given = {"start": start, "end": end, **options}
+    settings = "".join(f", {name}={value!r}" for name, value in given.items() if value)
     if file is None:
-        return Source(as_reading(sb.example(example)), start, end)
-    return Source(opened(file, options.pop("sheet")).read(**options), start, end)
+        reading, origin = as_reading(sb.example(example)), f"sb.example({example!r})"
+    else:
+        reading, origin = opened(file, options.pop("sheet")).read(**options), repr(file.name)
+    return Chosen(reading, start, end, origin + settings)
 
 
 @lru_cache(maxsize=3)
-def analysis_of(source: Source, transform: sb.Transform, **options: Any) -> Analysis:
-    return Analysis(source, transform, alpha=0.05, **options)
+def analysis_of(source: sb.Source, transform: sb.Transform, **options: Any) -> sb.Analysis:
+    return sb.Analysis(source, transform, **options)
 
 
 def optional(form: Form, name: str, label: str, options: Any, unset: str = "automatic") -> Any:
@@ -95,7 +100,8 @@ def controls(form: Form) -> dict[str, Any]:
     data = {"example": example, "file": file, **(file_controls(form, file) if file else {})}
     data["start"] = form("start", Words("start", hint="such as 2008"), "compact")
     data["end"] = form("end", Words("end", hint="or 2012-06"), "compact")
-    coverage = source_of(**data).coverage
+    source = source_of(**data)
+    coverage = source.coverage
     options: dict[str, Any] = {}
     for name, label, remedies, present in (
         ("duplicates", "repeated dates", DUPLICATE_REMEDIES, len(coverage.repeated)),
@@ -128,30 +134,25 @@ def controls(form: Form) -> dict[str, Any]:
         "root": of_step("root", ROOT, "power"),
         "horizon": of_step("horizon", HORIZON, "forecast"),
     }
-    return {"step": step, "data": data, "transform": transform, "options": options, **settings}
+    return {"step": step, "source": source, "transform": transform, "options": options, **settings}
 
 
-def undecided(source: Source, error: sb.InputError) -> Layout:
+def undecided(source: sb.Source, error: sb.InputError) -> Layout:
     """What was read, when the diagnosis cannot go on without a choice."""
-    series, words = source.coverage.present, str(error)
-    x, breaks = axis_values(series.index), np.flatnonzero(source.coverage.missing) + 1
-    y = np.insert(series.to_numpy(float), breaks, np.nan)  # the line stops at each gap
-    line = sb.Line(np.insert(x, breaks, x[breaks - 1]), y, width=1)
-    chart = sb.Chart(source.name, [line], description="The series as it was read.", wide=True)
+    words = str(error)
     for name, control in ("gaps", "gaps"), ("duplicates", "repeated dates"):
         if f"Set {name} to 'interpolate'" in words or f"Set {name} to 'first'" in words:
             words = f"{words.partition(' Set ')[0]} Choose what to do under “{control}”."
-    return [sb.Text(words, "Before going on.", "warning"), chart, source.table(), *source.remarks()]
+    warning = sb.Text(words, "Before going on.", "warning")
+    return [warning, source.chart(), source.table(), *source.remarks()]
 
 
-def downloads(analysis: Analysis, step: str, settings: dict[str, Any]) -> list[Any]:
+def downloads(analysis: sb.Analysis, step: str, settings: dict[str, Any]) -> list[Any]:
     def report() -> bytes:
-        return html_report(analysis.source.name, analysis.sections(**settings)).encode()
+        return analysis.to_html(**settings).encode("utf-8")
 
     def rolling_table() -> bytes:
-        table = analysis.rolling(settings["window"], settings["step"]).table.reset_index()
-        table.insert(0, "series", analysis.source.name)
-        return tidy_csv(table).encode("utf-8-sig")
+        return analysis.rolling_csv(settings["window"], settings["step"]).encode("utf-8-sig")
 
     found: list[Any] = [Download("Download the whole report", "report.html", report)]
     if step == "rolling":
@@ -182,7 +183,7 @@ def downloads(analysis: Analysis, step: str, settings: dict[str, Any]) -> list[A
 )
 def your_data(
     step: str,
-    data: dict[str, Any],
+    source: sb.Source,
     transform: sb.Transform,
     options: dict[str, Any],
     window: int,
@@ -190,20 +191,14 @@ def your_data(
     root: float,
     horizon: int,
 ) -> Iterator[Layout]:
-    source = source_of(**data)
     try:
         analysis = analysis_of(source, transform, **options)
         n = len(analysis.values)
         window = min(window, n)
         stride = max(stride, n * window // MOST_WINDOW_VALUES)
-        extra = {"series": [window], "rolling": [window, stride], "forecast": [horizon]}
-        if step == "power":
-            layouts = sharpening(analysis, root)
-        else:
-            layouts = iter([getattr(sections, step)(analysis, *extra.get(step, []))])
         settings = {"horizon": horizon, "window": window, "step": stride, "root": root}
         cautions = [] if step == "series" else [t for t in source.remarks() if t.heading]
-        for layout in layouts:
+        for layout in analysis.stream(step, **settings):
             yield [source.line(), *cautions, *layout, downloads(analysis, step, settings)]
     except sb.InputError as error:
         yield undecided(source, error)

@@ -1,0 +1,38 @@
+"""What there is to draw in one panel: marks on two axes."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from sandbox.charts.marks import Mark
+
+
+@dataclass(frozen=True)
+class Axis:
+    label: str = ""
+    limits: tuple[float | None, float | None] = (None, None)
+    log: bool = False
+    percent: bool = False
+    integer: bool = False
+    ticks: Mapping[float, str] | Sequence[float] | None = None
+
+    @classmethod
+    def covering(cls, values: ArrayLike, low: float, high: float, label: str = "") -> "Axis":
+        """From `low` to `high`, so that it keeps still under a slider, or as far as `values` go."""
+        return cls(label, (min(low, np.min(values)), max(high, np.max(values))))
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    """The data of a `Chart`, which is all that drawing needs."""
+
+    title: str
+    marks: Sequence[Mark]
+    x: Axis = Axis()
+    y: Axis = Axis()
+    description: str = ""
+    note: str = ""
+    square: bool = False
+    wide: bool = False

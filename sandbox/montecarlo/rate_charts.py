@@ -1,0 +1,54 @@
+"""Rejection rates as marks and charts, for a study's figures and for experiments."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from sandbox.charts import Axis, Band, Chart, Line, Mark, Points
+from sandbox.charts.palette import series_colour, series_shape
+from sandbox.core.arrays import Floats
+from sandbox.core.text import percent
+from sandbox.montecarlo.inference import Estimate
+from sandbox.processes.ensemble import Z_95
+
+NOMINAL = np.r_[np.arange(0, 10) / 1000, np.arange(2, 201) / 200]
+RATE_AXIS = Axis("rejection rate", (0, 1.02), percent=True)
+
+
+def rate_marks(x: Sequence[float], rates: Sequence[Estimate], index: int, label: str) -> list[Mark]:
+    """One curve, with a 95% Monte Carlo interval at each point."""
+    value, _, lower, upper = np.transpose(rates)
+    colour, shape = series_colour(index), series_shape(index)
+    points = Points(x, value, lower, upper, label=label, colour=colour, shape=shape)  # type: ignore[arg-type]
+    return [Line(x, value, colour=colour), points]
+
+
+def rejection_curve(pvalues: Floats) -> Floats:
+    """The rejection rate at each NOMINAL level."""
+    valid = np.sort(pvalues[~np.isnan(pvalues)])
+    return np.asarray(np.searchsorted(valid, NOMINAL, "right")) / (len(valid) or math.nan)
+
+
+def pvalue_plot(
+    title: str, pvalues: Mapping[str, Floats], replications: int, discrepancy: bool = False
+) -> Chart:
+    """Actual against nominal size, inside the band that an exact test would keep to."""
+    curves = {label: rejection_curve(values) for label, values in pvalues.items()}
+    margin = Z_95 * np.sqrt(NOMINAL * (1 - NOMINAL) / max(replications, 1))
+    exact = 0 * NOMINAL if discrepancy else NOMINAL
+    marks: list[Mark] = [
+        Band(NOMINAL, exact - margin, exact + margin, colour="muted", label="exact test, 95% band"),
+        Line(NOMINAL, exact, width=1, dashed=True, colour="muted"),
+    ]
+    for index, (label, curve) in enumerate(curves.items()):
+        shown = curve - NOMINAL if discrepancy else curve
+        marks.append(Line(NOMINAL, shown, label=label, colour=series_colour(index)))
+    at_five = (f"{label} {percent(np.interp(0.05, NOMINAL, c))}" for label, c in curves.items())
+    return Chart(
+        title,
+        marks,
+        Axis("nominal level", (0, 1), percent=True),
+        Axis("actual less nominal", percent=True) if discrepancy else RATE_AXIS,
+        f"Rejection rate at every nominal level. At 5%: {', '.join(at_five)}.",
+    )
