@@ -19,6 +19,7 @@ from tornado.ioloop import IOLoop
 from traitlets.config import Config
 
 from sandbox.core.children import end_with
+from widgets.bundled import UnchangedLessons
 from widgets.server.preloading import preloading, warming
 from widgets.server.private_hooks import kernel_app_without_subshells
 
@@ -44,6 +45,7 @@ def run_kernel(connection_file: str, parent: int, steps: Iterator[float]) -> Non
     app.initialize([])
     # Last, so that a file beside a notebook cannot take the place of a library that pages need.
     sys.path.append(str(Path.cwd()))
+    sys.meta_path.insert(0, UnchangedLessons())
     ipywidgets.register_comm_target()  # done on import only if a kernel is already running
 
     def step() -> None:
