@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import sandbox as sb
+import widgets
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -38,3 +39,4 @@ def test_links_lead_somewhere(page):
 def test_the_api_page_names_everything_public():
     listed = set(re.findall(r"`(?:sb\.)?(\w+)`", (ROOT / "docs" / "api.md").read_text("utf-8")))
     assert {name for name in sb.__all__ if not inspect.ismodule(getattr(sb, name))} <= listed
+    assert {*widgets.__all__, *sb.formats.__all__} <= listed

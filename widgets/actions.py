@@ -13,7 +13,19 @@ LINK_VERSION = 1
 
 @dataclass(frozen=True)
 class Download:
-    """A button. `content` is called only when it is pressed."""
+    """A block that is a button, which saves a file.
+
+    Parameters
+    ----------
+    label, file_name : str
+    content : callable
+        Returns the file's bytes. It is called only when the button is pressed.
+
+    Examples
+    --------
+    >>> widgets.Download("Save the values", "y.csv", lambda: b"0.5,1.5").content()
+    b'0.5,1.5'
+    """
 
     label: str
     file_name: str
@@ -25,7 +37,23 @@ class Download:
 
 @dataclass(frozen=True)
 class Link:
-    """Opens the experiment named `experiment` on the page `page`, with these control values."""
+    """A block that opens an experiment with some controls set.
+
+    Parameters
+    ----------
+    label : str
+    page : str
+        The notebook's name, without its suffix.
+    experiment : str
+        The name of the experiment's function.
+    values : dict
+        By the controls' names.
+
+    Examples
+    --------
+    >>> widgets.Link("A unit root", "04-autoregression", "memory", {"phi": 1}).address
+    '04-autoregression.ipynb#memory.phi=1&v=1'
+    """
 
     label: str
     page: str

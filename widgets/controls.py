@@ -16,7 +16,19 @@ LARGEST_SEED = 2**53 - 1  # the largest whole number that a browser holds exactl
 
 
 class Words(Parameter[str]):
-    """A line of typed text."""
+    """Declares a line of typed text, of at most 500 characters.
+
+    Parameters
+    ----------
+    label, default : str
+    hint : str
+        Shown while the box is empty.
+
+    Examples
+    --------
+    >>> widgets.Words("start", hint="such as 2008").check("1999")
+    '1999'
+    """
 
     def __init__(self, label: str, default: str = "", *, hint: str = "") -> None:
         super().__init__(label, default)
@@ -33,7 +45,19 @@ class Words(Parameter[str]):
 
 @dataclass(frozen=True, eq=False)
 class Upload:
-    """A visitor's file or pasted text. It hashes by identity, so it makes a cheap cache key."""
+    """The value of a `File` control. It hashes by identity, so it makes a cheap cache key.
+
+    Parameters
+    ----------
+    name : str
+    content : bytes
+
+    Examples
+    --------
+    >>> upload = widgets.Upload("y.csv", b"y\\n1\\n2\\n4")
+    >>> sb.read_series(upload.content).tolist()
+    [1.0, 2.0, 4.0]
+    """
 
     name: str
     content: bytes = field(repr=False)
@@ -44,7 +68,20 @@ class Upload:
 
 
 class File(Parameter[Upload | None]):
-    """A file to upload or text to paste, of at most `limit` bytes."""
+    """Declares a file to upload or text to paste. Its value is an `Upload`, or None.
+
+    Parameters
+    ----------
+    label : str
+    limit : int
+        The most bytes that it may have.
+    accept : str
+        The suffixes that the browser offers, such as ".csv,.txt".
+
+    Examples
+    --------
+    >>> controls = {"file": widgets.File("Your series", limit=1_000_000, accept=".csv")}
+    """
 
     def __init__(self, label: str, *, limit: int, accept: str = "") -> None:
         super().__init__(label, None)
@@ -56,6 +93,19 @@ class Form:
 
     Later controls may depend on earlier values. A value that its declaration does not allow is
     replaced by the default, whatever the browser claims the control's range to be.
+
+    Parameters
+    ----------
+    given : dict
+        The values asked for, by the controls' names.
+    files : dict, optional
+        An `Upload` for each `File` control that has one.
+
+    Examples
+    --------
+    >>> form = widgets.Form({"n": 100, "alpha": 7})
+    >>> form("n", sb.LENGTH), form("alpha", sb.ALPHA), form.refused
+    (100, 0.05, ['alpha'])
     """
 
     def __init__(self, given: Mapping[str, Any], files: Mapping[str, Upload] | None = None) -> None:

@@ -19,10 +19,21 @@ Drag = Callable[[dict[str, Any], str, int, float, float], Mapping[str, Any]]
 
 @dataclass(frozen=True)
 class Preset:
-    """Sets these controls, keeps the seed, and puts the rest at their defaults.
+    """A button that sets some controls, keeps the seed, and puts the rest at their defaults.
 
-    With `predict`, the question is asked first, and `outcome` is shown once it has been tried.
-    With `own_data`, it is about particular data, so the visitor's upload is put away.
+    Parameters
+    ----------
+    label : str
+    values : dict
+        By the controls' names.
+    predict, outcome : str
+        A question that is asked first, and the answer shown once it has been tried.
+    own_data : bool
+        It is about particular data, so the visitor's upload is put away.
+
+    Examples
+    --------
+    >>> preset = widgets.Preset("Unit root", {"phi": 1}, "Do shocks fade?", "No, never.")
     """
 
     label: str

@@ -16,7 +16,25 @@ _ANSWER = re.compile(rf"([-+]?){_DECIMAL}(?:/{_DECIMAL})?(%?)")
 
 @dataclass(frozen=True)
 class Question:
-    """`answer` is a number, right within `tolerance`, or one of `options`."""
+    """One exercise, whose answer is checked.
+
+    Parameters
+    ----------
+    prompt : str
+    answer : float or str
+        A number, or one of `options`.
+    explanation : str
+        Shown with the solution.
+    options : sequence of str
+    tolerance : float
+        How far a number may be from `answer`.
+
+    Examples
+    --------
+    >>> question = widgets.Question("What is the lag-2 ACF at 0.5?", 0.25, "It is 0.5 squared.")
+    >>> question.is_right("1/4"), question.is_right("0.5")
+    (True, False)
+    """
 
     prompt: str
     answer: float | str
@@ -72,5 +90,22 @@ class _Sheet:
 
 
 def exercises(*questions: Question, name: str = "exercises") -> Experiment:
-    """A block of questions. Call it in a notebook to show it."""
+    """A block of questions. Call it in a notebook to show it.
+
+    Parameters
+    ----------
+    *questions : Question
+    name : str
+        Identifies it in links, so two blocks on one page need different names.
+
+    Returns
+    -------
+    Experiment
+
+    Examples
+    --------
+    >>> walk = widgets.Question("Is a walk stationary?", "No", "It spreads.", ["Yes", "No"])
+    >>> widgets.exercises(walk).title
+    'Exercises'
+    """
     return Experiment(name, "Exercises", list, _Sheet(questions), layout="questions")

@@ -11,7 +11,18 @@ from widgets.tools.battery_controls import BATTERY
 
 
 def warm_up() -> Iterator[None]:
-    """Yields after each step, so that the first pages can open while the rest compiles."""
+    """Import and compile what the bundled pages need.
+
+    Yields
+    ------
+    None
+        After each step, so that the first pages can open while the rest compiles.
+
+    Examples
+    --------
+    >>> steps = widgets.warm_up()  # list(steps) takes them all
+    >>> next(steps)
+    """
     import_module("widgets.live")
     for _, experiment in every_experiment():
         frames.encode(next(experiment.layouts(experiment.arguments(Form({})))))

@@ -61,6 +61,27 @@ def analyze(
 
 
 class Analysis(Report):
+    """What `analyze` returns: one series' findings, each computed when it is first asked for.
+
+    Parameters
+    ----------
+    source : Source
+    transform, gaps, duplicates, trend, period, alpha
+        As for `analyze`.
+
+    Raises
+    ------
+    InputError
+        If the series has unresolved gaps or repeated dates, no variance, or under 20 values.
+
+    Examples
+    --------
+    >>> analysis = sb.Analysis(sb.Source.of(sb.example("gdp")), "log")
+    >>> analysis.joint.outcome
+    'unit root'
+    >>> (blocks,) = analysis.stream("memory")
+    """
+
     def __init__(
         self,
         source: Source,

@@ -44,6 +44,23 @@ def as_reading(y: Any) -> Reading:
 
 @dataclass(frozen=True, eq=False)
 class Source:
+    """A series as it was given, with an account of what was read. Make one with `Source.of`.
+
+    Parameters
+    ----------
+    reading : Reading
+        The series and how it was come by.
+    start, end : optional
+        The first and last dates to keep.
+
+    Examples
+    --------
+    >>> source = sb.Source.of(sb.example("gdp"), start=1970)
+    >>> source.facts["frequency"]
+    'quarterly'
+    >>> blocks = [source.line(), source.chart(), source.table(), *source.remarks()]
+    """
+
     reading: Reading
     start: Any = None
     end: Any = None

@@ -13,7 +13,22 @@ from sandbox.core.printing import aligned, printable
 
 @dataclass(frozen=True)
 class Text:
-    """A few sentences, after an optional bold `heading`."""
+    """A few sentences.
+
+    Parameters
+    ----------
+    text : str
+    heading : str
+        In bold, before them.
+    tone : {"plain", "good", "warning"}
+    theory : bool
+        Marks exact theory, which a lecturer can hide and then reveal.
+
+    Examples
+    --------
+    >>> print(sb.Text("Shocks fade.", "Stationary.", "good"))
+    Stationary. Shocks fade.
+    """
 
     text: str
     heading: str = ""
@@ -26,7 +41,17 @@ class Text:
 
 @dataclass(frozen=True)
 class Equation:
-    """Mathematics, as LaTeX and as plain text."""
+    """Mathematics, typeset on a page and plain in a terminal.
+
+    Parameters
+    ----------
+    latex, text : str
+
+    Examples
+    --------
+    >>> print(sb.Equation("y_t = 0.5 y_{t-1}", "y(t) = 0.5 y(t-1)"))
+    y(t) = 0.5 y(t-1)
+    """
 
     latex: str
     text: str
@@ -37,7 +62,21 @@ class Equation:
 
 @dataclass(frozen=True)
 class Table:
-    """Cells that are already formatted. The first cell of a row names it."""
+    """Cells that are already formatted.
+
+    Parameters
+    ----------
+    columns : sequence of str
+    rows : sequence of sequence of str
+        The first cell of a row names it.
+    title : str
+
+    Examples
+    --------
+    >>> print(sb.Table(["test", "size"], [["ADF", "5.1%"]]))
+    test  size
+    ADF   5.1%
+    """
 
     columns: Sequence[str]
     rows: Sequence[Sequence[str]]

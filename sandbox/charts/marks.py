@@ -21,7 +21,29 @@ class Mark:
 
 @dataclass(frozen=True, eq=False)
 class Line(Mark):
-    """One line, or one for each row of a two-dimensional `y`."""
+    """One line, or one for each row of a two-dimensional `y`. NaN leaves a gap.
+
+    Parameters
+    ----------
+    x, y : array_like
+        `x` may hold `datetime64` dates.
+    width : float
+        In pixels.
+    dashed : bool
+    label : str
+        Puts the mark in the legend.
+    colour : str
+        "sample", "theory", "green", "purple", "amber", "sky", "ink" or "muted".
+    opacity : float
+        From 0 to 1.
+    theory : bool
+        Marks exact theory, which a lecturer can hide and then reveal.
+
+    Examples
+    --------
+    >>> paths = sb.RandomWalk().simulate(50, paths=20, seed=1)
+    >>> chart = sb.Chart("Walks", [sb.Line(range(1, 51), paths, colour="muted", opacity=0.4)])
+    """
 
     x: ArrayLike
     y: ArrayLike
@@ -31,7 +53,19 @@ class Line(Mark):
 
 @dataclass(frozen=True, eq=False)
 class Band(Mark):
-    """The area between two curves, lightly shaded."""
+    """The area between two curves, lightly shaded.
+
+    Parameters
+    ----------
+    x, low, high : array_like
+    label, colour, opacity, theory
+        The legend's words, a colour's name, from 0 to 1, and whether it is theory; see `Line`.
+
+    Examples
+    --------
+    >>> t = np.arange(1, 51)
+    >>> band = sb.Band(t, -2 * np.sqrt(t), 2 * np.sqrt(t), colour="theory", theory=True)
+    """
 
     x: ArrayLike
     low: ArrayLike
@@ -40,7 +74,21 @@ class Band(Mark):
 
 @dataclass(frozen=True, eq=False)
 class Bars(Mark):
-    """Bars from zero, centred on `x`, with `width` in the units of x."""
+    """Bars from zero.
+
+    Parameters
+    ----------
+    x, y : array_like
+        Their centres and heights.
+    width : float
+        In the units of x.
+    label, colour, opacity, theory
+        The legend's words, a colour's name, from 0 to 1, and whether it is theory; see `Line`.
+
+    Examples
+    --------
+    >>> chart = sb.Chart("Orders picked", [sb.Bars([0, 1, 2], [0.1, 0.7, 0.2])])
+    """
 
     x: ArrayLike
     y: ArrayLike
@@ -49,7 +97,18 @@ class Bars(Mark):
 
 @dataclass(frozen=True, eq=False)
 class Stems(Mark):
-    """Thin bars from zero, as in a correlogram."""
+    """Thin bars from zero, as in a correlogram.
+
+    Parameters
+    ----------
+    x, y : array_like
+    label, colour, opacity, theory
+        The legend's words, a colour's name, from 0 to 1, and whether it is theory; see `Line`.
+
+    Examples
+    --------
+    >>> chart = sb.Chart("Exact ACF", [sb.Stems(range(11), sb.AR(phi=0.7).acf(10))])
+    """
 
     x: ArrayLike
     y: ArrayLike
@@ -57,7 +116,25 @@ class Stems(Mark):
 
 @dataclass(frozen=True, eq=False)
 class Points(Mark):
-    """Markers, with error bars from `low` to `high`. A page reports drags of a `handle`."""
+    """Markers, with or without error bars.
+
+    Parameters
+    ----------
+    x, y : array_like
+    low, high : array_like, optional
+        The ends of the error bars.
+    shape : {"dot", "ring", "cross", "square", "diamond", "triangle"}
+    size : float
+        In pixels.
+    handle : str
+        Lets the points be dragged on a page, which passes it to the experiment's `drag`.
+    label, colour, opacity, theory
+        The legend's words, a colour's name, from 0 to 1, and whether it is theory; see `Line`.
+
+    Examples
+    --------
+    >>> estimates = sb.Points([1, 2], [0.4, 0.6], low=[0.3, 0.5], high=[0.5, 0.7])
+    """
 
     x: ArrayLike
     y: ArrayLike
@@ -70,7 +147,19 @@ class Points(Mark):
 
 @dataclass(frozen=True, eq=False)
 class Region(Mark):
-    """A lightly shaded polygon with an outline."""
+    """A lightly shaded polygon with an outline.
+
+    Parameters
+    ----------
+    x, y : array_like
+        Its corners.
+    label, colour, opacity, theory
+        The legend's words, a colour's name, from 0 to 1, and whether it is theory; see `Line`.
+
+    Examples
+    --------
+    >>> triangle = sb.Region([-2, 0, 2], [-1, 1, -1], label="stationary")
+    """
 
     x: ArrayLike
     y: ArrayLike
@@ -78,7 +167,20 @@ class Region(Mark):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Rule(Mark):
-    """A line across the whole chart, upright at `x` or level at `y`."""
+    """A line across the whole chart.
+
+    Parameters
+    ----------
+    x, y : float, optional
+        It is upright at `x`, or level at `y`.
+    dashed : bool
+    label, colour, opacity, theory
+        The legend's words, a colour's name, from 0 to 1, and whether it is theory; see `Line`.
+
+    Examples
+    --------
+    >>> promised = sb.Rule(y=0.05, label="5%")
+    """
 
     x: float | None = None
     y: float | None = None
@@ -88,7 +190,19 @@ class Rule(Mark):
 
 @dataclass(frozen=True, eq=False)
 class Label(Mark):
-    """Words centred on a point."""
+    """Words centred on a point.
+
+    Parameters
+    ----------
+    x, y : float
+    text : str
+    label, colour, opacity, theory
+        The legend's words, a colour's name, from 0 to 1, and whether it is theory; see `Line`.
+
+    Examples
+    --------
+    >>> words = sb.Label(0, -0.8, "cycles", colour="muted")
+    """
 
     x: float
     y: float
@@ -97,9 +211,23 @@ class Label(Mark):
 
 @dataclass(frozen=True, eq=False)
 class Heatmap(Mark):
-    """Unit squares coloured by `values[row, column]`, centred on x = column and y = row.
+    """Unit squares, centred on x = column and y = row. Name them with the `ticks` of an `Axis`.
 
-    Name the rows and columns with `Axis.ticks`. `texts` are written in the squares.
+    Parameters
+    ----------
+    values : array_like
+        Of shape (rows, columns).
+    limits : tuple of float
+        The values with the lightest and the darkest colour.
+    texts : list of list of str, optional
+        Written in the squares.
+    label, colour, opacity, theory
+        The legend's words, a colour's name, from 0 to 1, and whether it is theory; see `Line`.
+
+    Examples
+    --------
+    >>> squares = sb.Heatmap([[0.05, 0.9]], texts=[["5%", "90%"]])
+    >>> chart = sb.Chart("Rejections", [squares], sb.Axis(ticks={0: "size", 1: "power"}))
     """
 
     values: ArrayLike

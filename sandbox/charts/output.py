@@ -20,7 +20,18 @@ def figure(charts: Sequence[Chart], columns: int = 2, caption: str = "") -> "Fig
 
 
 def show(blocks: Iterable[Any]) -> None:
-    """Print the text, equations and tables among `blocks`, and show the charts."""
+    """Print the text, equations and tables among blocks, and show the charts with matplotlib.
+
+    Parameters
+    ----------
+    blocks : iterable
+        What an experiment returns. Lists may be nested.
+
+    Examples
+    --------
+    >>> sb.show([[sb.Text("No charts today.")]])
+    No charts today.
+    """
     from matplotlib import pyplot
 
     charts = []

@@ -11,6 +11,25 @@ from sandbox.charts.marks import Mark
 
 @dataclass(frozen=True)
 class Axis:
+    """One axis of a chart. It shows dates when its marks hold `datetime64` values.
+
+    Parameters
+    ----------
+    label : str
+    limits : tuple
+        Fixes either end; an end left as None follows the data.
+    log, percent, integer : bool
+        A logarithmic scale; shares written as per cent; ticks at whole numbers only.
+    ticks : sequence or dict, optional
+        Positions, or a map from positions to words.
+
+    Examples
+    --------
+    >>> rate = sb.Axis("rejection rate", (0, 1), percent=True)
+    >>> [float(end) for end in sb.Axis.covering([-1, 8], -6, 6).limits]
+    [-6.0, 8.0]
+    """
+
     label: str = ""
     limits: tuple[float | None, float | None] = (None, None)
     log: bool = False

@@ -119,14 +119,59 @@ class _Ranged(Parameter[T]):
 
 
 class Number(_Ranged[float]):
-    """A finite real number."""
+    """Declares a finite real number. On a page it is a slider.
+
+    Parameters
+    ----------
+    label : str
+        Its name for people.
+    default : float
+    symbol : str
+        A short name for its control, such as a Greek letter.
+    low, high : float
+        The least and the greatest valid value.
+    above, below : float
+        Bounds that are not themselves valid.
+    slider : tuple, optional
+        (min, max, step), which a control needs.
+    log : bool
+        Whether the slider's scale is logarithmic.
+
+    Examples
+    --------
+    >>> phi = sb.Number("persistence", 0.8, below=1, slider=(0, 0.99, 0.01))
+    >>> phi.check(0), phi.but(default=0.5).default
+    (0.0, 0.5)
+    """
 
     def convert(self, value: Any) -> float:
         return self._in_range(value)
 
 
 class Integer(_Ranged[int]):
-    """A whole number; 1e4 counts as one."""
+    """Declares a whole number; 1e4 counts as one. On a page it is a slider.
+
+    Parameters
+    ----------
+    label : str
+        Its name for people.
+    default : int
+    symbol : str
+        A short name for its control, such as a Greek letter.
+    low, high : float
+        The least and the greatest valid value.
+    above, below : float
+        Bounds that are not themselves valid.
+    slider : tuple, optional
+        (min, max, step), which a control needs.
+    log : bool
+        Whether the slider's scale is logarithmic.
+
+    Examples
+    --------
+    >>> sb.Integer("paths", 20, low=1, slider=(1, 100, 1)).check(1e4)
+    10000
+    """
 
     noun = "a whole number"
 
@@ -148,7 +193,21 @@ class Numbers(_Ranged[tuple[float, ...]]):
 
 
 class Flag(Parameter[bool]):
-    """True or False."""
+    """Declares True or False. On a page it is a check box.
+
+    Parameters
+    ----------
+    label : str
+        Its name for people.
+    default : bool
+    symbol : str
+        A short name for its control, such as a Greek letter.
+
+    Examples
+    --------
+    >>> sb.Flag("take logs", False).check(1)
+    True
+    """
 
     def expected(self) -> str:
         return "True or False"
@@ -181,7 +240,23 @@ class _Listed(Parameter[T]):
 
 
 class Choice(_Listed[T]):
-    """One of a few options."""
+    """Declares one of a few options.
+
+    Parameters
+    ----------
+    label : str
+        Its name for people.
+    default : object
+    options : iterable or dict
+        The valid values, or a map from each to the words that its control shows.
+    symbol : str
+        A short name for its control, such as a Greek letter.
+
+    Examples
+    --------
+    >>> sb.Choice("trend", "c", {"c": "constant", "ct": "constant and trend"}).check("ct")
+    'ct'
+    """
 
     def expected(self) -> str:
         return listing(map(repr, self.options), "or")
@@ -191,7 +266,23 @@ class Choice(_Listed[T]):
 
 
 class Choices(_Listed[tuple[T, ...]]):
-    """One or more of a few options, stored as a tuple in the options' order."""
+    """Declares one or more of a few options, stored as a tuple in the options' order.
+
+    Parameters
+    ----------
+    label : str
+        Its name for people.
+    default : tuple
+    options : iterable or dict
+        The valid values, or a map from each to the words that its control shows.
+    symbol : str
+        A short name for its control, such as a Greek letter.
+
+    Examples
+    --------
+    >>> sb.Choices("tests", ("ADF",), ["ADF", "KPSS"]).check(["KPSS", "ADF"])
+    ('ADF', 'KPSS')
+    """
 
     def expected(self) -> str:
         return f"a list of one or more of {listing(map(repr, self.options))}"

@@ -15,7 +15,26 @@ MOST_POINTS = 1000
 
 
 def density_bars(values: ArrayLike, low: float, high: float, bins: int = 50, **style: Any) -> Bars:
-    """A histogram from `low` to `high`, as a density of all the finite values."""
+    """A histogram, as a density of all the finite values, those out of range included.
+
+    Parameters
+    ----------
+    values : array_like
+    low, high : float
+        The range that the bars span.
+    bins : int
+    **style
+        Options of `Bars`.
+
+    Returns
+    -------
+    Bars
+
+    Examples
+    --------
+    >>> sb.density_bars([0.1, 0.2, 0.7, 5], 0, 1, bins=2).y.tolist()
+    [1.0, 0.5]
+    """
     finite = np.asarray(values)[np.isfinite(values)]
     counts, edges = np.histogram(finite, bins, (low, high))
     width = edges[1] - edges[0]
@@ -24,6 +43,25 @@ def density_bars(values: ArrayLike, low: float, high: float, bins: int = 50, **s
 
 
 def normal_curve(low: float, high: float, mean: float = 0, sd: float = 1, **style: Any) -> Line:
+    """A normal density, to draw over `density_bars`.
+
+    Parameters
+    ----------
+    low, high : float
+        The range that it spans.
+    mean, sd : float
+    **style
+        Options of `Line`.
+
+    Returns
+    -------
+    Line
+
+    Examples
+    --------
+    >>> round(float(sb.normal_curve(-4, 4).y.max()), 3)
+    0.399
+    """
     x = np.linspace(low, high, 241)
     density = np.exp(-(((x - mean) / sd) ** 2) / 2) / (sd * np.sqrt(2 * np.pi))
     return Line(x, density, **{"label": "normal", "colour": "theory", **style})
@@ -45,7 +83,23 @@ def histogram(y: Floats, title: str = "Histogram") -> Chart:
 
 
 def qq_plot(y: ArrayLike, title: str = "Q-Q plot") -> Chart:
-    """Standardised values against normal quantiles. A long series keeps all of its extremes."""
+    """Standardised values against normal quantiles. A long series keeps all of its extremes.
+
+    Parameters
+    ----------
+    y : array_like
+        One series.
+    title : str
+
+    Returns
+    -------
+    Chart
+
+    Examples
+    --------
+    >>> y = sb.WhiteNoise(shocks=sb.StudentT(4)).simulate(500, seed=1)
+    >>> figure = sb.qq_plot(y).plot()
+    """
     y = np.asarray(y)
     n = len(y)
     ranks = np.arange(n)

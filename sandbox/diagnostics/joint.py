@@ -37,7 +37,25 @@ def reading_codes(adf_pvalues: Any, kpss_pvalues: Any, alpha: float = 0.05) -> A
 
 @dataclass(frozen=True, repr=False)
 class JointReading(Report):
-    """`outcome` is "unit root", "no unit root", "inconclusive" or "conflicting"."""
+    """ADF and KPSS read together. `joint_reading` makes one with the tests' usual options.
+
+    Parameters
+    ----------
+    adf, kpss : result
+        Of the two tests on one series, with the same `trend`.
+    alpha : float
+        The level of each.
+
+    Attributes
+    ----------
+    outcome : {"unit root", "no unit root", "inconclusive", "conflicting"}
+
+    Examples
+    --------
+    >>> y = sb.WhiteNoise().simulate(200, seed=1)
+    >>> sb.JointReading(sb.ADF(lags=0)(y), sb.KPSS()(y)).outcome
+    'no unit root'
+    """
 
     adf: TestResult
     kpss: TestResult

@@ -45,6 +45,32 @@ class LineFit:
 
 
 def fit_line(y: ArrayLike, x: ArrayLike) -> LineFit:
+    """Fit y = intercept + slope x by least squares, with errors that assume independent noise.
+
+    Parameters
+    ----------
+    y : array_like
+        A series, or a batch of shape (paths, n).
+    x : array_like
+        A series as long, or a batch of the same shape.
+
+    Returns
+    -------
+    LineFit
+        With `intercept`, `slope`, `correlation`, `r_squared` and `residuals`, and the slope's `se`,
+        `t` and `pvalue`. For a batch, each has an entry a path.
+
+    Raises
+    ------
+    InputError
+        If the shapes differ, or there are fewer than three values.
+
+    Examples
+    --------
+    >>> line = sb.fit_line([1, 3, 2, 5], [1, 2, 3, 4])
+    >>> round(float(line.slope), 2), round(float(line.r_squared), 2)
+    (1.1, 0.69)
+    """
     y, x = as_floats(y), as_floats(x)
     if y.ndim not in (1, 2) or x.shape not in (y.shape, y.shape[-1:]) or y.shape[-1] < 3:
         raise InputError(

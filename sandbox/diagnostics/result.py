@@ -128,7 +128,26 @@ class TestResult(Report):
 
 
 def tests_table(y: Any, tests: Sequence[Test], alpha: float = 0.05, title: str = "") -> Table:
-    """Several tests on one series. One that is undefined for it says so, and the rest go on."""
+    """Several tests on one series. One that is undefined for it says so, and the rest go on.
+
+    Parameters
+    ----------
+    y : array_like
+    tests : sequence of Test
+    alpha : float
+        The level of the verdicts.
+    title : str
+
+    Returns
+    -------
+    Table
+
+    Examples
+    --------
+    >>> table = sb.tests_table(sb.WhiteNoise().simulate(200, seed=1), [sb.ADF(), sb.KPSS()])
+    >>> table.rows[0][0], table.rows[0][-1]
+    ('ADF', 'rejected')
+    """
     rows = []
     for test in tests:
         try:

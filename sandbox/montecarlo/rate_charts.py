@@ -17,7 +17,29 @@ RATE_AXIS = Axis("rejection rate", (0, 1.02), percent=True)
 
 
 def rate_marks(x: Sequence[float], rates: Sequence[Estimate], index: int, label: str) -> list[Mark]:
-    """One curve, with a 95% Monte Carlo interval at each point."""
+    """One curve of rates, with a 95% Monte Carlo interval at each point.
+
+    Parameters
+    ----------
+    x : sequence of float
+    rates : sequence
+        What `Results.rate` gives at each x.
+    index : int
+        The curve's place among those compared, which sets its colour and marker.
+    label : str
+
+    Returns
+    -------
+    list
+        A `Line` and its `Points`.
+
+    Examples
+    --------
+    >>> study = sb.Study({"AR": sb.AR(phi=0.9)}, {"ADF": sb.ADF()}, [50, 100], replications=200)
+    >>> results = study.run(progress=False)
+    >>> rates = [results.rate("AR", "ADF", n) for n in (50, 100)]
+    >>> chart = sb.Chart("Power", sb.rate_marks([50, 100], rates, 0, "ADF"))
+    """
     value, _, lower, upper = np.transpose(rates)
     colour, shape = series_colour(index), series_shape(index)
     points = Points(x, value, lower, upper, label=label, colour=colour, shape=shape)  # type: ignore[arg-type]
@@ -33,7 +55,27 @@ def rejection_curve(pvalues: Floats) -> Floats:
 def pvalue_plot(
     title: str, pvalues: Mapping[str, Floats], replications: int, discrepancy: bool = False
 ) -> Chart:
-    """Actual against nominal size, inside the band that an exact test would keep to."""
+    """Actual against nominal size, inside the band that an exact test would keep to.
+
+    Parameters
+    ----------
+    title : str
+    pvalues : dict
+        Each curve's label, and its p-values under the null. NaN is left out.
+    replications : int
+        Sets the width of the band.
+    discrepancy : bool
+        Draws actual less nominal size.
+
+    Returns
+    -------
+    Chart
+
+    Examples
+    --------
+    >>> pvalues = sb.LjungBox()(sb.WhiteNoise().simulate(50, paths=500, seed=1)).pvalue
+    >>> chart = sb.pvalue_plot("n = 50", {"Ljung-Box": pvalues}, 500)
+    """
     curves = {label: rejection_curve(values) for label, values in pvalues.items()}
     margin = Z_95 * np.sqrt(NOMINAL * (1 - NOMINAL) / max(replications, 1))
     exact = 0 * NOMINAL if discrepancy else NOMINAL

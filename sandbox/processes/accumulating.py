@@ -18,7 +18,37 @@ def accumulate(
     paths: int | Sequence[int],
     seed: int,
 ) -> Iterator[np.ndarray]:
-    if isinstance(paths, Sequence):
+    """Measure ever more paths of a process, keeping only the measurements.
+
+    Parameters
+    ----------
+    measure : callable
+        From a batch of shape (paths, n) to an array with a row for each path.
+    process : Process
+    n : int
+    paths : int or sequence of int
+        The size of each batch; or the total, which is then reached by doubling.
+    seed : int
+        The paths are those of `process.simulate` with this seed.
+
+    Yields
+    ------
+    ndarray
+        The rows of all the paths so far.
+
+    Raises
+    ------
+    InputError
+        If `n`, `paths` or `seed` is not valid.
+
+    Examples
+    --------
+    >>> for ends in sb.accumulate(lambda y: y[:, -1], sb.RandomWalk(), 50, paths=[10, 90], seed=1):
+    ...     print(ends.shape)
+    (10,)
+    (100,)
+    """
+    if isinstance(paths, Sequence) and paths:
         sizes = list(paths)
     else:
         sizes = [draws.count for draws in blocks(seed, PATHS.check(paths), LENGTH.check(n))]

@@ -43,10 +43,51 @@ def pacf_chart(process: Process, lags: int = 20) -> Chart:
 
 
 def impulse_chart(process: Process, lags: int = 20) -> Chart:
+    """A process's exact response to one shock.
+
+    Parameters
+    ----------
+    process : Process
+    lags : int
+
+    Returns
+    -------
+    Chart
+
+    Raises
+    ------
+    InputError
+        If the process has no impulse response.
+
+    Examples
+    --------
+    >>> sb.impulse_chart(sb.AR(phi=0.5), lags=2).marks[0].y.round(2).tolist()
+    [1.0, 0.5, 0.25]
+    """
     return _by_lag("Response to one shock", process.impulse_response(lags), 0, Axis("ψ"))
 
 
 def spectrum_chart(process: Process) -> Chart:
+    """A process's exact spectral density, against cycles per period.
+
+    Parameters
+    ----------
+    process : Process
+
+    Returns
+    -------
+    Chart
+
+    Raises
+    ------
+    InputError
+        If the process is not stationary.
+
+    Examples
+    --------
+    >>> sb.spectrum_chart(sb.AR(phi=-0.5)).description
+    'Spectral density, highest at 0.5 cycles per period.'
+    """
     cycles = np.linspace(0, 0.5, 361)
     density = process.spectrum(2 * np.pi * cycles)
     return Chart(
@@ -65,7 +106,22 @@ def root_points(roots: Sequence[Root], **style: object) -> Points:
 
 
 def roots_chart(process: Process, draggable: bool = False) -> Chart:
-    """Inverse roots, which stay in view as a coefficient passes through zero."""
+    """Inverse roots, which stay in view as a coefficient passes through zero.
+
+    Parameters
+    ----------
+    process : Process
+    draggable : bool
+        Gives the roots the handles "AR" and "MA".
+
+    Returns
+    -------
+    Chart
+
+    Examples
+    --------
+    >>> figure = sb.roots_chart(sb.ARMA(phi=[1, -0.5], theta=0.4)).plot()
+    """
     angles = np.linspace(0, 2 * np.pi, 97)
     marks: list[Mark] = [Region(np.cos(angles), np.sin(angles), colour="muted")]
     styles = {"AR": ("sample", "dot"), "difference": ("ink", "cross"), "MA": ("theory", "ring")}
@@ -91,7 +147,23 @@ def roots_chart(process: Process, draggable: bool = False) -> Chart:
 
 
 def triangle_chart(phi: Sequence[float], draggable: bool = False) -> Chart:
-    """Where an AR(2) lies against its triangle of stationarity and the parabola of cycles."""
+    """Where an AR(2) lies against its triangle of stationarity and the parabola of cycles.
+
+    Parameters
+    ----------
+    phi : sequence of float
+        The two coefficients.
+    draggable : bool
+        Gives the point the handle "triangle".
+
+    Returns
+    -------
+    Chart
+
+    Examples
+    --------
+    >>> figure = sb.triangle_chart([1, -0.5]).plot()
+    """
     across = np.linspace(-2, 2, 41)
     marks = [
         Region([-2, 0, 2], [-1, 1, -1], colour="green", theory=True),

@@ -51,7 +51,22 @@ def verdict_on(process: Process) -> Verdict:
 
 
 def stationary_relative(process: Process) -> tuple[Process, str, str] | None:
-    """What has an ACF when the process has none: itself, its name, and the call that gives it."""
+    """What has an ACF when the process has none, such as its differences.
+
+    Parameters
+    ----------
+    process : Process
+
+    Returns
+    -------
+    tuple or None
+        The related process, its name, and the call that gives it; None if there is none.
+
+    Examples
+    --------
+    >>> sb.stationary_relative(sb.RandomWalk())[1:]
+    ('differences', '.differenced()')
+    """
     if not process.traits.random:
         return None
     random = process.random_part()

@@ -5,7 +5,6 @@ from scipy.stats import linregress, norm
 
 import sandbox as sb
 from lessons import spurious_regression as lesson
-from sandbox.diagnostics.lines import LineFit
 from tests.lessons.claims import says
 from tests.lessons.rates import about, simulated
 
@@ -60,8 +59,8 @@ def test_drift_raises_r_squared():
 def test_changes_recover_a_real_effect():
     x, own = WALK.simulate(200, paths=2000, seed=1).reshape(2, 1000, 200)
     y = 0.5 * x + own
-    assert (abs(LineFit.of(np.diff(y), np.diff(x)).slope - 0.5) < 0.15).mean() > 0.9
-    assert (abs(LineFit.of(y, x).slope - 0.5) > 0.5).mean() > 0.3
+    assert (abs(sb.fit_line(np.diff(y), np.diff(x)).slope - 0.5) < 0.15).mean() > 0.9
+    assert (abs(sb.fit_line(y, x).slope - 0.5) > 0.5).mean() > 0.3
     assert says(LESSON, "within 0.15 of the truth", "often misses by 0.5")
 
 

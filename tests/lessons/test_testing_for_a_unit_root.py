@@ -90,3 +90,9 @@ def test_exercises():
     answers = [question.answer for question in lesson.questions.controls.asked]
     assert answers == [approx(-2.4), "No", "inconclusive", approx(-0.1)]
     assert mackinnoncrit(1, "c", 99)[1] < answers[0] < -1.645
+
+
+def test_the_lesson_names_readings_as_the_library_does():
+    adf, kpss = np.meshgrid([0.01, 0.05, 0.3], [0.01, 0.05, 0.3])
+    assert lesson.READINGS == READINGS
+    assert (lesson.reading_codes(adf, kpss) == reading_codes(adf, kpss)).all()

@@ -1,8 +1,7 @@
 """What the tools say at settings where a bare number would mislead."""
 
 import sandbox as sb
-from widgets.tools.explorer import explorer
-from widgets.tools.size_and_power import size_and_power
+from widgets import explorer, explorer_link, size_and_power
 
 
 def words(blocks):
@@ -24,3 +23,8 @@ def test_an_explosive_alternative_leaves_the_null_distribution_visible():
     chart = next(block for block in blocks if block.title.startswith("ADF statistic"))
     null = next(mark for mark in chart.marks if mark.label == "null")
     assert (null.y > 0).sum() >= 4 and "off the chart" in chart.note
+
+
+def test_there_is_no_link_to_a_process_that_the_explorer_cannot_show():
+    for process in sb.Trend(slope=1), sb.AR(phi=0.5) + sb.RandomWalk(), sb.AR(phi=[0.1] * 7):
+        assert explorer_link(process, 100) is None

@@ -184,7 +184,27 @@ def dragged(values: Values, handle: str, index: int, x: float, y: float) -> dict
 
 
 def explorer_link(fitted: sb.Process, n: int) -> Link | None:
-    """A link to the Explorer showing a fitted process; None if its controls cannot reach it."""
+    """A link that opens a fitted process in the Explorer.
+
+    Parameters
+    ----------
+    fitted : Process
+        An ARIMA process, with or without a linear trend, as a fit's `process` is.
+    n : int
+        The sample size to show.
+
+    Returns
+    -------
+    Link or None
+        None if the Explorer's controls cannot reach the process.
+
+    Examples
+    --------
+    >>> widgets.explorer_link(sb.AR(phi=0.7), 100).values["phi1"]
+    0.7
+    """
+    if len(fitted.linear_parts) != 1:
+        return None
     process = fitted.linear_parts[0]
     values: dict[str, Any] = {"process": "seasonal" if process.period > 1 else "ARIMA"}
     values |= {"d": process.d, "D": process.seasonal_d}
