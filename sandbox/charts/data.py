@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 
 import numpy as np
 
@@ -43,4 +44,4 @@ def _cells(values: object) -> np.ndarray:
 
 def _cell(value: float | None) -> str:
     """2 and 2.0 are written alike."""
-    return "" if value is None or value != value else repr(float(value)).removesuffix(".0")
+    return "" if value is None or math.isnan(value) else repr(float(value)).removesuffix(".0")
