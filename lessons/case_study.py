@@ -70,10 +70,7 @@ def identify(series: str, scale: str) -> Layout:
         wide=True,
     )
     band = "robust" if changes else "white noise"
-    bars = [
-        sb.correlogram(values, 30, partial=partial, band=band, brief=True)
-        for partial in (False, True)
-    ]
+    bars = sb.correlograms(values, 30, band=band, brief=True)
     axis = sb.Axis(limits=(-0.2, 0.2) if changes else (-0.2, 1.05))
     reading = sb.joint_reading(values).block()
     return [path, [chart.but(y=axis) for chart in bars], reading, credit(series)]

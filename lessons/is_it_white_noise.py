@@ -116,22 +116,19 @@ def small_samples(n: int, m: int, seed: int) -> Iterator[Layout]:
             sb.Axis("density", (0, 1.7 * np.max(curve.y))),
             f"Histograms of both statistics against the χ² density. {here}.",
         )
-        curves = [
-            mark
-            for i, name in enumerate(tests)
-            for mark in sb.rate_marks(SIZES, rates[name], i, name)
-        ]
         sizes = sb.Chart(
             "False alarms at the 5% level",
-            [sb.Rule(y=0.05), sb.Rule(x=n, dashed=False, opacity=0.4), *curves],
+            [
+                sb.Rule(y=0.05),
+                sb.Rule(x=n, dashed=False, opacity=0.4),
+                *sb.rate_marks(SIZES, rates),
+            ],
             sb.Axis("n", log=True, ticks=SIZES),
             sb.Axis("", (0, 0.12), percent=True),
             "The rejection rates of both tests approach 5% as n grows.",
         )
-        yield [
-            [statistics, sizes],
-            sb.Text(f"{here} of {results.replications:,} samples of Gaussian white noise."),
-        ]
+        words = f"{here} of {results.replications:,} samples of Gaussian white noise."
+        yield [[statistics, sizes], sb.Text(words)]
 
 
 def echo(lag: int, theta: float) -> sb.Process:
@@ -179,7 +176,7 @@ def choosing_lags(lag: int, theta: float, n: int, seed: int) -> Iterator[Layout]
         rates = [results.rate("echo", name, n) for name in tests]
         power = sb.Chart(
             "Ljung-Box rejections",
-            [sb.Rule(y=0.05, label="5% level"), *sb.rate_marks(choices, rates, 0, "")],
+            [sb.Rule(y=0.05, label="5% level"), *sb.rate_marks(choices, {"": rates})],
             sb.Axis("lags tested together", (0, 31), integer=True),
             sb.Axis("", (0, 1.02), percent=True),
             f"The rate is {percent(rates[choices.index(lag)].value)} with m = {lag}, and "

@@ -12,6 +12,7 @@ COOLING = sb.AR(phi=0.9, start=10)
 MOST_DRAWN = 40
 CROWD = 2000
 DATES = 100
+TIME = sb.Axis("t", (0, DATES), integer=True)
 
 CANDIDATES = {
     "persistent": "persistent noise",
@@ -108,7 +109,7 @@ def moment_chart(
     return sb.Chart(
         title,
         [sb.Line(t, found), sb.Line(t, exact, colour="theory", dashed=True, theory=True)],
-        sb.Axis("t", (0, DATES), integer=True),
+        TIME,
         sb.Axis(limits=(low, high)),
         f"{title} across paths at each date, from {number(found.min())} to {number(found.max())}.",
     )
@@ -151,13 +152,10 @@ def moments(name: str, seed: int) -> Layout:
         "covariance": ((centred[:, 1:] * centred[:, :-1]).mean(axis=0), covariance),
     }
     moving = [moment for moment, (_, exact) in pairs.items() if np.ptp(exact) > 1e-9]
-    paths = sb.Chart(
-        f"20 of {CROWD:,} paths",
-        [sb.Line(t, y[1:20], width=1, colour="muted", opacity=0.35), sb.Line(t, y[0])],
-        sb.Axis("t", (0, DATES), integer=True),
-        sb.Axis("y", (-8, 8)),
-        f"Twenty paths of a process with {CANDIDATES[name]}.",
-    )
+    words, axis = f"Twenty paths of a process with {CANDIDATES[name]}.", sb.Axis("y", (-8, 8))
+    faint = {"width": 1, "colour": "muted", "opacity": 0.35}
+    paths = sb.path_chart(f"20 of {CROWD:,} paths", y[1:20], words, axis, **faint)
+    paths = paths.adding(sb.Line(t, y[0])).but(x=TIME)
     if moving:
         words = f"The date changes the {' and the '.join(moving)}."
         verdict = sb.Text(words, "Not stationary.", "warning", theory=True)
@@ -209,16 +207,10 @@ def shapes(shape: str, seed: int) -> Layout:
     y = independent_values(shape, seed)
     dates = {25: "green", 75: "purple"}
     reach = 30 if shape == "cauchy" else 5
-    path = sb.Chart(
-        "One path",
-        [
-            sb.Line(np.arange(1, DATES + 1), y[0]),
-            *(sb.Rule(x=date, colour=colour) for date, colour in dates.items()),
-        ],
-        sb.Axis("t", (0, DATES), integer=True),
-        sb.Axis.covering(y[0], -reach, reach, "y"),
-        f"Independent values, {SHAPES[shape]}.",
-    )
+    axis = sb.Axis.covering(y[0], -reach, reach, "y")
+    path = sb.path_chart("One path", y[0], f"Independent values, {SHAPES[shape]}.", axis)
+    rules = (sb.Rule(x=date, colour=colour) for date, colour in dates.items())
+    path = path.adding(*rules).but(x=TIME)
     histograms = []
     for date, colour in dates.items():
         values = y[:, date - 1]

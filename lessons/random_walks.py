@@ -257,15 +257,10 @@ def prices(view: str, reveal: bool, seed: int) -> Layout:
     for row, (letter, y) in enumerate(zip("ABCD", shown, strict=True)):
         found = reveal and row == place
         answer = f": S&P 500, {years}" if found else ": simulated" if reveal else ""
-        charts.append(
-            sb.Chart(
-                letter + answer,
-                [sb.Line(np.arange(1, DAYS + 1), y, 1.1, colour="green" if found else "sample")],
-                sb.Axis("trading day", integer=True),
-                axis,
-                f"{DAYS:,} daily {view}, between {number(y.min())} and {number(y.max())}.",
-            )
-        )
+        words = f"{DAYS:,} daily {view}, between {number(y.min())} and {number(y.max())}."
+        colour = "green" if found else "sample"
+        chart = sb.path_chart(letter + answer, y, words, axis, width=1.1, colour=colour)
+        charts.append(chart.but(x=sb.Axis("trading day", integer=True)))
     return [charts[:2], charts[2:]]
 
 

@@ -115,16 +115,7 @@ def last_coefficient(name: str, k: int, seed: int) -> Layout:
 def common_factors(phi: float, theta: float, seed: int) -> Layout:
     process = sb.ARMA(phi=phi, theta=theta)
     y = process.simulate(200, seed=seed)
-    return [
-        process.equation,
-        [
-            [
-                sb.correlogram(y, LAGS, exact=process.acf(LAGS)),
-                sb.correlogram(y, LAGS, exact=process.pacf(LAGS), partial=True, brief=True),
-            ],
-            sb.roots_chart(process),
-        ],
-    ]
+    return [process.equation, [sb.correlograms(y, LAGS, process), sb.roots_chart(process)]]
 
 
 @experiment(
@@ -250,19 +241,11 @@ def feedback(name: str, hints: int, guess: str) -> sb.Text:
 def name_that_process(seed: int, turn: int, n: int, hints: int, guess: str) -> Layout:
     name, process, sample = mystery(seed, turn)
     y = process.simulate(n, seed=sample)
-    acf, pacf = (process.acf(LAGS), process.pacf(LAGS)) if guess or hints > 1 else (None, None)
     title = "The mystery series" + ", first 300 values" * (n > 300)
     words = f"A sample of {n:,} values from the process to be named."
     path = sb.path_chart(title, y[:300], words, width=1.2)
-    return [
-        path,
-        [
-            sb.correlogram(y, LAGS, exact=acf, brief=True),
-            sb.correlogram(y, LAGS, exact=pacf, partial=True, brief=True),
-        ],
-        feedback(name, hints, guess),
-        *[process.equation] * bool(guess),
-    ]
+    bars = sb.correlograms(y, LAGS, process if guess or hints > 1 else None, brief=True)
+    return [path, bars, feedback(name, hints, guess), *[process.equation] * bool(guess)]
 
 
 questions = exercises(

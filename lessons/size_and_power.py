@@ -10,7 +10,6 @@ from sandbox.formats import fixed, level, percent
 from widgets import Layout, Preset, Question, exercises, experiment
 
 SIZES = [25, 50, 100, 250, 500]
-TIME = sb.Axis("t", integer=True)
 
 
 def rates_by_n(
@@ -25,10 +24,8 @@ def rates_by_n(
 def rates_shown(
     title: str, found: dict[str, list[Any]], sizes: list[int], top: float = 1.03
 ) -> tuple[sb.Chart, sb.Table]:
-    marks: list[Any] = [sb.Rule(y=0.05, label="5%")]
-    ends, rows = [], []
-    for index, (test, rates) in enumerate(found.items()):
-        marks += sb.rate_marks(sizes, rates, index, test)
+    marks, ends, rows = [sb.Rule(y=0.05, label="5%"), *sb.rate_marks(sizes, found)], [], []
+    for test, rates in found.items():
         ends.append(f"{test} from {percent(rates[0].value)} to {percent(rates[-1].value)}")
         rows.append([test, *(percent(rate.value, 0) for rate in rates)])
     axes = sb.Axis("n", log=True, ticks=sizes), sb.Axis("", (0, top), percent=True)
@@ -112,17 +109,12 @@ def two_errors(phi: float, n: int, alpha: float, seed: int) -> Iterator[Layout]:
 )
 def near_unit_roots(phi: float, seed: int) -> Iterator[Layout]:
     tests = {"constant": sb.ADF(lags=0), "with trend": sb.ADF(trend="ct", lags=0)}
-    t = np.arange(1, 253)
     walk, y = (sb.AR(phi=p, start=0).simulate(252, seed=seed) for p in (1, phi))
-    paths = sb.Chart(
-        "On the same shocks",
-        [
-            sb.Line(t, walk, 1.2, label="walk", colour="muted"),
-            sb.Line(t, y, 1.2, label=f"φ = {phi:g}", colour="purple"),
-        ],
-        TIME,
-        description=f"A walk and an AR(1), never more than {fixed(abs(walk - y).max(), 1)} apart.",
+    words = f"A walk and an AR(1), never more than {fixed(abs(walk - y).max(), 1)} apart."
+    paths = sb.path_chart(
+        "On the same shocks", walk, words, width=1.2, label="walk", colour="muted"
     )
+    paths = paths.adding(sb.Line(np.arange(1, 253), y, 1.2, label=f"φ = {phi:g}", colour="purple"))
     sizes = [25, 50, 100, 252, 500, 1000]
     for found in rates_by_n(sb.AR(phi=phi), tests, sizes, 10_000, seed):
         chart, table = rates_shown("Power of Dickey-Fuller", found, sizes)
@@ -190,15 +182,11 @@ def true_size(theta: float, zoom: bool, seed: int) -> Iterator[Layout]:
 def impostors(phi: float, shift: float, seed: int) -> Iterator[Layout]:
     process = sb.AR(phi=phi) + sb.LevelShift(size=shift, at=0.5)
     t, y = np.arange(1, 251), process.simulate(250, seed=seed)
-    path = sb.Chart(
-        "No unit root here",
-        [
-            sb.Line(t, y, width=1.2, colour="purple"),
-            sb.Line(t, process.mean(250), label="mean", colour="ink", dashed=True, theory=True),
-        ],
-        TIME,
-        sb.Axis.covering(y, -8, 12),
-        f"An AR(1) with φ = {phi:g}, whose mean rises by {shift:g} halfway.",
+    words = f"An AR(1) with φ = {phi:g}, whose mean rises by {shift:g} halfway."
+    mean = sb.Line(t, process.mean(250), label="mean", colour="ink", dashed=True, theory=True)
+    axis = sb.Axis.covering(y, -8, 12)
+    path = sb.path_chart("No unit root here", y, words, axis, width=1.2, colour="purple").adding(
+        mean
     )
     tests = {"ADF": sb.ADF(), "KPSS": sb.KPSS()}
     for found in rates_by_n(process, tests, SIZES, 5000, seed):

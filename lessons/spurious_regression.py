@@ -56,14 +56,11 @@ def scatter(name: str, y: np.ndarray, x: np.ndarray, prefix: str) -> tuple[sb.Ch
 )
 def one_pair(drift: float, effect: float, seed: int) -> Layout:
     x, own = sb.RandomWalk(drift=drift).simulate(200, paths=2, seed=seed)
-    y, t = effect * x + own, np.arange(1, 201)
+    y = effect * x + own
     title = f"y is {effect:g} x plus a walk of its own" if effect else "Two independent walks"
-    paths = sb.Chart(
-        title,
-        [sb.Line(t, x, label="x", colour="amber"), sb.Line(t, y, label="y")],
-        sb.Axis("t", integer=True),
-        description=f"{title}. They end at x = {fixed(x[-1], 1)} and y = {fixed(y[-1], 1)}.",
-    )
+    words = f"{title}. They end at x = {fixed(x[-1], 1)} and y = {fixed(y[-1], 1)}."
+    paths = sb.path_chart(title, x, words, label="x", colour="amber")
+    paths = paths.adding(sb.Line(np.arange(1, 201), y, label="y"))
     levels, first = scatter("levels", y, x, "")
     changes, second = scatter("changes", np.diff(y), np.diff(x), "Δ")
     table = sb.Table(["y on x", "slope", "r", "R²", "t", "p"], [first, second])
@@ -158,7 +155,7 @@ def more_data(phi: float, slope: float, seed: int) -> Iterator[Layout]:
             rates = [results.rate("y", name, n) for n in SIZES]
             medians = [np.median(results.values("y", name, n, "r_squared")) for n in SIZES]
             colour = ("sample", "green")[index]
-            false += sb.rate_marks(SIZES, rates, 2 * index, name)
+            false += sb.rate_marks(SIZES, {name: rates}, 2 * index)
             fits += [
                 sb.Line(SIZES, medians, colour=colour, label=name),
                 sb.Points(SIZES, medians, colour=colour),

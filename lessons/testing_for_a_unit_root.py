@@ -15,7 +15,6 @@ NORMAL_CUT = -1.645
 # In the order of 2 × (ADF rejects) + (KPSS rejects).
 READINGS = ("inconclusive", "unit root", "no unit root", "conflicting")
 COLOURS = ("muted", "sample", "green", "purple")
-TIME = sb.Axis("t", integer=True)
 PERSISTENCE = sb.Number("persistence", 1.0, symbol="φ", slider=(0, 1, 0.01))
 
 
@@ -183,12 +182,9 @@ def two_tests(phi: float, slope: float, trend: str, seed: int) -> Layout:
     reading = sb.JointReading(sb.ADF(trend=trend, lags=0)(y), sb.KPSS(trend=trend)(y))
     pull, ends = sb.fit_line(np.diff(gaps), gaps[:-1]), np.array([gaps.min(), gaps.max()])
     centre, total = "line" if trend == "ct" else "mean", np.cumsum(gaps)
-    path = sb.Chart(
-        f"The series and its fitted {centre}",
-        [sb.Line(t, y), sb.Line(t, y - gaps, dashed=True, colour="ink")],
-        TIME,
-        description=f"200 values, up to {fixed(abs(gaps).max(), 1)} from their fitted {centre}.",
-    )
+    words = f"200 values, up to {fixed(abs(gaps).max(), 1)} from their fitted {centre}."
+    path = sb.path_chart(f"The series and its fitted {centre}", y, words)
+    path = path.adding(sb.Line(t, y - gaps, dashed=True, colour="ink"))
     adf = sb.Chart(
         "ADF: is there a pull back?",
         [
@@ -203,7 +199,7 @@ def two_tests(phi: float, slope: float, trend: str, seed: int) -> Layout:
     kpss = sb.Chart(
         "KPSS: do the gaps pile up?",
         [sb.Band(t, 0 * total, total, colour="green"), sb.Line(t, total, colour="green")],
-        TIME,
+        path.x,
         sb.Axis("running total", (-reach, reach)),
         f"The running total of the gaps, which strays {fixed(abs(total).max(), 0)} from zero.",
     )

@@ -1,5 +1,7 @@
 """Deterministic trends and unit roots, and what removes each."""
 
+from typing import Any
+
 import numpy as np
 
 import sandbox as sb
@@ -120,7 +122,6 @@ def cures(kind: str, treatment: str, seed: int) -> Layout:
         y, process = sb.fit_trend(y).residuals, process.random_part()
     for _ in range({"once": 1, "twice": 2}.get(treatment, 0)):
         y, process = np.diff(y), process.differenced()
-    acf, pacf = (process.acf(15), process.pacf(15)) if process.is_stationary else (None, None)
     heading, diagnosis = DIAGNOSES[kind][treatment]
     titles = {"none": "The series", "detrend": "Less its fitted line", "once": "Differences"}
     path = sb.Chart(
@@ -130,18 +131,9 @@ def cures(kind: str, treatment: str, seed: int) -> Layout:
         sb.Axis(limits=(-8, 8)) if process.is_stationary else sb.Axis(),
         f"{heading} {diagnosis}",
     )
-    return [
-        path,
-        [
-            sb.correlogram(y, 15, exact=acf, brief=True),
-            sb.correlogram(y, 15, exact=pacf, partial=True, brief=True),
-        ],
-        sb.Text(
-            f"{diagnosis} The sample variance is {fixed(y.var(), 2)}.",
-            heading,
-            "good" if heading == "The right cure." else "warning",
-        ),
-    ]
+    tone: Any = "good" if heading == "The right cure." else "warning"
+    verdict = sb.Text(f"{diagnosis} The sample variance is {fixed(y.var(), 2)}.", heading, tone)
+    return [path, sb.correlograms(y, 15, process, brief=True), verdict]
 
 
 @experiment(

@@ -54,14 +54,10 @@ def clusters(alpha: float, persistence: float, shuffled: bool, seed: int) -> Lay
         y = np.random.default_rng(seed).permutation(y)
     has_acf = np.isfinite(shocks.kurtosis) and not shuffled
     reach = max(6, 1.05 * abs(y).max())
-    path = sb.Chart(
-        "Shuffled values" if shuffled else f"GARCH noise, α = {alpha:g} and β = {shocks.beta:g}",
-        [sb.Line(np.arange(1, 1501), y, width=1)],
-        sb.Axis("t"),
-        sb.Axis("", (-reach, reach)),
-        f"1,500 values between {number(y.min())} and {number(y.max())}.",
-        wide=True,
-    )
+    title = "Shuffled values" if shuffled else f"GARCH noise, α = {alpha:g} and β = {shocks.beta:g}"
+    words = f"1,500 values between {number(y.min())} and {number(y.max())}."
+    path = sb.path_chart(title, y, words, sb.Axis("", (-reach, reach)), width=1)
+    path = path.but(x=sb.Axis("t"), wide=True)
     values = sb.correlogram(y, 25, band="robust", title="ACF of the values", brief=True)
     exact = shocks.squares_acf(25) if has_acf else None
     squares = sb.correlogram((y - y.mean()) ** 2, 25, exact=exact, title="ACF of the squares")
@@ -232,16 +228,12 @@ def false_alarms(alpha: float, persistence: float, seed: int) -> Iterator[Layout
     )
     study = sb.Study({"noise": noise}, tests, SIZES, replications=4000, seed=seed)
     for (results,) in sb.stream(study, first=50):
-        marks: list[Any] = [sb.Rule(y=0.05)]
-        for index, name in enumerate(tests):
-            marks += sb.rate_marks(
-                SIZES, [results.rate("noise", name, n) for n in SIZES], index, name
-            )
+        rates = {name: [results.rate("noise", name, n) for n in SIZES] for name in tests}
         robust, plain = (percent(results.rate("noise", name, 1000).value) for name in tests)
-        highest = max(results.rate("noise", "Ljung-Box", n).value for n in SIZES)
+        highest = max(rate.value for rate in rates["Ljung-Box"])
         sizes = sb.Chart(
             "False alarms at the 5% level",
-            marks,
+            [sb.Rule(y=0.05), *sb.rate_marks(SIZES, rates)],
             sb.Axis("n", log=True, ticks=[50, 250, 1000]),
             sb.Axis("", (0, 0.5 if highest < 0.5 else 1), percent=True),
             f"At n = 1,000, Ljung-Box rejects {plain} of samples and its robust form {robust}.",

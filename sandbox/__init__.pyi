@@ -56,6 +56,7 @@ from .diagnostics import correlogram as correlogram
 from .diagnostics import joint_reading as joint_reading
 from .diagnostics import pacf as pacf
 from .diagnostics import tests_table as tests_table
+from .diagnostics.charts import correlograms as correlograms
 from .diagnostics.charts import density_bars as density_bars
 from .diagnostics.charts import normal_curve as normal_curve
 from .diagnostics.charts import qq_plot as qq_plot

@@ -9,7 +9,9 @@ from scipy.special import ndtri
 from sandbox.charts import Axis, Bars, Chart, Line, Points, Rule
 from sandbox.core.arrays import Floats
 from sandbox.core.text import count, level, number
+from sandbox.diagnostics.correlations import correlogram
 from sandbox.diagnostics.portmanteau import Portmanteau
+from sandbox.processes import Process
 
 MOST_POINTS = 1000
 
@@ -116,6 +118,38 @@ def qq_plot(y: ArrayLike, title: str = "Q-Q plot") -> Chart:
         f"The extremes lie {number(found[0])} and {number(found[-1])} standard deviations from the "
         f"mean, where a normal sample's would be near ±{number(ends[1])}.",
     )
+
+
+def correlograms(
+    y: ArrayLike, lags: int = 20, process: Process | None = None, **options: Any
+) -> list[Chart]:
+    """The sample ACF and PACF of one series. The second has a brief legend.
+
+    Parameters
+    ----------
+    y : array_like
+    lags : int
+    process : Process, optional
+        If it is stationary, its exact values are drawn over the bars.
+    **options
+        Those of `correlogram`.
+
+    Returns
+    -------
+    list of Chart
+
+    Examples
+    --------
+    >>> process = sb.AR(phi=0.7)
+    >>> [chart.title for chart in sb.correlograms(process.simulate(200, seed=1), 15, process)]
+    ['ACF', 'PACF']
+    """
+    acf = pacf = None
+    if process and process.is_stationary:
+        acf, pacf = process.acf(lags), process.pacf(lags)
+    first = correlogram(y, lags, exact=acf, **options)
+    options["brief"] = True
+    return [first, correlogram(y, lags, exact=pacf, partial=True, **options)]
 
 
 def pvalues_by_lag(y: Any, test: Portmanteau, alpha: float = 0.05, title: str = "") -> Chart:

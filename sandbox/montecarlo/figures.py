@@ -136,7 +136,7 @@ def _power_curves(rows: list[Row], x: str, alpha: float, panels: str) -> list[Ch
                 kinds = "/".join(dict.fromkeys(row["kind"] for row in curve))
                 label = f"{label} ({kinds}){' †' * any(row['failures'] for row in curve)}".strip()
                 rates = [Estimate(r["rate"], r["se"], r["lower"], r["upper"]) for r in curve]
-                marks += rate_marks([_coordinate(row, x) for row in curve], rates, index, label)
+                marks += rate_marks([_coordinate(row, x) for row in curve], {label: rates}, index)
                 ends.append(f"{label} from {percent(rates[0].value)} to {percent(rates[-1].value)}")
             description = f"Rejection rate against {x}, with 95% intervals: {'; '.join(ends)}."
             found.append(Chart(title, marks, axis, RATE_AXIS, description, _note(panel)))

@@ -16,34 +16,38 @@ NOMINAL = np.r_[np.arange(0, 10) / 1000, np.arange(2, 201) / 200]
 RATE_AXIS = Axis("rejection rate", (0, 1.02), percent=True)
 
 
-def rate_marks(x: Sequence[float], rates: Sequence[Estimate], index: int, label: str) -> list[Mark]:
-    """One curve of rates, with a 95% Monte Carlo interval at each point.
+def rate_marks(
+    x: Sequence[float], curves: Mapping[str, Sequence[Estimate]], first: int = 0
+) -> list[Mark]:
+    """Curves of rates, with a 95% Monte Carlo interval at each point.
 
     Parameters
     ----------
     x : sequence of float
-    rates : sequence
-        What `Results.rate` gives at each x.
-    index : int
-        The curve's place among those compared, which sets its colour and marker.
-    label : str
+    curves : dict
+        Each curve's label, and what `Results.rate` gives at each x.
+    first : int
+        The first curve's place in the order of colours and markers.
 
     Returns
     -------
     list
-        A `Line` and its `Points`.
+        A `Line` and its `Points` for each curve.
 
     Examples
     --------
     >>> study = sb.Study({"AR": sb.AR(phi=0.9)}, {"ADF": sb.ADF()}, [50, 100], replications=200)
     >>> results = study.run(progress=False)
     >>> rates = [results.rate("AR", "ADF", n) for n in (50, 100)]
-    >>> chart = sb.Chart("Power", sb.rate_marks([50, 100], rates, 0, "ADF"))
+    >>> chart = sb.Chart("Power", sb.rate_marks([50, 100], {"ADF": rates}))
     """
-    value, _, lower, upper = np.transpose(rates)
-    colour, shape = series_colour(index), series_shape(index)
-    points = Points(x, value, lower, upper, label=label, colour=colour, shape=shape)  # type: ignore[arg-type]
-    return [Line(x, value, colour=colour), points]
+    marks: list[Mark] = []
+    for index, (label, rates) in enumerate(curves.items(), first):
+        value, _, lower, upper = np.transpose(rates)
+        colour, shape = series_colour(index), series_shape(index)
+        points = Points(x, value, lower, upper, label=label, colour=colour, shape=shape)  # type: ignore[arg-type]
+        marks += [Line(x, value, colour=colour), points]
+    return marks
 
 
 def rejection_curve(pvalues: Floats) -> Floats:

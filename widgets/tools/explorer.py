@@ -71,11 +71,8 @@ def correlograms(process: sb.Process, y: Any, lags: int) -> list[Any]:
         relative = sb.stationary_relative(process)
         note = "Not stationary, so there is no exact ACF."
         note += f" Its {relative[1]} have one." if relative else ""
-    exact = (None, None) if note else (process.acf(lags), process.pacf(lags))
-    return [
-        sb.correlogram(y, lags, exact=exact[0]).but(note=note),
-        sb.correlogram(y, lags, exact=exact[1], partial=True, brief=True),
-    ]
+    acf, pacf = sb.correlograms(y, lags, process)
+    return [acf.but(note=note), pacf]
 
 
 def roots_charts(process: sb.Process) -> list[sb.Chart]:

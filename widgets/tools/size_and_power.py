@@ -57,7 +57,7 @@ def against_n(
         failed = any(results.failed(process, test, size) for size in sizes)
         # A warning where the rate is not what the chart's title says.
         neither = truths[test, process, sizes[0]].kind == "neither"
-        marks += sb.rate_marks(sizes, rates, index, test + " (neither)" * neither + " †" * failed)
+        marks += sb.rate_marks(sizes, {test + " (neither)" * neither + " †" * failed: rates}, index)
         ends.append(f"{test} {percent(rates[0].value)} to {percent(rates[-1].value)}")
         highest = np.nanmax([highest, *(rate.value for rate in rates)])
     what = "Size" if process == "null" else "Size-adjusted power" if null else "Power"
@@ -86,7 +86,7 @@ def against_parameter(
     for index, test in enumerate(kinds):
         rates = [results.rate(str(value), test, n, alpha) for value in values]
         failed = any(results.failed(str(value), test, n) for value in values)
-        marks += sb.rate_marks(values, rates, index, test + " †" * failed)
+        marks += sb.rate_marks(values, {test + " †" * failed: rates}, index)
         ends.append(f"{test} {percent(rates[0].value)} to {percent(rates[-1].value)}")
         rings += zip(kinds[test], values, (rate.value for rate in rates), strict=True)
     for kind, shape in ("size", "ring"), ("neither", "cross"):
