@@ -52,7 +52,7 @@ class JointReading(Report):
 
     Examples
     --------
-    >>> y = sb.WhiteNoise().simulate(200, seed=1)
+    >>> y = sb.AR(phi=0.5).simulate(200, seed=2)
     >>> sb.JointReading(sb.ADF(lags=0)(y), sb.KPSS()(y)).outcome
     'no unit root'
     """
