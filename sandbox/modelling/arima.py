@@ -11,7 +11,7 @@ from sandbox.core.outcomes import failures_from
 from sandbox.core.text import fixed
 from sandbox.diagnostics.loops.sums import NO_VARIANCE, ROUNDING
 from sandbox.modelling.fitted import Fitted
-from sandbox.modelling.loops import fitting, likelihood, readings
+from sandbox.modelling.loops import estimates, fitting
 from sandbox.modelling.orders import Model
 from sandbox.processes import Process
 
@@ -57,8 +57,7 @@ class Fit(Fitted):
                 self.codes[flat] = NO_VARIANCE
         if not self.single:
             self._standard[self.codes != 0] = self._points[self.codes != 0] = np.nan
-        read = readings.likelihoods(self._standard, self._points, model.shape)
-        self._loglik, self._arma, self._found, self._residuals = read
+        self._found = estimates.estimates_at(self._standard, self._points, model.shape)
 
     def _per_path(self, values: Floats) -> Any:
         if self.single:
@@ -99,22 +98,22 @@ class Fit(Fitted):
     @cached_property
     def coefficients(self) -> dict[str, Any]:
         scale, n = self._scale[:, 0], self.nobs
-        slope = self._found[likelihood.SLOPE] * scale / n
-        constant = self._origin[:, 0] + self._found[likelihood.MEAN] * scale - slope * (n + 1) / 2
-        return self._named(self._arma, constant, slope)
+        slope = self._found.slope * scale / n
+        constant = self._origin[:, 0] + self._found.mean * scale - slope * (n + 1) / 2
+        return self._named(self._found.arma, constant, slope)
 
     @cached_property
     def standard_errors(self) -> dict[str, Any]:
-        arma = readings.standard_errors(self._standard, self._points, self.model.shape)
+        arma = estimates.standard_errors(self._standard, self._points, self.model.shape)
         n, found = self.nobs, self._found
-        slope = found[likelihood.SLOPE_SCALE] / n**2
+        slope = found.slope_scale / n**2
         # By symmetry in time, the slope is uncorrelated with the level at mid-sample.
-        constant = found[likelihood.MEAN_SCALE] + slope * ((n + 1) / 2) ** 2
+        constant = found.mean_scale + slope * ((n + 1) / 2) ** 2
         return self._named(arma, np.sqrt(constant) * self._sigma, np.sqrt(slope) * self._sigma)
 
     @property
     def _sigma(self) -> Floats:
-        return np.sqrt(self._found[likelihood.SIGMA2]) * self._scale[:, 0]
+        return np.sqrt(self._found.sigma2) * self._scale[:, 0]
 
     @property
     def sigma(self) -> Any:
@@ -123,7 +122,7 @@ class Fit(Fitted):
     @cached_property
     def loglik(self) -> Any:
         with np.errstate(all="ignore"):
-            return self._per_path(self._loglik - self.nobs * np.log(self._scale[:, 0]))
+            return self._per_path(self._found.loglik - self.nobs * np.log(self._scale[:, 0]))
 
     @property
     def aic(self) -> Any:
@@ -141,7 +140,7 @@ class Fit(Fitted):
     @property
     def residuals(self) -> Floats:
         """One-step errors, each scaled to variance σ². The first d + sD values yield none."""
-        return self._per_path(self._residuals * self._scale)
+        return self._per_path(self._found.residuals * self._scale)
 
     @cached_property
     def process(self) -> Process:
@@ -155,7 +154,7 @@ class Fit(Fitted):
         if self.single and not self.converged:
             raise InputError(f"{self.model} gives no forecast: {self.status}.")
         model = self.model
-        means, errors = readings.forecasts(
+        means, errors = estimates.forecasts(
             self._standard, self._points, model.shape, model.unit, horizon
         )
         failed = (self.codes != 0)[:, None]

@@ -62,7 +62,7 @@ class Model:
         if trend == "ct" and differenced:
             raise InputError("Differencing turns a trend into a drift: use trend='c', not 'ct'.")
         model = cls(order, seasonal, trend)
-        if sum(model.shape[:4]) > MOST_COEFFICIENTS or model.reach > MAX_ORDER:
+        if model.arma_count > MOST_COEFFICIENTS or model.reach > MAX_ORDER:
             raise InputError(
                 f"{model} is too large: a model may have {MOST_COEFFICIENTS} coefficients, and "
                 f"lags up to {MAX_ORDER:,}."
@@ -72,17 +72,17 @@ class Model:
     @cached_property
     def shape(self) -> Shape:
         (p, _, q), (big_p, _, big_q, period) = self.order, self.seasonal
-        return p, q, big_p, big_q, period, TERMS[self.trend]
+        return Shape(p, q, big_p, big_q, period, TERMS[self.trend], p + q + big_p + big_q)
 
     @property
     def reach(self) -> int:
-        p, q, big_p, big_q, period, _ = self.shape
-        return max(p + period * big_p, q + period * big_q)
+        shape = self.shape
+        return max(shape.p + shape.period * shape.big_p, shape.q + shape.period * shape.big_q)
 
     @property
     def arma_count(self) -> int:
         """p + q + P + Q, by which Ljung-Box's degrees of freedom fall."""
-        return sum(self.shape[:4])
+        return self.shape.size
 
     @property
     def parameter_count(self) -> int:

@@ -1,6 +1,7 @@
 """From a point to the polynomials and autocovariances that start the filter."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from numba import uint64
@@ -9,29 +10,38 @@ from sandbox.core.arrays import Floats
 from sandbox.core.compiling import compiled
 from sandbox.modelling.loops.algebra import step_up, to_partials
 
-Shape = tuple[int, int, int, int, int, int]
-
 COEFFICIENTS, PHI, THETA, COVARIANCE, PURE, SPARE = range(6)  # the rows of `work`
 FARTHEST = 11.0  # tanh of this is within 1e-9 of a unit root
 
 
+class Shape(NamedTuple):
+    """A model's orders, as compiled code takes them."""
+
+    p: int
+    q: int
+    big_p: int
+    big_q: int
+    period: int
+    terms: int  # 1 for a mean, and 2 for a trend as well
+    size: int  # of a point: p + q + P + Q
+
+
 @compiled
 def memory(shape: Shape) -> int:
-    p, q, big_p, big_q, period, _ = shape
-    return max(p + period * big_p, q + period * big_q, 1)
+    """The longest lag, and at least 1."""
+    return max(shape.p + shape.period * shape.big_p, shape.q + shape.period * shape.big_q, 1)
 
 
 @compiled
 def covariance_space(shape: Shape) -> Floats:
-    return np.zeros((SPARE + 1, 2 * memory(shape) + sum(shape[:4]) + 1))
+    return np.zeros((SPARE + 1, 2 * memory(shape) + shape.size + 1))
 
 
 @compiled
 def to_coefficients(out: Floats, x: Floats, shape: Shape) -> None:
-    p, q, big_p = shape[:3]
     for i in range(x.size):
         out[i] = x[i]
-    for start, count in ((0, p), (p + q, big_p)):
+    for start, count in ((0, shape.p), (shape.p + shape.q, shape.big_p)):
         for order in range(count):
             out[start + order] = math.tanh(min(max(x[start + order], -FARTHEST), FARTHEST))
             step_up(out, start, order)
@@ -84,7 +94,7 @@ def _autocovariances(work: Floats, p: int, q: int, r: int) -> bool:
 @compiled
 def prepare(work: Floats, x: Floats, shape: Shape) -> None:
     """Fill the rows COEFFICIENTS, PHI, THETA and COVARIANCE; the last has NaN if x is unusable."""
-    p, q, big_p, big_q, period, _ = shape
+    p, q, big_p, big_q, period = shape.p, shape.q, shape.big_p, shape.big_q, shape.period
     to_coefficients(work[COEFFICIENTS], x, shape)
     _multiply_out(work, PHI, 0, p, p + q, big_p, period)
     _multiply_out(work, THETA, p, q, p + q + big_p, big_q, period)

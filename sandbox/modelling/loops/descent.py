@@ -50,8 +50,8 @@ def descend(
                 points[0, i] = x[i]
             value = _look(values, residuals, points, careful, space, shape)
         for i in range(k):
-            below = (values[k + 1 + i], 2 * WIDE) if careful else (value, NARROW)
-            previous[i], gradient[i] = gradient[i], (values[i + 1] - below[0]) / below[1]
+            below, width = (values[k + 1 + i], 2 * WIDE) if careful else (value, NARROW)
+            previous[i], gradient[i] = gradient[i], (values[i + 1] - below) / width
         if afresh:
             _gauss_newton(curvature, residuals, WIDE if careful else NARROW)
         else:

@@ -1,4 +1,4 @@
-"""Maximum likelihood, standard errors and forecasts for a batch of differenced series."""
+"""The search for the maximum likelihood of each of a batch of differenced series."""
 
 import math
 
@@ -11,7 +11,7 @@ from sandbox.diagnostics.loops.sums import standardise, workspace
 from sandbox.modelling.loops.algebra import from_inverse_roots, inverse_roots, solve
 from sandbox.modelling.loops.covariances import FARTHEST, Shape
 from sandbox.modelling.loops.descent import descend
-from sandbox.modelling.loops.likelihood import FOUND, SIGMA2, Space, deviance, set_series, space_for
+from sandbox.modelling.loops.likelihood import Space, at_point, deviance, space_for
 from sandbox.modelling.loops.starts import OTHER_STARTS, hannan_rissanen, other_start
 
 NOT_CONVERGED, AT_AR_UNIT_ROOT = 10, 11
@@ -31,9 +31,8 @@ def _move_ma_roots(x: Floats, shape: Shape, snap: float) -> float:
 
     Returns the largest modulus of an inverse root, as it was.
     """
-    p, q, big_p, big_q = shape[:4]
     largest = 0.0
-    for start, count in ((p, q), (p + q + big_p, big_q)):
+    for start, count in ((shape.p, shape.q), (shape.size - shape.big_q, shape.big_q)):
         theta = x[start : start + count]
         roots, moved = inverse_roots(theta), False
         for i in range(count):
@@ -51,7 +50,7 @@ def _move_ma_roots(x: Floats, shape: Shape, snap: float) -> float:
 
 @compiled
 def _is_plain(x: Floats, curvature: Floats, shape: Shape, n: int, ma_root: float) -> bool:
-    if not shape[1] + shape[3]:
+    if not shape.q + shape.big_q:
         return True
     k = x.size
     vector, factor = np.empty(k), np.empty((k, k))
@@ -66,7 +65,7 @@ def _is_plain(x: Floats, curvature: Floats, shape: Shape, n: int, ma_root: float
 @compiled
 def _search(best: Floats, w: Floats, space: Space, shape: Shape) -> tuple[float, bool]:
     """Descend from one start, and from the others unless the minimum found is a plain one."""
-    k, n = best.size, space[0].shape[1]
+    k, n = best.size, len(space.series)
     x, residuals, curvature = np.empty(k), np.empty((k + 1, n)), np.empty((k, k))
     least, converged = math.inf, k == 0
     for start in range(-1, OTHER_STARTS if k else -1):
@@ -94,30 +93,32 @@ def _search(best: Floats, w: Floats, space: Space, shape: Shape) -> tuple[float,
 def maximise(series: Floats, shape: Shape) -> tuple[Floats, Floats, Ints]:
     """For each row: the best point, its largest inverse MA root, and a failure code."""
     count, n = series.shape
-    points, ma_roots = np.full((count, sum(shape[:4])), np.nan), np.full(count, np.nan)
+    points, ma_roots = np.full((count, shape.size), np.nan), np.full(count, np.nan)
     failures = np.zeros(count, np.int64)
-    space, w = space_for(n, shape), workspace(n)
+    w = workspace(n)  # the space sees each series that is standardised into this
+    space = space_for(w[:n], shape)
     for row in range(count):
-        failures[row] = standardise(w, series[row], shape[5])
+        failures[row] = standardise(w, series[row], shape.terms)
         if failures[row]:
             continue
-        set_series(space, w)
         best = points[row]
         least, converged = _search(best, w, space, shape)
         snapped = best.copy()
-        near = _move_ma_roots(snapped, shape, NEAR_CIRCLE) > 1 - NEAR_CIRCLE
-        if near and deviance(snapped, space, shape) < least + 1e-6:
-            for i in range(best.size):
-                best[i] = snapped[i]
+        if _move_ma_roots(snapped, shape, NEAR_CIRCLE) > 1 - NEAR_CIRCLE:
+            found = at_point(snapped, space, shape)
+            if deviance(found.sigma2, found.logs, n) < least + 1e-6:
+                for i in range(best.size):
+                    best[i] = snapped[i]
         ma_roots[row] = _move_ma_roots(best, shape, 0.0)
-        converged &= math.isfinite(deviance(best, space, shape))
-        failures[row] = _failure(best, shape, space[2][FOUND, SIGMA2, 0] * n, w, converged)
+        found = at_point(best, space, shape)
+        converged &= math.isfinite(deviance(found.sigma2, found.logs, n))
+        failures[row] = _failure(best, shape, found.sigma2 * n, w, converged)
     return points, ma_roots, failures
 
 
 @compiled
 def _failure(x: Floats, shape: Shape, unexplained: float, w: Floats, converged: bool) -> int:
-    p, q, big_p = shape[:3]
+    p, q, big_p = shape.p, shape.q, shape.big_p
     total = 0.0
     for value in w:
         total += value * value

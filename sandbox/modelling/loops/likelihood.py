@@ -5,7 +5,7 @@ trend and σ² are concentrated out, so only the ARMA coefficients are searched 
 """
 
 import math
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,26 +19,70 @@ from sandbox.modelling.loops.covariances import (
     memory,
     prepare,
 )
-from sandbox.modelling.loops.lanes import WIDTH, lanes_array, load, spread, square_root, store
+from sandbox.modelling.loops.vector_registers import (
+    WIDTH,
+    Lanes,
+    Row,
+    lanes_array,
+    logarithm,
+    row_of,
+    spread,
+    square_root,
+)
 
-# The series above a centred trend; their errors; the filter; and `prepare`'s work.
-Space = tuple[Floats, Floats, Floats, Floats]
-
-# The rows of the filter. STATE is followed by one row for each term.
-AR, GAIN, CHANGE, FOUND, STATE = range(5)
-# The entries of the row FOUND.
-MEAN, SLOPE, SIGMA2, MEAN_SCALE, SLOPE_SCALE, VARIANCE, LOGS, PRODUCT, MOVING = range(9)
+# The mean and slope come from filtering a constant and time beside the series. Each of the three
+# has a row of errors and a row of the state, where the filter's own rows follow.
+SERIES, CONSTANT, TIME, AR, GAIN, CHANGE, VARIANCE = range(7)
 SETTLED = 1e-15  # the gains have stopped changing
 STRIDE = 8  # steps between looks at that, and at a product that could overflow
 
 
+class Space(NamedTuple):
+    """What the filter reads, and the memory that it works in."""
+
+    series: Floats
+    time: Floats
+    errors: Floats
+    state: Floats
+    work: Floats
+
+
+class Gains(NamedTuple):
+    """By lag: φ, the gain times the variance, and the direction in which that is changing."""
+
+    ar: Row
+    gain: Row
+    change: Row
+
+
+class Step(NamedTuple):
+    """One series at one time. Kept in registers, as the chain of predictions sets the pace."""
+
+    predicted: Lanes
+    surprise: Lanes  # the error over its variance
+    following: Lanes  # the next prediction
+
+
+class Found(NamedTuple):
+    """What a pass finds: Lanes for a point in each lane, or numbers for one point."""
+
+    logs: Lanes  # the sum of the logs of the predictions' variances
+    mean: Lanes
+    slope: Lanes
+    sigma2: Lanes
+    mean_scale: Lanes  # the variances of the mean and slope, over σ²
+    slope_scale: Lanes
+
+
 @compiled
-def space_for(n: int, shape: Shape) -> Space:
-    data = np.empty((2, n))
+def space_for(series: Floats, shape: Shape) -> Space:
+    """For whatever is later written into `series`."""
+    n = len(series)
+    time = np.empty(n)
     for t in range(n):
-        data[1, t] = (t - (n - 1) / 2) / n
-    state = lanes_array(STATE + 3, max(memory(shape), MOVING) + 1)
-    return data, lanes_array(shape[5] + 1, n), state, covariance_space(shape)
+        time[t] = (t - (n - 1) / 2) / n
+    state = lanes_array(VARIANCE + 1, memory(shape) + 1)
+    return Space(series, time, lanes_array(shape.terms + 1, n), state, covariance_space(shape))
 
 
 @compiled
@@ -48,61 +92,59 @@ def _start(state: Floats, work: Floats, points: Floats, shape: Shape) -> None:
     for lane in range(WIDTH):
         if lane < len(points):
             prepare(work, points[lane], shape)
-        state[FOUND, VARIANCE, lane], state[FOUND, LOGS, lane] = work[COVARIANCE, 0], 0.0
+        state[VARIANCE, 0, lane] = work[COVARIANCE, 0]
         for j in range(r):
             gain = work[COVARIANCE, j + 1]
-            for i in range(min(j, shape[0] + shape[2] * shape[4])):
+            for i in range(min(j, shape.p + shape.big_p * shape.period)):
                 gain -= work[PHI, i] * work[COVARIANCE, j - i]
             state[AR, j, lane] = work[PHI, j]
             state[GAIN, j, lane] = state[CHANGE, j, lane] = gain
-    for c in range(3):
+    for row in range(TIME + 1):
         for j in range(r):
-            store(state, STATE + c, j, spread(0.0))
+            row_of(state, row)[j] = spread(0.0)
 
 
 @inlined
-def advance_gains(state: Floats, r: int, variance: Any, inverse: Any) -> Any:
-    """One step on. Returns the next prediction's variance."""
-    lead = load(state, CHANGE, 0)
-    partial, moving = lead * inverse, spread(0.0)
+def gains_in(state: Floats) -> Gains:
+    return Gains(ar=row_of(state, AR), gain=row_of(state, GAIN), change=row_of(state, CHANGE))
+
+
+@inlined
+def advance(gains: Gains, r: int, variance: Lanes, inverse: Lanes) -> tuple[Lanes, Lanes]:
+    """One step on. Returns the next prediction's variance, and how much the gains still move."""
+    lead = gains.change[0]
+    partial, movement = lead * inverse, spread(0.0)
     for j in range(r):
-        shifted = load(state, AR, j) * lead + load(state, CHANGE, j + 1)
-        gain = load(state, GAIN, j)
-        store(state, GAIN, j, gain - partial * shifted)
-        shifted -= partial * gain
-        store(state, CHANGE, j, shifted)
-        moving += shifted * shifted
-    store(state, FOUND, MOVING, moving * inverse * inverse)
-    return variance - partial * lead
+        shifted, gain = gains.ar[j] * lead + gains.change[j + 1], gains.gain[j]
+        gains.gain[j] = gain - partial * shifted
+        gains.change[j] = shifted = shifted - partial * gain
+        movement += shifted * shifted
+    return variance - partial * lead, movement * inverse * inverse
 
 
 @inlined
-def _observe(
-    errors: Floats, state: Floats, c: int, t: int, value: float, last: Any, by: Any
-) -> Any:
-    """Record series c's error. Returns its prediction, its error over the variance, and the next.
-
-    The chain of predictions stays in registers, as it sets the pace.
-    """
-    predicted, (scale, inverse) = last[2], by
-    error, gain = spread(value) - predicted, load(state, GAIN, 0) * inverse
-    store(errors, c, t, error * scale)
-    known = load(state, AR, 0) * predicted + load(state, STATE + c, 1)
-    return predicted, error * inverse, known + gain * error
+def _observe(value: float, last: Step, state: Row, gains: Gains, inverse: Lanes) -> tuple:
+    """The next step of one series, and its error."""
+    error, gain = spread(value) - last.following, gains.gain[0] * inverse
+    known = gains.ar[0] * last.following + state[1]
+    return Step(last.following, error * inverse, known + gain * error), error
 
 
 @inlined
-def _carry(state: Floats, c: int, j: int, news: Any) -> None:
-    store(state, STATE + c, j, load(state, STATE + c, j + 1) + news)
+def _carried(later: Lanes, step: Step, ar: Lanes, gain: Lanes) -> Lanes:
+    return later + (ar * step.predicted + gain * step.surprise)
 
 
 @compiled
-def _filter(errors: Floats, data: Floats, state: Floats, r: int) -> None:
-    """Standardised prediction errors of each series, and the sum of the logs of their variances."""
-    series, n, _ = errors.shape
-    variance, product = load(state, FOUND, VARIANCE), spread(1.0)
-    inverse = scale = product
-    y = one = time = spread(0.0), spread(0.0), spread(0.0)
+def _filter(series: Floats, times: Floats, errors: Floats, state: Floats, shape: Shape) -> Lanes:
+    """Writes standardised prediction errors, and returns the sum of the logs of their variances."""
+    n, r, gains = len(series), memory(shape), gains_in(state)
+    has_mean, has_slope = shape.terms > 0, shape.terms > 1
+    of_y, of_one, of_time = row_of(state, SERIES), row_of(state, CONSTANT), row_of(state, TIME)
+    variance = row_of(state, VARIANCE)[0]
+    inverse = scale = product = spread(1.0)
+    logs = movement = spread(0.0)
+    y = one = time = Step(logs, logs, logs)
     first, moving = 0, True
     while first < n:
         stop = min(first + STRIDE, n) if moving else n
@@ -110,101 +152,101 @@ def _filter(errors: Floats, data: Floats, state: Floats, r: int) -> None:
             if moving or t == first:
                 inverse = spread(1.0) / variance
                 scale = square_root(inverse)
-            y = _observe(errors, state, 0, t, data[0, np.uint64(t)], y, (scale, inverse))
-            if series > 1:
-                one = _observe(errors, state, 1, t, 1.0, one, (scale, inverse))
-            if series > 2:
-                time = _observe(errors, state, 2, t, data[1, np.uint64(t)], time, (scale, inverse))
+            y, error = _observe(series[np.uint64(t)], y, of_y, gains, inverse)
+            row_of(errors, SERIES)[t] = error * scale
+            if has_mean:
+                one, error = _observe(1.0, one, of_one, gains, inverse)
+                row_of(errors, CONSTANT)[t] = error * scale
+            if has_slope:
+                time, error = _observe(times[np.uint64(t)], time, of_time, gains, inverse)
+                row_of(errors, TIME)[t] = error * scale
             for j in range(1, r):
-                ar, gain = load(state, AR, j), load(state, GAIN, j)
-                _carry(state, 0, j, ar * y[0] + gain * y[1])
-                if series > 1:
-                    _carry(state, 1, j, ar * one[0] + gain * one[1])
-                if series > 2:
-                    _carry(state, 2, j, ar * time[0] + gain * time[1])
+                ar, gain = gains.ar[j], gains.gain[j]
+                of_y[j] = _carried(of_y[j + 1], y, ar, gain)
+                if has_mean:
+                    of_one[j] = _carried(of_one[j + 1], one, ar, gain)
+                if has_slope:
+                    of_time[j] = _carried(of_time[j + 1], time, ar, gain)
             if moving:
                 product *= variance
-                variance = advance_gains(state, r, variance, inverse)
-        store(state, FOUND, VARIANCE, variance)
-        store(state, FOUND, PRODUCT, product)
-        settled, largest, change = 0 if moving else stop - first, 0.0, 0.0
+                variance, movement = advance(gains, r, variance, inverse)
+        largest = change = 0.0
         for lane in range(WIDTH):
-            largest += state[FOUND, PRODUCT, lane]
-            change += state[FOUND, MOVING, lane]
+            largest, change = largest + product[lane], change + movement[lane]
         if stop == n or not largest < 1e100:
-            for lane in range(WIDTH):
-                logs = settled * math.log(state[FOUND, VARIANCE, lane])
-                state[FOUND, LOGS, lane] += logs + math.log(state[FOUND, PRODUCT, lane])
+            logs += spread(0 if moving else stop - first) * logarithm(variance) + logarithm(product)
             product = spread(1.0)
         first, moving = stop, not change < SETTLED
-    for c, last in enumerate((y, one, time)):
-        store(state, STATE + c, 0, last[2])
+    of_y[0], of_one[0], of_time[0] = y.following, one.following, time.following
+    row_of(state, VARIANCE)[0] = variance
+    return logs
 
 
 @compiled
-def _remove_terms(errors: Floats, state: Floats) -> None:
-    """Generalised least squares: leaves the residuals in the first row of errors."""
+def _remove_terms(errors: Floats, logs: Lanes) -> Found:
+    """Generalised least squares: leaves the residuals in place of the series' errors."""
     terms, n = len(errors) - 1, errors.shape[1]
+    y, constant, time = row_of(errors, SERIES), row_of(errors, min(terms, 1)), row_of(errors, terms)
     zero, one = spread(0.0), spread(1.0)
     one_one = one_y = one_time = time_time = time_y = squares = zero
     for t in range(n if terms else 0):
-        y, constant = load(errors, 0, t), load(errors, 1, t)
-        one_one += constant * constant
-        one_y += constant * y
+        one_one += constant[t] * constant[t]
+        one_y += constant[t] * y[t]
         if terms > 1:
-            time = load(errors, 2, t)
-            one_time += constant * time
-            time_time += time * time
-            time_y += time * y
+            one_time += constant[t] * time[t]
+            time_time += time[t] * time[t]
+            time_y += time[t] * y[t]
     mean_scale = one / one_one if terms else zero
     share = one_time * mean_scale
     slope_scale = one / (time_time - share * one_time) if terms > 1 else zero
     slope = (time_y - share * one_y) * slope_scale
     mean = one_y * mean_scale - share * slope
     for t in range(n):
-        error = load(errors, 0, t) - mean * load(errors, min(terms, 1), t)
-        error -= slope * load(errors, terms, t)
-        store(errors, 0, t, error)
+        y[t] = error = y[t] - mean * constant[t] - slope * time[t]
         squares += error * error
-    store(state, FOUND, MEAN, mean)
-    store(state, FOUND, SLOPE, slope)
-    store(state, FOUND, SIGMA2, squares / spread(n))
-    store(state, FOUND, MEAN_SCALE, mean_scale + share * share * slope_scale)
-    store(state, FOUND, SLOPE_SCALE, slope_scale)
+    mean_scale += share * share * slope_scale
+    return Found(logs, mean, slope, squares / spread(n), mean_scale, slope_scale)
+
+
+@compiled
+def deviance(sigma2: float, logs: float, n: int) -> float:
+    """Minus the log-likelihood, less a constant: n/2 log of the mean residual². Never NaN."""
+    value = (n * math.log(sigma2) + logs) / 2
+    return value if math.isfinite(value) else math.inf
+
+
+@inlined
+def _pass(points: Floats, space: Space, shape: Shape) -> Found:
+    _start(space.state, space.work, points, shape)
+    logs = _filter(space.series, space.time, space.errors, space.state, shape)
+    return _remove_terms(space.errors, logs)
 
 
 @compiled
 def deviances(out: Floats, residuals: Floats, points: Floats, space: Space, shape: Shape) -> None:
-    """Minus the log-likelihood at each point, less a constant: n/2 log of the mean residual².
+    """The deviance at each point.
 
     Any rows of `residuals` get the errors, scaled so that least squares is maximum likelihood.
     """
-    data, errors, state, work = space
-    n = data.shape[1]
+    errors, n = space.errors, len(space.series)
     for first in range(0, len(points), WIDTH):
-        _start(state, work, points[first:], shape)
-        _filter(errors, data, state, memory(shape))
-        _remove_terms(errors, state)
+        found = _pass(points[first:], space, shape)
         for lane in range(min(WIDTH, len(points) - first)):
-            logs = state[FOUND, LOGS, lane]
-            value = (n * math.log(state[FOUND, SIGMA2, lane]) + logs) / 2
-            out[first + lane] = value if math.isfinite(value) else math.inf
+            out[first + lane] = deviance(found.sigma2[lane], found.logs[lane], n)
             if first + lane < len(residuals):
-                scale = math.exp(logs / (2 * n))
+                scale = math.exp(found.logs[lane] / (2 * n))
                 for t in range(n):
-                    residuals[first + lane, t] = errors[0, t, lane] * scale
+                    residuals[first + lane, t] = errors[SERIES, t, lane] * scale
 
 
 @compiled
-def deviance(x: Floats, space: Space, shape: Shape) -> float:
-    """At one point, whose filter and residuals stay in lane 0 of the space."""
-    out = np.empty(1)
-    deviances(out, space[0][:0], x.reshape((1, x.size)), space, shape)
-    return out[0]
+def at_point(x: Floats, space: Space, shape: Shape) -> Found:
+    """One point, whose filter and residuals stay in lane 0 of the space."""
+    f = _pass(x.reshape((1, x.size)), space, shape)
+    return Found(f.logs[0], f.mean[0], f.slope[0], f.sigma2[0], f.mean_scale[0], f.slope_scale[0])
 
 
 @compiled
 def set_series(space: Space, series: Floats) -> None:
-    data = space[0]
-    for t in range(data.shape[1]):
-        data[0, t] = series[t]
+    for t in range(len(series)):
+        space.series[t] = series[t]

@@ -16,9 +16,8 @@ OTHER_STARTS = 11
 @compiled
 def to_point(x: Floats, shape: Shape, nearest: float) -> None:
     """Coefficients to a point, in place. AR parts shrink until they are stationary."""
-    p, q, big_p = shape[:3]
     partials = x.copy()
-    for start, count in ((0, p), (p + q, big_p)):
+    for start, count in ((0, shape.p), (shape.p + shape.q, shape.big_p)):
         while not to_partials(partials, start, count):
             for j in range(count):
                 partials[start + j] = x[start + j] = x[start + j] * 0.97 ** (j + 1)
@@ -29,7 +28,7 @@ def to_point(x: Floats, shape: Shape, nearest: float) -> None:
 @compiled
 def hannan_rissanen(x: Floats, w: Floats, n: int, shape: Shape) -> None:
     """Regress w on its lags, and on those of the residuals of a long autoregression."""
-    p, q, big_p, big_q, period, _ = shape
+    p, q, big_p, big_q, period = shape.p, shape.q, shape.big_p, shape.big_q, shape.period
     k, reach = x.size, memory(shape)
     order = min(2 * reach + 4, n // 3) if q + big_q else 0
     products, phi, series = np.zeros(order + 4), np.zeros(order + 1), np.empty((2, n))
@@ -75,7 +74,7 @@ def other_start(x: Floats, best: Floats, shape: Shape, index: int) -> bool:
 
     These are white noise, an MA root at 1 or -1, and nearly common factors at several frequencies.
     """
-    p, q, big_p, big_q = shape[:4]
+    p, q, big_p, big_q = shape.p, shape.q, shape.big_p, shape.big_q
     for i in range(x.size):
         x[i] = best[i] if index == 1 or (index and i >= p + q) else 0.0
     if index == 0:

@@ -1,9 +1,7 @@
-"""What follows from a point: its likelihood and residuals, standard errors, and forecasts.
-
-Series come centred and scaled, and everything here is in those units.
-"""
+"""What follows from a point: its likelihood and residuals, standard errors, and forecasts."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,51 +9,64 @@ from sandbox.core.arrays import Floats
 from sandbox.core.compiling import compiled
 from sandbox.modelling.loops.algebra import solve
 from sandbox.modelling.loops.covariances import Shape, memory, to_coefficients
-from sandbox.modelling.loops.lanes import load, spread, store
 from sandbox.modelling.loops.likelihood import (
     AR,
-    FOUND,
+    CONSTANT,
     GAIN,
-    MEAN,
-    SIGMA2,
-    SLOPE,
-    STATE,
+    SERIES,
+    TIME,
     VARIANCE,
-    advance_gains,
+    advance,
+    at_point,
     deviance,
     deviances,
+    gains_in,
     set_series,
     space_for,
 )
+from sandbox.modelling.loops.vector_registers import spread
 from sandbox.processes.recursions import divide, far_lags
 
 STEP = 3e-4  # of second differences
+LOG_2PI = math.log(2 * math.pi)
+
+
+class Estimates(NamedTuple):
+    """An entry for each series. The residuals have variance σ², and the rest are as in `Found`."""
+
+    arma: Floats
+    residuals: Floats
+    loglik: Floats
+    mean: Floats
+    slope: Floats
+    sigma2: Floats
+    mean_scale: Floats
+    slope_scale: Floats
 
 
 @compiled
-def likelihoods(series: Floats, points: Floats, shape: Shape) -> tuple[Floats, ...]:
-    """Each row's log-likelihood, coefficients, FOUND entries, and residuals of variance σ²."""
+def estimates_at(series: Floats, points: Floats, shape: Shape) -> Estimates:
     count, n = series.shape
-    values, coefficients = np.empty(count), np.empty(points.shape)
-    found, residuals = np.empty((VARIANCE, count)), np.empty((count, n))
-    space = space_for(n, shape)
-    errors, state = space[1], space[2]
+    arma, residuals, rest = np.empty(points.shape), np.empty((count, n)), np.empty((6, count))
+    out = Estimates(arma, residuals, rest[0], rest[1], rest[2], rest[3], rest[4], rest[5])
+    space = space_for(np.empty(n), shape)
     for row in range(count):
         set_series(space, series[row])
-        values[row] = -deviance(points[row], space, shape) - n * (1 + math.log(2 * math.pi)) / 2
-        to_coefficients(coefficients[row], points[row], shape)
+        found = at_point(points[row], space, shape)
+        to_coefficients(arma[row], points[row], shape)
         for t in range(n):
-            residuals[row, t] = errors[0, t, 0]
-        for i in range(VARIANCE):
-            found[i, row] = state[FOUND, i, 0]
-    return values, coefficients, found, residuals
+            residuals[row, t] = space.errors[SERIES, t, 0]
+        out.loglik[row] = -deviance(found.sigma2, found.logs, n) - n * (1 + LOG_2PI) / 2
+        out.mean[row], out.slope[row], out.sigma2[row] = found.mean, found.slope, found.sigma2
+        out.mean_scale[row], out.slope_scale[row] = found.mean_scale, found.slope_scale
+    return out
 
 
 @compiled
 def standard_errors(series: Floats, points: Floats, shape: Shape) -> Floats:
     """From the observed information; NaN where that is not positive definite."""
     (count, n), k = series.shape, points.shape[1]
-    out, space = np.full((count, k), np.nan), space_for(n, shape)
+    out, space = np.full((count, k), np.nan), space_for(np.empty(n), shape)
     information, slopes, factor = np.empty((k, k)), np.empty((k, k)), np.empty((k, k))
     # A step up and a step down in each coordinate and each pair of them, and last the centre.
     around, values = np.empty((k * (k + 1) + 1, k)), np.empty(k * (k + 1) + 1)
@@ -97,30 +108,30 @@ def forecasts(
     """Forecasts of each row, and the standard errors of their sums through 1 / unit(B)."""
     (count, n), r = series.shape, memory(shape)
     means, errors = np.zeros((count, horizon)), np.zeros((count, horizon))
-    space, response, ar = space_for(n, shape), np.empty(horizon), np.ones(r + 1)
-    lanes, state, unit_lags = space[2], space[2][:, :, 0], far_lags(unit)
+    space, response, ar = space_for(np.empty(n), shape), np.empty(horizon), np.ones(r + 1)
+    state, unit_lags = space.state[:, :, 0], far_lags(unit)
     for row in range(count):
         set_series(space, series[row])
-        deviance(points[row], space, shape)
-        mean, slope = state[FOUND, MEAN], state[FOUND, SLOPE]
+        found = at_point(points[row], space, shape)
+        mean, slope, variance = found.mean, found.slope, state[VARIANCE, 0]
         for j in range(r):
             ar[j + 1] = -state[AR, j]
         for j in range(min(r, horizon)):
-            fitted = mean * state[STATE + 1, j] + slope * state[STATE + 2, j]
-            means[row, j] = state[STATE, j] - fitted
+            fitted = mean * state[CONSTANT, j] + slope * state[TIME, j]
+            means[row, j] = state[SERIES, j] - fitted
         ar_lags = far_lags(ar)
         divide(means[row], ar, ar_lags)
         for step in range(horizon):
             means[row, step] += mean + slope * (step + (n + 1) / 2) / n
             # What the surprise at this step adds to every later error.
-            ahead, variance = response[: horizon - step], state[FOUND, VARIANCE]
+            ahead = response[: horizon - step]
             for j in range(ahead.size):
                 ahead[j] = state[GAIN, j - 1] / variance + ar[j] if 0 < j <= r else j == 0
             divide(ahead, ar, ar_lags)
             divide(ahead, unit, unit_lags)
             for j in range(ahead.size):
-                errors[row, step + j] += state[FOUND, SIGMA2] * variance * ahead[j] ** 2
+                errors[row, step + j] += found.sigma2 * variance * ahead[j] ** 2
             errors[row, step] = math.sqrt(errors[row, step])
-            now = load(lanes, FOUND, VARIANCE)
-            store(lanes, FOUND, VARIANCE, advance_gains(lanes, r, now, spread(1.0) / now))
+            later, _ = advance(gains_in(space.state), r, spread(variance), spread(1 / variance))
+            variance = later[0]
     return means, errors
