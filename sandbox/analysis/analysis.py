@@ -1,73 +1,105 @@
-"""One series' findings. Each is computed when it is first asked for."""
+"""A series' whole diagnosis: printed, in a notebook, or saved as a report."""
 
 import os
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TypedDict, Unpack
 
-import pandas as pd
-
-from sandbox.analysis.source import Source
+from sandbox.analysis.findings import Findings
+from sandbox.analysis.source import Given, Source
 from sandbox.charts import Chart, Layout
 from sandbox.charts.blocks import flattened
-from sandbox.core.arrays import as_paths
-from sandbox.core.errors import InputError
-from sandbox.core.parameters import ALPHA, Optional
 from sandbox.core.printing import Report
 from sandbox.data.transforms import Transform
-from sandbox.diagnostics import (
-    ARCHLM,
-    JarqueBera,
-    JointReading,
-    LjungBox,
-    PhillipsPerron,
-    TestResult,
-    acf,
-    joint_reading,
-)
-from sandbox.diagnostics.joint import TREND
-from sandbox.diagnostics.rolling import STEP, WINDOW, Rolling, rolling_tests
-from sandbox.modelling import Forecast, Selection, select
-from sandbox.modelling.fitted import HORIZON, check_units
-from sandbox.modelling.selection import PERIOD
-from sandbox.montecarlo.results import tidy_csv
-
-FEWEST_VALUES = 20
-MOST_MODELLED = 10_000  # a model takes the latest values; older ones hardly move a forecast
-USUAL_WINDOWS = 5000
 
 
 def analyze(
-    y: Any,
+    y: Given,
     transform: Transform | str = "level",
     *,
-    start: Any = None,
-    end: Any = None,
+    start: object = None,
+    end: object = None,
     gaps: str | None = None,
     duplicates: str | None = None,
     trend: str = "auto",
     period: int | None = None,
     alpha: float = 0.05,
 ) -> "Analysis":
-    """Diagnose a pandas Series, a sequence, or a file's path. Print the result, or `save` it.
+    """Diagnose a real series: its shape, memory and unit root, then a model and a forecast.
 
-    `transform` is "level", "log", "returns", "log-returns" or a `Transform`. Gaps and repeated
-    dates are refused until `gaps` and `duplicates` say how to close them. `trend` is that of the
-    unit-root tests, and `period` the season of the model.
+    Parameters
+    ----------
+    y : pandas.Series, sequence or path
+        At least 20 values, or a file for `read_series`. A Series is put in order by its dates.
+    transform : {"level", "log", "returns", "log-returns"} or Transform
+        What is diagnosed.
+    start, end : str, number or date, optional
+        The first and last dates to use, such as 2008 or "2008-09-15".
+    gaps : {"interpolate", "carry", "drop", "longest"}, optional
+        How to close gaps.
+    duplicates : {"first", "last", "mean", "sum"}, optional
+        What a repeated date gets.
+    trend : {"auto", "c", "ct"}
+        What the unit-root tests allow for: a constant, a trend, or a trend if the series has one.
+    period : int, optional
+        The season of the model. By default 12 or 4 for monthly or quarterly dates.
+    alpha : float
+        The level of the tests.
+
+    Returns
+    -------
+    Analysis
+        Print it, `save` it, or ask for one finding.
+
+    Raises
+    ------
+    InputError
+        If the series is too short or constant, or has gaps or repeated dates that `gaps` and
+        `duplicates` do not say how to close.
+
+    Examples
+    --------
+    >>> analysis = sb.analyze(sb.example("sp500"), "log", start=2010)
+    >>> analysis.joint.outcome
+    'unit root'
+    >>> bool(sb.analyze(sb.example("sp500"), "log-returns").arch_lm.rejects())
+    True
     """
     source = Source.of(y, start, end)
     return Analysis(source, transform, gaps, duplicates, trend, period, alpha)
 
 
-class Analysis(Report):
-    """What `analyze` returns: one series' findings, each computed when it is first asked for.
+class Settings(TypedDict, total=False):
+    horizon: int
+    window: int | None
+    step: int | None
+    root: float
+
+
+class Analysis(Findings, Report):
+    """The result of `analyze`. Each finding is computed when it is first asked for.
 
     Parameters
     ----------
     source : Source
     transform, gaps, duplicates, trend, period, alpha
         As for `analyze`.
+
+    Attributes
+    ----------
+    series, values : pandas.Series, ndarray
+        What is diagnosed: the series with its gaps closed, transformed.
+    source : Source
+        The series as it was given, with `facts` about its dates, gaps and file.
+    transform : Transform
+        What was done to it.
+    joint : JointReading
+        ADF and KPSS, and the `outcome` of both together.
+    phillips_perron, ljung_box, arch_lm, jarque_bera : TestResult
+        A third unit-root test, and tests of autocorrelation, volatility clusters and normality.
+    selection : Selection
+        The choice of a model for the last 10,000 values at most.
 
     Raises
     ------
@@ -82,91 +114,23 @@ class Analysis(Report):
     >>> (blocks,) = analysis.stream("memory")
     """
 
-    def __init__(
-        self,
-        source: Source,
-        transform: Transform | str = "level",
-        gaps: str | None = None,
-        duplicates: str | None = None,
-        trend: str = "auto",
-        period: int | None = None,
-        alpha: float = 0.05,
-    ) -> None:
-        if not isinstance(transform, Transform):
-            transform = Transform(scale=Transform.scale.check(transform, "transform"))
-        self.source, self.transform = source, transform
-        self.remedies = {"gaps": gaps, "duplicates": duplicates}
-        self.trend, self.alpha = TREND.check(trend), ALPHA.check(alpha)
-        self.period = PERIOD.check(period)
-        self.series: pd.Series = transform(source.coverage.completed(gaps, duplicates))
-        self.values = as_paths(self.series, "The series")[0][0]
-        if len(self.values) < FEWEST_VALUES:
-            raise InputError(
-                f"A diagnosis needs at least {FEWEST_VALUES} values, not {len(self.values)}."
-            )
-        check_units(self.values)
-        self.jarque_bera = JarqueBera()(self.values)  # refuses a constant series at once
+    def sections(self, **options: Unpack[Settings]) -> dict[str, Layout]:
+        """Each step's charts, tables and sentences, by its title.
 
-    @property
-    def lags(self) -> int:
-        """Of the portmanteau verdicts: one number, chosen before looking."""
-        return min(10, len(self.values) // 5)
-
-    @cached_property
-    def persistent(self) -> bool:
-        """Whether neighbours are correlated enough to mislead tests that assume they are not."""
-        return abs(acf(self.values, 1)[1]) > 0.3
-
-    @cached_property
-    def joint(self) -> JointReading:
-        return joint_reading(self.values, trend=self.trend, alpha=self.alpha)
-
-    @cached_property
-    def phillips_perron(self) -> TestResult:
-        return PhillipsPerron(trend=self.joint.trend)(self.values)
-
-    @cached_property
-    def ljung_box(self) -> TestResult:
-        """The robust form, since real series so often have volatility clusters."""
-        return LjungBox(lags=self.lags, robust=True)(self.values)
-
-    @cached_property
-    def arch_lm(self) -> TestResult:
-        return ARCHLM(lags=min(self.lags, 5))(self.values)
-
-    @cached_property
-    def selection(self) -> Selection:
-        return select(self.series.iloc[-MOST_MODELLED:], period=self.period)
-
-    def forecast(self, horizon: int = 12) -> Forecast:
-        """Of the transformed series, except that plain logs are turned back into levels."""
-        forecast = self.selection.best.forecast(HORIZON.check(horizon, "horizon"))
-        return forecast.exp() if self.transform.words() == "logs" else forecast
-
-    def window(self, given: int | None = None) -> int:
-        n = len(self.values)
-        return Optional(WINDOW.but(high=n)).check(given) or min(max(n // 4, 20), max(250, n // 200))
-
-    def rolling(self, window: int | None = None, step: int | None = None) -> Rolling:
-        step = Optional[int](STEP).check(step) or max(len(self.values) // USUAL_WINDOWS, 1)
-        adf, kpss = self.joint.adf.test, self.joint.kpss.test
-        return rolling_tests(
-            self.series, self.window(window), step, adf=adf, kpss=kpss, alpha=self.alpha
-        )
-
-    def sections(self, **options: Any) -> dict[str, list[Any]]:
-        """Each step's blocks by its title. The options are horizon, window, step and root."""
+        `horizon` is the forecast's, `window` and `step` are the rolling tests', and `root` is the
+        alternative against which ADF's power is simulated.
+        """
         from sandbox.analysis.sections import every_section
 
         return every_section(self, **options)
 
-    def stream(self, section: str, **options: Any) -> Iterator[Layout]:
+    def stream(self, section: str, **options: Unpack[Settings]) -> Iterator[Layout]:
         """One of the `sections` alone, such as "memory". That of "power" comes ever sharper."""
         from sandbox.analysis.sections import one_section
 
         return one_section(self, section, **options)
 
-    def to_html(self, **options: Any) -> str:
+    def to_html(self, **options: Unpack[Settings]) -> str:
         """The report that `save` writes, with the options of `sections`."""
         from sandbox.analysis.report import html_report
 
@@ -174,18 +138,20 @@ class Analysis(Report):
 
     def rolling_csv(self, window: int | None = None, step: int | None = None) -> str:
         """The table of `rolling`, after the series' name."""
+        from sandbox.montecarlo.results import tidy_csv
+
         table = self.rolling(window, step).table.reset_index()
         table.insert(0, "series", self.source.name)
         return tidy_csv(table)
 
     def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
-        """Write one self-contained HTML report."""
+        """Write one self-contained HTML report. A file that exists is kept unless `overwrite`."""
         from sandbox.analysis.report import write_report
 
         write_report(Path(path).expanduser(), self.source.name, self._usual_sections, overwrite)
 
     @cached_property
-    def _usual_sections(self) -> dict[str, list[Any]]:
+    def _usual_sections(self) -> dict[str, Layout]:
         return self.sections()
 
     def as_text(self) -> str:
@@ -197,7 +163,7 @@ class Analysis(Report):
         return html_body(self._usual_sections)
 
 
-def as_text(sections: dict[str, list[Any]]) -> str:
+def as_text(sections: dict[str, Layout]) -> str:
     parts = []
     for title, layout in sections.items():
         blocks = [str(block) for block in flattened(layout) if not isinstance(block, Chart)]

@@ -6,19 +6,16 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.linalg import toeplitz
 
-from sandbox.analysis.analysis import Analysis
+from sandbox.analysis.findings import ROOT, Findings
 from sandbox.charts import Axis, Chart, Layout, Rule, Text
-from sandbox.core.parameters import Number
 from sandbox.core.text import level, number, percent
 from sandbox.diagnostics import acf
 from sandbox.diagnostics.charts import density_bars
 from sandbox.montecarlo import Results, Study, stream
 from sandbox.processes import AR, ARIMA, Process
 
-ROOT = Number("largest root", 0.98, symbol="ρ", low=0, below=1, slider=(0.8, 0.999, 0.001))
 
-
-def rival_processes(analysis: Analysis, root: float) -> dict[str, Process]:
+def rival_processes(analysis: Findings, root: float) -> dict[str, Process]:
     """An AR fitted to the differences, with its unit root and with `root` in its place.
 
     The order is ADF's own choice. Yule-Walker keeps the differences stationary.
@@ -30,20 +27,20 @@ def rival_processes(analysis: Analysis, root: float) -> dict[str, Process]:
     return {"null": ARIMA(phi=phi, d=1), "alternative": AR(phi=pulled_back)}
 
 
-def power_study(analysis: Analysis, root: float) -> Study:
+def power_study(analysis: Findings, root: float) -> Study:
     n = len(analysis.values)
     replications = min(max(20_000_000 // n, 200), 10_000)
     test = {"ADF": analysis.joint.adf.test}
     return Study(rival_processes(analysis, root), test, n, replications=replications)
 
 
-def sharpening(analysis: Analysis, root: float = ROOT.default) -> Iterator[Layout]:
+def sharpening(analysis: Findings, root: float = ROOT.default) -> Iterator[Layout]:
     first = min(max(200_000 // len(analysis.values), 2), 200)
     for (results,) in stream(power_study(analysis, root), first=first):
         yield power_blocks(analysis, root, results)
 
 
-def power_blocks(analysis: Analysis, root: float, results: Results) -> Layout:
+def power_blocks(analysis: Findings, root: float, results: Results) -> Layout:
     adf, alpha, n = analysis.joint.adf, analysis.alpha, len(analysis.values)
     draws = {name: results.statistics(name, "ADF", n) for name in ("null", "alternative")}
     low, high = np.nanquantile(np.concatenate(list(draws.values())), [0.001, 0.999])

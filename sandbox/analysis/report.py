@@ -6,17 +6,17 @@ from typing import Any
 
 import jinja2
 
-from sandbox.charts import Chart, Table
+from sandbox.charts import Chart, Layout, Table
 from sandbox.charts.blocks import flattened
 from sandbox.charts.drawing import image
 from sandbox.core.errors import InputError
 
-Sections = dict[str, list[Any]]
+Sections = dict[str, Layout]
 
 _TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader("sandbox.analysis"), autoescape=True)
 
 
-def _parts(layout: list[Any]) -> dict[str, Any]:
+def _parts(layout: Layout) -> dict[str, Any]:
     blocks = flattened(layout)
     charts = [block for block in blocks if isinstance(block, Chart)]
     return {

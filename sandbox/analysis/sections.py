@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from sandbox.analysis.analysis import MOST_MODELLED, Analysis
-from sandbox.analysis.power import ROOT, power_blocks, power_study, sharpening
+from sandbox.analysis.findings import MOST_MODELLED, ROOT, Findings
+from sandbox.analysis.power import power_blocks, power_study, sharpening
 from sandbox.charts import Axis, Chart, Layout, Line, Table, Text
 from sandbox.core.errors import InputError
 from sandbox.core.parameters import Choice
@@ -35,7 +35,7 @@ TITLES = {
 
 
 def _steps(
-    analysis: Analysis,
+    analysis: Findings,
     horizon: int = 12,
     window: int | None = None,
     step: int | None = None,
@@ -50,9 +50,9 @@ def _steps(
     return dict(zip(TITLES, steps, strict=True))
 
 
-def every_section(analysis: Analysis, **options: Any) -> dict[str, list[Any]]:
+def every_section(analysis: Findings, **options: Any) -> dict[str, Layout]:
     """A step that this series does not allow says why, and the others go on."""
-    sections = {}
+    sections: dict[str, Layout] = {}
     for name, (section, *settings) in _steps(analysis, **options).items():
         try:
             sections[TITLES[name]] = list(section(analysis, *settings))
@@ -61,18 +61,18 @@ def every_section(analysis: Analysis, **options: Any) -> dict[str, list[Any]]:
     return sections
 
 
-def one_section(analysis: Analysis, name: str, **options: Any) -> Iterator[Layout]:
+def one_section(analysis: Findings, name: str, **options: Any) -> Iterator[Layout]:
     section, *settings = _steps(analysis, **options)[Choice("section", "", TITLES).check(name)]
     if section is power:
         return sharpening(analysis, *settings)
     return iter([section(analysis, *settings)])
 
 
-def power(analysis: Analysis, root: float) -> Layout:
+def power(analysis: Findings, root: float) -> Layout:
     return power_blocks(analysis, root, power_study(analysis, root).run(progress=False))
 
 
-def series_chart(analysis: Analysis, *extra: Line) -> Chart:
+def series_chart(analysis: Findings, *extra: Line) -> Chart:
     y, words = analysis.values, analysis.transform.words()
     title = analysis.source.name + f", {words}" * (words != "values")
     marks = [Line(axis_values(analysis.series.index), y, width=1), *extra]
@@ -80,7 +80,7 @@ def series_chart(analysis: Analysis, *extra: Line) -> Chart:
     return Chart(title, marks, description=description, wide=True)
 
 
-def series(analysis: Analysis, window: int | None = None) -> Layout:
+def series(analysis: Findings, window: int | None = None) -> Layout:
     window, source = analysis.window(window), analysis.source
     moving, x = analysis.series.rolling(window), axis_values(analysis.series.index)
     mean, sd = moving.mean(), moving.std()
@@ -108,7 +108,7 @@ def series(analysis: Analysis, window: int | None = None) -> Layout:
     ]
 
 
-def shape(analysis: Analysis) -> Layout:
+def shape(analysis: Findings) -> Layout:
     found, y = analysis.jarque_bera, analysis.values
     cells = [number(found.details[name], 4) for name in MOMENTS]
     table = Table(["law", *MOMENTS], [["sample", *cells], ["normal", *cells[:2], "0", "3"]])
@@ -130,7 +130,7 @@ def shape(analysis: Analysis) -> Layout:
     return [[histogram(y), qq_plot(y)], table, Text(sentence, heading)]
 
 
-def memory(analysis: Analysis) -> Layout:
+def memory(analysis: Findings) -> Layout:
     y, alpha = analysis.values, analysis.alpha
     season = analysis.period or analysis.source.coverage.frequency.season
     lags = min(max(30, min(2 * season + 2, 110)), len(y) // 3)
@@ -169,7 +169,7 @@ def memory(analysis: Analysis) -> Layout:
     ]
 
 
-def unit_root(analysis: Analysis) -> Layout:
+def unit_root(analysis: Findings) -> Layout:
     joint, alpha, third = analysis.joint, analysis.alpha, analysis.phillips_perron
     votes = (not joint.adf.rejects(alpha)) + joint.kpss.rejects(alpha) + (not third.rejects(alpha))
     tally = (
@@ -181,19 +181,19 @@ def unit_root(analysis: Analysis) -> Layout:
     return [series_chart(analysis), table, joint.block(), Text(tally)]
 
 
-def rolling(analysis: Analysis, window: int | None = None, step: int | None = None) -> Layout:
+def rolling(analysis: Findings, window: int | None = None, step: int | None = None) -> Layout:
     found = analysis.rolling(window, step)
     return [*(chart.but(wide=True) for chart in found.charts()), found.block()]
 
 
-def model(analysis: Analysis) -> Layout:
+def model(analysis: Findings) -> Layout:
     selection = analysis.selection
     cut = len(analysis.values) > MOST_MODELLED
     notes = [Text(f"Models are fitted to the last {MOST_MODELLED:,} values.")] * cut
     return [[selection.block(), selection.best.table()], *notes, selection.text()]
 
 
-def residuals(analysis: Analysis) -> Layout:
+def residuals(analysis: Findings) -> Layout:
     check = analysis.selection.best.check()
     over_time, *others = check.charts()
     layout: list[Any] = [[over_time, others[0]], others[1:], check.block()]
@@ -202,7 +202,7 @@ def residuals(analysis: Analysis) -> Layout:
     return layout
 
 
-def forecast(analysis: Analysis, horizon: int = 12) -> Layout:
+def forecast(analysis: Findings, horizon: int = 12) -> Layout:
     best, ahead = analysis.selection.best, analysis.forecast(horizon)
     chart = ahead.chart()
     sentence = chart.description

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from sandbox.charts import Chart, Line, Table, Text
 from sandbox.core.arrays import as_floats
@@ -14,18 +15,20 @@ from sandbox.core.dates import dates_of
 from sandbox.core.errors import InputError
 from sandbox.core.text import count, listing
 from sandbox.data.dates import axis_values, date_text
+from sandbox.data.files import LoadedSeries, in_time_order, read
 from sandbox.data.gaps import Coverage, between
-from sandbox.data.reading import Reading, in_time_order, read
+
+Given = ArrayLike | LoadedSeries | str | bytes | os.PathLike[str]
 
 
-def as_reading(y: Any) -> Reading:
-    """From a Reading, a file's path, a pandas Series, or any sequence of numbers."""
-    if isinstance(y, Reading):
+def as_loaded(y: Given) -> LoadedSeries:
+    """From a LoadedSeries, a file's path, a pandas Series, or any sequence of numbers."""
+    if isinstance(y, LoadedSeries):
         return y
-    if isinstance(y, str | bytes | os.PathLike):
+    if isinstance(y, (str, bytes, os.PathLike)):
         return read(y)
     if isinstance(y, pd.DataFrame) and y.shape[1] == 1:
-        y = y.iloc[:, 0]
+        return as_loaded(y.iloc[:, 0])
     try:
         values = as_floats(y.to_numpy(float, na_value=np.nan) if isinstance(y, pd.Series) else y)
     except (TypeError, ValueError) as error:
@@ -33,13 +36,13 @@ def as_reading(y: Any) -> Reading:
     if values.ndim != 1:
         raise InputError(f"y must be one series, not of shape {values.shape}. Pick one column.")
     if not isinstance(y, pd.Series):
-        return Reading(pd.Series(values, pd.RangeIndex(1, len(values) + 1)))
+        return LoadedSeries(pd.Series(values, pd.RangeIndex(1, len(values) + 1)))
     if dates_of(y) is None:
         caution = "The index holds no dates, so the values are taken in the order given."
-        return Reading(as_reading(values).series.rename(y.name), cautions=(caution,))
+        return LoadedSeries(as_loaded(values).series.rename(y.name), cautions=(caution,))
     index = pd.DatetimeIndex(y.index) if y.index.dtype == object else y.index
     series, notes = in_time_order(pd.Series(values, index, name=y.name))
-    return Reading(series, y.attrs.get("credit", ""), notes=notes)
+    return LoadedSeries(series, y.attrs.get("credit", ""), notes=notes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +51,7 @@ class Source:
 
     Parameters
     ----------
-    reading : Reading
+    loaded : LoadedSeries
         The series and how it was come by.
     start, end : optional
         The first and last dates to keep.
@@ -61,33 +64,33 @@ class Source:
     >>> blocks = [source.line(), source.chart(), source.table(), *source.remarks()]
     """
 
-    reading: Reading
-    start: Any = None
-    end: Any = None
+    loaded: LoadedSeries
+    start: object = None
+    end: object = None
 
     @classmethod
-    def of(cls, y: Any, start: Any = None, end: Any = None, **options: Any) -> "Source":
+    def of(cls, y: Any, start: object = None, end: object = None, **options: Any) -> "Source":
         """From whatever `analyze` takes. A file is read with the `options` of `read_series`."""
-        return cls(read(y, **options) if options else as_reading(y), start, end)
+        return cls(read(y, **options) if options else as_loaded(y), start, end)
 
     @cached_property
     def coverage(self) -> Coverage:
-        coverage = Coverage(between(self.reading.series, self.start, self.end))
+        coverage = Coverage(between(self.loaded.series, self.start, self.end))
         if not len(coverage.present):
             raise InputError("The series has no values.")
         return coverage
 
     @property
     def name(self) -> str:
-        name = self.reading.series.name
+        name = self.loaded.series.name
         return "Series" if name is None else str(name)
 
     @cached_property
     def facts(self) -> dict[str, str]:
-        coverage, skipped = self.coverage, self.reading.skipped
+        coverage, skipped = self.coverage, self.loaded.skipped
         lines = [*map(str, skipped[:8]), *[f"{len(skipped) - 8:,} more"] * (len(skipped) > 8)]
         return {
-            "source": self.reading.source,
+            "source": self.loaded.source,
             "column": self.name,
             "values": f"{len(coverage.present):,}",
             "first": date_text(coverage.present.index[0]),
@@ -112,9 +115,8 @@ class Source:
 
     def remarks(self) -> list[Text]:
         """Choices to check, and what was done on the way."""
-        reading = self.reading
-        found = [Text(caution, "Check.", "warning") for caution in reading.cautions]
-        return found + [Text(" ".join(reading.notes))] * bool(reading.notes)
+        found = [Text(caution, "Check.", "warning") for caution in self.loaded.cautions]
+        return found + [Text(" ".join(self.loaded.notes))] * bool(self.loaded.notes)
 
     def line(self) -> Text:
         """The same facts in one line."""

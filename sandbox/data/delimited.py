@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from sandbox.core.errors import InputError
+from sandbox.data.date_formats import CLOCK, looks_like_date, month_number
 from sandbox.data.numbers import is_number
-from sandbox.data.stamps import CLOCK, looks_like_date, month_number
 
 NO_SEPARATOR = "\0"
 _QUOTED = re.compile(r'"[^"]*"')

@@ -61,9 +61,29 @@ EXAMPLE = Choice("example", "sp500", {name: entry.title for name, entry in EXAMP
 
 
 def example(name: str = "sp500") -> pd.Series:
-    """A real series, oldest first and NaN where missing, with its source in `attrs["credit"]`.
+    """A real series from the data that statsmodels and arch install, so it works offline.
 
-    The names are sp500, vix, oil, gdp, nile, sunspots, co2 and electrical.
+    Parameters
+    ----------
+    name : str
+        "sp500", "vix" or "oil" (daily), "co2" (weekly), "electrical" (monthly), "gdp"
+        (quarterly), "nile" or "sunspots" (yearly).
+
+    Returns
+    -------
+    pandas.Series
+        Oldest first and NaN where missing, with its source in `attrs["credit"]`.
+
+    Raises
+    ------
+    InputError
+        For any other name.
+
+    Examples
+    --------
+    >>> nile = sb.example("nile")
+    >>> len(nile), str(nile.index[0]), float(nile.iloc[0])
+    (100, '1871', 1120.0)
     """
     entry = EXAMPLES[EXAMPLE.check(name, "name")]
     package, _, file = entry.file.partition("/")

@@ -32,7 +32,35 @@ DUPLICATES = Optional(Choice("repeated dates", "last", DUPLICATE_REMEDIES))
 
 @dataclass(frozen=True, eq=False)
 class Coverage:
-    """Which dates have values, in a series that is in time order and has NaN where missing."""
+    """Which dates of a series have values, and the series with its gaps closed.
+
+    Parameters
+    ----------
+    series : pandas.Series
+        In time order, with NaN or no row where a value is missing.
+
+    Attributes
+    ----------
+    present : pandas.Series
+        The values that are not missing.
+    frequency : Frequency
+        How often they come: its `name` in words, and its `season`.
+    missing : ndarray
+        How many values are missing after each that is present but the last.
+    holidays : int
+        Weekdays without trading, which do not count as missing.
+    repeated : pandas.Index
+        A date for each value beyond the first that it has.
+
+    Examples
+    --------
+    >>> from sandbox.data.gaps import Coverage
+    >>> coverage = Coverage(sb.example("co2"))
+    >>> coverage.gaps_text()
+    '59 values missing in 22 gaps, the first after 1958-05-03'
+    >>> len(coverage.completed(gaps="interpolate")) - len(coverage.present)
+    59
+    """
 
     series: pd.Series
 
@@ -69,6 +97,7 @@ class Coverage:
         return int((self._absent - self.missing).sum())
 
     def gaps_text(self) -> str:
+        """The gaps in words, or "none"."""
         gaps = np.flatnonzero(self.missing)
         if not len(gaps):
             return "none"
@@ -78,13 +107,27 @@ class Coverage:
         )
 
     def repeats_text(self) -> str:
+        """The repeated dates in words, or "none"."""
         dates = self.repeated.unique()
         if not len(dates):
             return "none"
         return f"{count(len(dates), 'date')} with several values, from {date_text(dates[0])}"
 
     def completed(self, gaps: str | None = None, duplicates: str | None = None) -> pd.Series:
-        """One value for each date, with no gaps. Raises if that takes a choice not yet made."""
+        """One value for each date, with no gaps.
+
+        Parameters
+        ----------
+        gaps : {"interpolate", "carry", "drop", "longest"}, optional
+            Fill with straight lines or the last value, close up, or keep the longest stretch.
+        duplicates : {"first", "last", "mean", "sum"}, optional
+            What a repeated date gets.
+
+        Raises
+        ------
+        InputError
+            If that takes a choice not yet made, or more values would be filled in than exist.
+        """
         gaps, duplicates = GAPS.check(gaps, "gaps"), DUPLICATES.check(duplicates, "duplicates")
         if len(self.repeated):
             if duplicates is None:
@@ -139,7 +182,30 @@ def _ask(what: str, argument: str, remedies: dict[str, str]) -> InputError:
 
 
 def between(series: pd.Series, start: object = None, end: object = None) -> pd.Series:
-    """The values from `start` to `end`, both included: "2008" ends on the last day of 2008."""
+    """The values from `start` to `end`, both included.
+
+    Parameters
+    ----------
+    series : pandas.Series
+        Indexed by dates or by numbers.
+    start, end : str, number or date, optional
+        Such as 2008, "2008-09" or "2008-09-15". "2008" ends on the last day of 2008.
+
+    Returns
+    -------
+    pandas.Series
+
+    Raises
+    ------
+    InputError
+        If either is no date, or no value lies between them.
+
+    Examples
+    --------
+    >>> from sandbox.data.gaps import between
+    >>> len(between(sb.example("gdp"), 1970, "1971-06"))
+    6
+    """
     keep = np.ones(len(series), bool)
     for name, given in {"start": start, "end": end}.items():
         if given is not None and given != "":

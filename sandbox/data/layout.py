@@ -2,16 +2,16 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from sandbox.core.arrays import Ints
 from sandbox.core.errors import InputError
 from sandbox.core.text import count, listing
+from sandbox.data.date_formats import looks_like_date, month_number
 from sandbox.data.numbers import is_missing, is_number, parse_numbers
 from sandbox.data.sheets import TEXT, Sheet
-from sandbox.data.stamps import looks_like_date, month_number
 
 TIME_WORD = re.compile(
     r"(?<![a-z])(date|datetime|time|timestamp|day|week|month|quarter|year|yr|period|t|ds|dt"
@@ -24,7 +24,7 @@ _YEAR = re.compile(r"(1\d|2[0-2])\d\d( \[YR\d+\])?")
 
 
 @dataclass(frozen=True, eq=False)
-class Grid:
+class CellGrid:
     """A table with time running down it. `lines` holds each cell's line in the file.
 
     `headings` are all the rows above the data: any of their cells may be used to name a column.
@@ -35,7 +35,7 @@ class Grid:
     cells: np.ndarray
     lines: Ints
     separator: str | None
-    skipped: list[int] = field(default_factory=list)
+    skipped: tuple[int, ...]
     cautions: tuple[str, ...] = ()
 
 
@@ -50,7 +50,7 @@ def kind(cell: str) -> str:
     return "number" if is_number(cell) else "date" if looks_like_date(cell) else "text"
 
 
-def find_grid(sheet: Sheet) -> Grid:
+def find_grid(sheet: Sheet) -> CellGrid:
     """The first table in the sheet."""
     if len(sheet.cells) == 1 and sheet.cells.shape[1] > 2:  # one line of values
         ones = np.ones(sheet.cells.shape[1], np.int64)
@@ -86,7 +86,7 @@ class _Rows:
     key_kind: str
     numbers: int
 
-    def grid(self, numeric: np.ndarray) -> Grid:
+    def grid(self, numeric: np.ndarray) -> CellGrid:
         sheet = self.sheet
         start = self._start()
         body, cautions = self._body(start, numeric)
@@ -104,10 +104,10 @@ class _Rows:
         whole = body[-1] - start + 1 == len(body)
         cells = sheet.cells[start : body[-1] + 1] if whole else sheet.cells[body]
         lines = np.broadcast_to(sheet.lines[body, None], cells.shape)
-        skipped = sheet.lines[~used].tolist()
+        skipped = tuple(sheet.lines[~used].tolist())
         cautions += self._undated_neighbours(body, header)
         names = _distinct(names, headings)
-        return Grid(names, headings, cells, lines, sheet.separator, skipped, cautions)
+        return CellGrid(names, headings, cells, lines, sheet.separator, skipped, cautions)
 
     def _keyed(self, i: int) -> bool:
         row = self.sheet.cells[i]
@@ -251,7 +251,7 @@ def _distinct(names: list[str], headings: list[list[str]]) -> list[str]:
     ]
 
 
-def _on_its_side(sheet: Sheet) -> Grid | None:
+def _on_its_side(sheet: Sheet) -> CellGrid | None:
     """A table with a date at the top of each column and a series in each row."""
     for i in range(min(30, len(sheet.cells) - 1)):
         row = sheet.cells[i]
@@ -262,7 +262,7 @@ def _on_its_side(sheet: Sheet) -> Grid | None:
     return None
 
 
-def _turned(sheet: Sheet, i: int, dated: np.ndarray) -> Grid:
+def _turned(sheet: Sheet, i: int, dated: np.ndarray) -> CellGrid:
     table = sheet.cells[i:]
     headings = table[:, np.flatnonzero(~dated)[:8]].T.tolist()
     labels = max(headings, key=_as_labels, default=[""] * len(table))
@@ -270,7 +270,7 @@ def _turned(sheet: Sheet, i: int, dated: np.ndarray) -> Grid:
     cells[:, 0] = [cell.partition(" [")[0] for cell in cells[:, 0]]
     lines = np.broadcast_to(sheet.lines[i:], cells.shape)
     names = _distinct(["date", *labels[1:]], headings)
-    return Grid(names, headings, cells, lines, sheet.separator, sheet.lines[:i].tolist())
+    return CellGrid(names, headings, cells, lines, sheet.separator, tuple(sheet.lines[:i].tolist()))
 
 
 def _as_labels(names: list[str]) -> tuple[int, int]:
@@ -288,7 +288,7 @@ def _heads_columns(row: np.ndarray, dated: np.ndarray) -> bool:
     return in_order and not any(map(is_number, row[~dated]))
 
 
-def _seasons_stacked(grid: Grid) -> Grid:
+def _seasons_stacked(grid: CellGrid) -> CellGrid:
     """A row for each year and a column for each month or quarter, as one series."""
     months = [str(month_number(name) or "") for name in grid.names]
     quarters = [f"Q{name[-1]}" if _QUARTER.fullmatch(name) else "" for name in grid.names]

@@ -1,18 +1,18 @@
 """Which columns of a table tell the time, and the dates that they give."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import replace
 from itertools import takewhile
 
 import numpy as np
 import pandas as pd
 
 from sandbox.core.errors import InputError
+from sandbox.data.date_formats import CLOCK, Timing, month_number, numeric_dates, parse_dates
 from sandbox.data.dates import frequency
-from sandbox.data.layout import TIME_WORD, Grid, spread
+from sandbox.data.layout import TIME_WORD, CellGrid, spread
 from sandbox.data.numbers import decimal_mark, parse_numbers
 from sandbox.data.sheets import TEXT
-from sandbox.data.stamps import CLOCK, Stamps, month_number, numeric_dates, parse_dates
 
 _PARTS = {
     "month": r"month|mon|mo|mm?|period|monat|mes|mois",
@@ -25,17 +25,8 @@ _PARTS = {
 }
 
 
-@dataclass(frozen=True, eq=False)
-class Timing:
-    """The time of each row, the columns that gave it, and what was assumed."""
-
-    index: pd.Index
-    columns: list[int]
-    note: str = ""
-
-
 def find_timing(
-    grid: Grid, kinds: list[str], chosen: int | None, order: str | None
+    grid: CellGrid, kinds: list[str], chosen: int | None, order: str | None
 ) -> Timing | None:
     """Written dates come first, then numbers in a column named as time, then any run of years."""
     titles = zip(grid.names, *grid.headings[-3:], strict=True)
@@ -56,7 +47,7 @@ def find_timing(
         values = parse_numbers(grid.cells[:, j], mark)
         if np.isnan(values).any():
             if named[j] and _is_time_alone(grid.names[j]):
-                return _checked(grid, Stamps(pd.Index(values)), [j], grid.cells[:, j])
+                return _checked(grid, Timing(pd.Index(values)), [j], grid.cells[:, j])
             continue
         if found := _numeric(grid, j, values, named[j], j == chosen, order):
             return found
@@ -64,7 +55,7 @@ def find_timing(
         counts = (j == 0 and (steps == 1).all()) or (_is_time_alone(grid.names[j]) and steps.all())
         if not counter and (j == chosen or (counts and _one_way(values))):
             whole = (values == np.rint(values)).all() and np.abs(values).max() < 2**53
-            counter = Timing(pd.Index(values.astype(np.int64) if whole else values), [j])
+            counter = Timing(pd.Index(values.astype(np.int64) if whole else values), columns=[j])
     return counter
 
 
@@ -77,7 +68,7 @@ def _one_way(values: np.ndarray) -> bool:
     return bool(steps.any() and ((steps >= 0).all() or (steps <= 0).all()))
 
 
-def _written(grid: Grid, j: int, order: str | None) -> Timing:
+def _written(grid: CellGrid, j: int, order: str | None) -> Timing:
     """A column of dates, with the column of times of day if there is one."""
     cells = grid.cells[:, j]
     clocks = [k for k, cell in enumerate(grid.cells[0]) if CLOCK.match(cell)][:1]
@@ -89,7 +80,7 @@ def _written(grid: Grid, j: int, order: str | None) -> Timing:
 
 
 def _numeric(
-    grid: Grid, j: int, values: np.ndarray, named: bool, chosen: bool, order: str | None
+    grid: CellGrid, j: int, values: np.ndarray, named: bool, chosen: bool, order: str | None
 ) -> Timing | None:
     alone = chosen or _is_time_alone(grid.names[j])
     cells = grid.cells[:, j]
@@ -114,7 +105,7 @@ def _numeric(
     return _checked(grid, found, [j], cells)
 
 
-def _split(grid: Grid, year: int, years: pd.Index) -> Timing | None:
+def _split(grid: CellGrid, year: int, years: pd.Index) -> Timing | None:
     """Dates spread over columns for the year, the month or quarter, the day and the hour."""
     parts = _parts(grid, year)
     if not parts and grid.names[year] == f"column {year}":
@@ -138,7 +129,7 @@ def _split(grid: Grid, year: int, years: pd.Index) -> Timing | None:
     return _checked(grid, parse_dates(cells), used, cells)
 
 
-def _parts(grid: Grid, besides: int) -> dict[str, int]:
+def _parts(grid: CellGrid, besides: int) -> dict[str, int]:
     """The columns that are named as a part of a date or of a time of day."""
     return {
         part: j
@@ -148,12 +139,12 @@ def _parts(grid: Grid, besides: int) -> dict[str, int]:
     }
 
 
-def _whole(grid: Grid, j: int) -> np.ndarray:
+def _whole(grid: CellGrid, j: int) -> np.ndarray:
     return np.array([cell.removesuffix(".0") for cell in grid.cells[:, j].tolist()], TEXT)
 
 
 def _with_clock(
-    grid: Grid, days: np.ndarray, parts: dict[str, int]
+    grid: CellGrid, days: np.ndarray, parts: dict[str, int]
 ) -> tuple[np.ndarray, list[int]]:
     """The days with their hours, minutes and seconds, and the columns that held those."""
     if "hour" not in parts:
@@ -171,8 +162,8 @@ def _within(cell: str, most: int) -> bool:
     )
 
 
-def _checked(grid: Grid, stamps: Stamps, columns: list[int], cells: np.ndarray) -> Timing:
-    unread = stamps.index.isna()
+def _checked(grid: CellGrid, dates: Timing, columns: list[int], cells: np.ndarray) -> Timing:
+    unread = dates.index.isna()
     if unread.any():
         i = int(np.argmax(unread))
         like = "" if unread.all() else f" like {cells[np.argmin(unread)][:60]!r}"
@@ -181,4 +172,4 @@ def _checked(grid: Grid, stamps: Stamps, columns: list[int], cells: np.ndarray) 
             f"{grid.names[columns[0]]!r} is not a date{like}. Correct it, or set the date column "
             "to 'none' to take the rows in the file's order."
         )
-    return Timing(stamps.index, columns, stamps.note)
+    return replace(dates, columns=columns)

@@ -22,7 +22,35 @@ SCALES = {
 class Transform(Value):
     """First the `scale`, then the differences, then the removal of a straight line.
 
-    `period` is the length of the season, which otherwise follows from the dates.
+    Call it on a pandas Series for the transformed Series, or give it to `analyze`. Each value
+    keeps the date on which it becomes known.
+
+    Parameters
+    ----------
+    scale : {"level", "log", "returns", "log-returns"}
+        yₜ, log yₜ, yₜ / yₜ₋₁ − 1, or log yₜ − log yₜ₋₁.
+    differences : int
+        How often to take yₜ − yₜ₋₁, up to 3.
+    seasonal_differences : int
+        How often to take yₜ − yₜ₋ₛ, up to 2.
+    period : int, optional
+        The season's length s, which otherwise follows from the dates.
+    detrend : bool
+        Whether to remove the least-squares line.
+
+    Raises
+    ------
+    InputError
+        When called: if logs or returns meet a value that is not positive, the series is too
+        short, or seasonal differences have no period.
+
+    Examples
+    --------
+    >>> growth = sb.Transform(scale="log", differences=1)
+    >>> growth.words()
+    'first differences of the logs'
+    >>> growth(sb.example("gdp")).round(4).tolist()[:2]
+    [0.0249, -0.0012]
     """
 
     scale: Choice[str] = Choice("transform", "level", SCALES)

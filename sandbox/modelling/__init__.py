@@ -1,6 +1,7 @@
 """Box and Jenkins' cycle: select, fit, check, forecast and evaluate."""
 
 from sandbox.modelling.arima import Fit, fit
+from sandbox.modelling.checks import ResidualCheck
 from sandbox.modelling.estimators import (
     ForecastErrors,
     LeastSquaresAR,
@@ -8,12 +9,15 @@ from sandbox.modelling.estimators import (
     OnResiduals,
     SelectedOrder,
 )
+from sandbox.modelling.evaluation import Evaluation
+from sandbox.modelling.fitted import Fitted
 from sandbox.modelling.forecasts import Forecast
 from sandbox.modelling.identification import suggest_order
 from sandbox.modelling.least_squares import fit_ar, fit_trend
 from sandbox.modelling.selection import Selection, select
 
 __all__ = [
-    "Fit", "Forecast", "ForecastErrors", "LeastSquaresAR", "MaximumLikelihood", "OnResiduals",
-    "SelectedOrder", "Selection", "fit", "fit_ar", "fit_trend", "select", "suggest_order",
+    "Evaluation", "Fit", "Fitted", "Forecast", "ForecastErrors", "LeastSquaresAR",
+    "MaximumLikelihood", "OnResiduals", "ResidualCheck", "SelectedOrder", "Selection", "fit",
+    "fit_ar", "fit_trend", "select", "suggest_order",
 ]  # fmt: skip

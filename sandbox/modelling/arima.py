@@ -1,29 +1,77 @@
 """Seasonal and plain ARIMA by exact Gaussian likelihood."""
 
+from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from sandbox.core.arrays import Floats, as_floats, as_paths
+from sandbox.core.arrays import Bools, Floats, as_floats
 from sandbox.core.errors import InputError
-from sandbox.core.outcomes import failures_from
-from sandbox.core.text import fixed
 from sandbox.diagnostics.loops.sums import NO_VARIANCE, ROUNDING
-from sandbox.modelling.fitted import Fitted
+from sandbox.modelling.fitted import ConstantVariance, PerPath, on_demand
 from sandbox.modelling.loops import estimates, fitting
 from sandbox.modelling.orders import Model
 from sandbox.processes import Process
+
+if TYPE_CHECKING:
+    from statsmodels.tsa.arima.model import ARIMAResults
 
 ON_BOUNDARY = 1 - 1e-6
 MOST_WORK = 2e8  # length × longest lag of one series: some minutes
 
 
-def fit(y: Any, order: Any = (1, 0, 0), *, seasonal: Any = None, trend: str | None = None) -> "Fit":
-    """Fit ARIMA `order` (p, d, q) × `seasonal` (P, D, Q, s) to a series, or to each row of a batch.
+def fit(
+    y: ArrayLike,
+    order: Sequence[int] = (1, 0, 0),
+    *,
+    seasonal: Sequence[int] | None = None,
+    trend: str | None = None,
+) -> "Fit":
+    """Fit a plain or seasonal ARIMA model by exact Gaussian likelihood.
 
-    `trend` is "n", "c" or "ct". "c" is a mean, or after differencing a drift; it is the default
-    only without differencing. "ct" is a linear trend with ARMA errors.
+        φ(B) Φ(Bˢ) (wₜ − μₜ) = θ(B) Θ(Bˢ) εₜ,    wₜ = (1 − B)ᵈ (1 − Bˢ)ᴰ yₜ
+
+    with φ(B) = 1 − φ₁B − ... and θ(B) = 1 + θ₁B + ...
+
+    Parameters
+    ----------
+    y : array_like
+        A series of shape (n,), or a batch of shape (paths, n). A Series' dates go on to forecasts.
+    order : (p, d, q)
+        The AR order, the number of differences, and the MA order.
+    seasonal : (P, D, Q, s), optional
+        The same at lag s.
+    trend : {"n", "c", "ct"}, optional
+        μₜ is zero, a constant (the mean, or after differencing the drift), or a straight line.
+        The default is "c" without differencing, and "n" with it.
+
+    Returns
+    -------
+    Fit
+        A search that did not converge says so in `status`. In a batch, each path fails alone.
+
+    Raises
+    ------
+    InputError
+        If the orders are not valid, or the series is too short, has missing values, has no
+        variance, or is fitted perfectly.
+
+    References
+    ----------
+    Box and Jenkins (1970), Time Series Analysis: Forecasting and Control.
+    Morf, Sidhu and Kailath (1974), IEEE Transactions on Automatic Control 19, 315-323.
+
+    Examples
+    --------
+    >>> model = sb.fit(sb.example("nile"), order=(1, 0, 1))
+    >>> round(model.coefficients["phi1"], 2), round(model.aic, 1)
+    (0.86, 1282.1)
+    >>> [round(end, 2) for end in model.intervals(0.95)["phi1"]]
+    [0.65, 1.07]
+    >>> model.forecast(3).mean.round().tolist()
+    [800.0, 817.0, 831.0]
     """
     found = Fit(y, Model.of(order, seasonal, trend))
     if found.single and found.codes[0] and found.codes[0] < fitting.NOT_CONVERGED:
@@ -31,17 +79,45 @@ def fit(y: Any, order: Any = (1, 0, 0), *, seasonal: Any = None, trend: str | No
     return found
 
 
-class Fit(Fitted):
-    """The likelihood is that of the differenced series, so criteria compare only at equal d and D.
+class Fit(ConstantVariance):
+    """An ARIMA model from `fit`. Its attributes are numbers, or for a batch have an entry a path.
 
-    In a batch, a fit that fails has NaN, and is listed in `failures`.
+    The likelihood is that of the differenced series, so criteria compare only at equal d and D.
+
+    Attributes
+    ----------
+    coefficients, standard_errors : dict
+        phi1, theta1, seasonal_phi1, ..., and mean, drift, or intercept and slope.
+    sigma : float or ndarray
+        The shocks' standard deviation, with divisor `nobs`.
+    loglik, aic, aicc, bic : float or ndarray
+        The log-likelihood, and the criteria.
+    nobs : int
+        The length of the differenced series, n − d − sD.
+    residuals : ndarray
+        `nobs` one-step errors, each scaled to variance σ².
+    converged, status, failures : bool or ndarray, str, dict
+        Whether the fit succeeded, and why not. A batch has NaN for a path that failed.
+    largest_ma_root : float or ndarray
+        The largest modulus of an inverse root of θ or Θ.
+    on_boundary : bool or ndarray
+        Whether an MA root is on the unit circle: valid, and a sign of over-differencing.
+    model : Model
+        Its `order`, `seasonal` and `trend`.
+    process : Process
+        The process with these estimates.
     """
 
-    def __init__(self, y: Any, model: Model) -> None:
-        self.paths, self.single = as_paths(y)
-        self.given, self.model = y, model
-        self.name, self.arma_count = str(model), model.arma_count
-        self.period = model.seasonal[3] or 1
+    reasons = fitting.REASONS
+    sigma: PerPath = on_demand(lambda f: f.per_path(np.sqrt(f._at.found.sigma2) * f._scale[:, 0]))
+    residuals: Floats = on_demand(lambda fit: fit.per_path(fit._at.residuals * fit._scale))
+    largest_ma_root: PerPath = on_demand(lambda fit: fit.per_path(fit._ma_roots))
+    on_boundary: bool | Bools = on_demand(lambda fit: fit.largest_ma_root > ON_BOUNDARY)
+
+    def __init__(self, y: ArrayLike, model: Model) -> None:
+        super().__init__(y, model)
+        self.model, self.name, self.season = model, str(model), model.seasonal[3] or 1
+        self.model_df, self.parameter_count = model.arma_count, model.parameter_count
         model.check_length(n := self.paths.shape[1])
         if n * model.reach > MOST_WORK:
             raise InputError(f"{model} can take {MOST_WORK // model.reach:,.0f} values, not {n:,}.")
@@ -57,98 +133,35 @@ class Fit(Fitted):
                 self.codes[flat] = NO_VARIANCE
         if not self.single:
             self._standard[self.codes != 0] = self._points[self.codes != 0] = np.nan
-        self._found = estimates.estimates_at(self._standard, self._points, model.shape)
+        self._at = estimates.estimates_at(self._standard, self._points, model.shape)
 
-    def _per_path(self, values: Floats) -> Any:
-        if self.single:
-            return self.shaped(values)
-        return np.where((self.codes != 0).reshape(-1, *[1] * (values.ndim - 1)), np.nan, values)
-
-    # Status.
-
-    @property
-    def converged(self) -> Any:
-        return self.shaped(self.codes == 0)
-
-    @property
-    def failures(self) -> dict[str, Any]:
-        return failures_from(self.codes, fitting.REASONS)
-
-    @property
-    def status(self) -> str:
-        self.one_series("status")
-        return fitting.REASONS.get(self.codes[0], "converged")
-
-    @property
-    def largest_ma_root(self) -> Any:
-        """The largest modulus of an inverse root of θ or Θ."""
-        return self._per_path(self._ma_roots)
-
-    @property
-    def on_boundary(self) -> Any:
-        """Whether an MA root is on the unit circle: valid, and a sign of over-differencing."""
-        return self.largest_ma_root > ON_BOUNDARY
-
-    # Estimates.
-
-    def _named(self, arma: Floats, constant: Floats, slope: Floats) -> dict[str, Any]:
-        values = [*arma.T, constant, slope]
-        return {k: self._per_path(v) for k, v in zip(self.model.names, values, strict=False)}
-
-    @cached_property
-    def coefficients(self) -> dict[str, Any]:
-        scale, n = self._scale[:, 0], self.nobs
-        slope = self._found.slope * scale / n
-        constant = self._origin[:, 0] + self._found.mean * scale - slope * (n + 1) / 2
-        return self._named(self._found.arma, constant, slope)
-
-    @cached_property
-    def standard_errors(self) -> dict[str, Any]:
-        arma = estimates.standard_errors(self._standard, self._points, self.model.shape)
-        n, found = self.nobs, self._found
-        slope = found.slope_scale / n**2
-        # By symmetry in time, the slope is uncorrelated with the level at mid-sample.
-        constant = found.mean_scale + slope * ((n + 1) / 2) ** 2
-        return self._named(arma, np.sqrt(constant) * self._sigma, np.sqrt(slope) * self._sigma)
-
-    @property
-    def _sigma(self) -> Floats:
-        return np.sqrt(self._found.sigma2) * self._scale[:, 0]
-
-    @property
-    def sigma(self) -> Any:
-        return self._per_path(self._sigma)
-
-    @cached_property
-    def loglik(self) -> Any:
+    @on_demand
+    def loglik(self) -> PerPath:
         with np.errstate(all="ignore"):
-            return self._per_path(self._found.loglik - self.nobs * np.log(self._scale[:, 0]))
+            return self.per_path(self._at.loglik - self.nobs * np.log(self._scale[:, 0]))
 
-    @property
-    def aic(self) -> Any:
-        return 2 * self.model.parameter_count - 2 * self.loglik
+    def _by_name(self, arma: Floats, constant: Floats, slope: Floats) -> dict[str, PerPath]:
+        return self.named(**dict(zip(self.model.names, [*arma.T, constant, slope], strict=False)))
 
-    @property
-    def aicc(self) -> Any:
-        k = self.model.parameter_count
-        return self.aic + 2 * k * (k + 1) / (self.nobs - k - 1)
+    @on_demand
+    def coefficients(self) -> dict[str, PerPath]:
+        scale, n = self._scale[:, 0], self.nobs
+        slope = self._at.found.slope * scale / n
+        constant = self._origin[:, 0] + self._at.found.mean * scale - slope * (n + 1) / 2
+        return self._by_name(self._at.arma, constant, slope)
 
-    @property
-    def bic(self) -> Any:
-        return float(np.log(self.nobs)) * self.model.parameter_count - 2 * self.loglik
-
-    @property
-    def residuals(self) -> Floats:
-        """One-step errors, each scaled to variance σ². The first d + sD values yield none."""
-        return self._per_path(self._found.residuals * self._scale)
+    @on_demand
+    def standard_errors(self) -> dict[str, PerPath]:
+        arma = estimates.standard_errors(self._standard, self._points, self.model.shape)
+        slope = self._at.found.slope_scale / self.nobs**2
+        # By symmetry in time, the slope is uncorrelated with the level at mid-sample.
+        constant = self._at.found.mean_scale + slope * ((self.nobs + 1) / 2) ** 2
+        return self._by_name(arma, np.sqrt(constant) * self.sigma, np.sqrt(slope) * self.sigma)
 
     @cached_property
     def process(self) -> Process:
         self.one_series("process")
         return self.model.process(self.coefficients, self.sigma)
-
-    def refitted(self, y: Any) -> "Fit":
-        return Fit(y, self.model)
 
     def predict(self, horizon: int) -> tuple[Floats, Floats]:
         if self.single and not self.converged:
@@ -170,12 +183,10 @@ class Fit(Fitted):
         return means, np.where(failed, np.nan, errors) * self._scale
 
     def remarks(self) -> list[str]:
-        criteria = {"Log-likelihood": self.loglik, "AIC": self.aic, "AICc": self.aicc}
-        criteria["BIC"] = self.bic
         lines = [
             f"Exact likelihood of {self.nobs:,} observations: "
             + ("converged." if self.converged else f"FAILED, as {self.status}."),
-            ", ".join(f"{name} {fixed(value, 2)}" for name, value in criteria.items()),
+            *super().remarks(),
         ]
         if self.on_boundary:
             lines.append(
@@ -184,13 +195,13 @@ class Fit(Fitted):
             )
         return lines
 
-    def to_statsmodels(self) -> Any:
+    def to_statsmodels(self) -> "ARIMAResults":
         """The results of statsmodels' ARIMA at these estimates, for its own tools."""
         from statsmodels.tsa.arima.model import ARIMA
 
         self.one_series("to_statsmodels")
         model, found = self.model, list(self.coefficients.values())
-        arma, terms = found[: self.arma_count], found[self.arma_count :]
+        arma, terms = found[: model.arma_count], found[model.arma_count :]
         # It puts the trend in the levels, where a drift is a power of t.
         degree = len(model.difference_lags)
         size = model.differenced(np.arange(len(model.unit), dtype=float) ** degree)[0]
@@ -206,7 +217,7 @@ class Fit(Fitted):
         theirs.loglikelihood_burn = 0
         return theirs.smooth([*np.divide(terms, size), *arma, self.sigma**2])
 
-    def _for_statsmodels(self) -> Any:
+    def _for_statsmodels(self) -> ArrayLike:
         """It forecasts only from dates without gaps, so any others are left out."""
         import pandas as pd
 

@@ -1,7 +1,7 @@
 """Whether a model's residuals look like Gaussian white noise."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
@@ -13,7 +13,6 @@ from sandbox.core.text import p_equals, percent
 from sandbox.diagnostics import JarqueBera, LjungBox, McLeodLi, TestResult, correlogram
 from sandbox.diagnostics.charts import histogram, pvalues_by_lag, qq_plot
 from sandbox.diagnostics.test import FEWEST_VALUES
-from sandbox.modelling.fitted import Fitted
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -21,9 +20,19 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ResidualCheck(Report):
-    """`ljung_box` gives the verdict, at one number of lags chosen before looking.
+    """Whether a model's residuals look like Gaussian white noise.
 
-    Where the squares are autocorrelated it is the robust form, which keeps its size.
+    Attributes
+    ----------
+    standardised, x : ndarray
+        The residuals over their standard deviations, and their dates or times.
+    ljung_box : TestResult
+        The verdict on autocorrelation, at one number of lags chosen before looking.
+    test : LjungBox
+        What gave it. Where the squares are autocorrelated it is the robust form, which keeps
+        its size.
+    mcleod_li, jarque_bera : TestResult
+        Whether volatility clusters, and whether the residuals are normal.
     """
 
     standardised: Floats
@@ -34,26 +43,23 @@ class ResidualCheck(Report):
     jarque_bera: TestResult
 
     @classmethod
-    def of(cls, fitted: Fitted, lags: int | None) -> "ResidualCheck":
-        z, used = fitted.residuals / fitted.sigma, fitted.arma_count
+    def of(cls, z: Floats, x: np.ndarray, lags: int | None, used: int, season: int) -> Self:
+        """Of standardised residuals that end where x does, with `used` degrees of freedom lost."""
         if len(z) < FEWEST_VALUES:
             raise InputError(f"A check needs at least {FEWEST_VALUES} residuals, not {len(z)}.")
         if lags is None:
-            usual = max(10, 2 * fitted.period)
+            usual = max(10, 2 * season)
             lags = min(max(min(usual, len(z) // 5), used + 3), len(z) - 1)
         squares = McLeodLi(lags=lags)(z)
         test = LjungBox(lags=lags, model_df=used, robust=bool(squares.rejects(0.01)))
-        x = np.arange(1, fitted.paths.shape[1] + 1)
-        if fitted.index is not None:
-            from sandbox.data.dates import axis_values
-
-            x = axis_values(fitted.index)
         return cls(z, x[-len(z) :], test, test(z), squares, JarqueBera()(z))
 
     def share_beyond(self, sigmas: float) -> float:
+        """The share of residuals further from zero than so many standard deviations."""
         return float((abs(self.standardised) > sigmas).mean())
 
     def block(self) -> Text:
+        """The verdict, in a few sentences."""
         left = self.ljung_box.rejects()
         sentences = [
             f"{self.test.name} over {self.ljung_box.lags} lags, with "
@@ -69,6 +75,7 @@ class ResidualCheck(Report):
         return Text(" ".join(sentences), heading, "warning" if left else "good")
 
     def charts(self) -> list[Chart]:
+        """The residuals, their histogram, Q-Q plot and ACF, and Ljung-Box's p-value by lag."""
         z = self.standardised
         limits = [Rule(y=y, label="±2σ and ±3σ" * (y == 2)) for y in (-3, -2, 2, 3)]
         series = Chart(
@@ -84,6 +91,7 @@ class ResidualCheck(Report):
         return [series, histogram(z), qq_plot(z), acf, pvalues_by_lag(z, self.test)]
 
     def plot(self) -> "Figure":
+        """The `charts` as one figure."""
         return figure(self.charts())
 
     def as_text(self) -> str:

@@ -1,6 +1,7 @@
 """Fitting, selecting and forecasting as things that a study can repeat."""
 
 import itertools
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,18 +17,18 @@ from sandbox.diagnostics.test import Computed
 from sandbox.diagnostics.truth import Truth
 from sandbox.modelling.arima import Fit
 from sandbox.modelling.fitted import HORIZON
+from sandbox.modelling.forecasts import normal_interval
 from sandbox.modelling.least_squares import AR_ORDER, CONSTANT, Autoregression, check_ar_length
 from sandbox.modelling.loops import fitting
 from sandbox.modelling.orders import ORDER, SEASONAL, TREND, Model, Orders
 from sandbox.modelling.selection import CRITERION, NEARLY_UNIT
 from sandbox.processes import Process, WhiteNoise
-from sandbox.processes.ensemble import Z_95
 
 
-def _with_intervals(values: dict[str, Floats], errors: dict[str, Floats]) -> dict[str, Floats]:
+def _with_intervals(values: Mapping[str, Floats], ends: Mapping[str, tuple]) -> dict[str, Floats]:
     found = dict(values)
-    for name, se in errors.items():
-        found[f"{name}.lower"], found[f"{name}.upper"] = values[name] + Z_95 * np.array([-se, se])
+    for name, (lower, upper) in ends.items():
+        found[f"{name}.lower"], found[f"{name}.upper"] = lower, upper
     return found
 
 
@@ -46,7 +47,34 @@ class _OfModel:
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class LeastSquaresAR(Estimator):
-    """The quantities phi1, phi2, ... from `fit_ar`, with their usual 95% intervals."""
+    """The least-squares estimates of `fit_ar`, as something that a study repeats.
+
+    Its quantities are phi1, phi2, ..., each with the 95% interval φ̂ ± 1.96 se. For an AR(1) with a
+    constant, the bias is about −(1 + 3φ) / n.
+
+    Parameters
+    ----------
+    p : int
+        The number of lags.
+    trend : {"c", "n"}
+        With a constant, or without.
+
+    Raises
+    ------
+    InputError
+        If an option is not valid, or a study's n is below 2p + 3.
+
+    References
+    ----------
+    Kendall (1954), Biometrika 41, 403-404.
+
+    Examples
+    --------
+    >>> study = sb.Study([sb.AR(phi=0.6)], estimators=[sb.LeastSquaresAR()], n=100)
+    >>> found = study.run(progress=False).estimates().set_index("quantity")
+    >>> round(float(found.bias["phi1"]), 2)
+    -0.03
+    """
 
     p: Integer = AR_ORDER
     trend: Choice[str] = CONSTANT
@@ -60,9 +88,10 @@ class LeastSquaresAR(Estimator):
 
     def estimate(self, paths: Floats, process: Any) -> Outcome:
         found = Autoregression(paths, self.p, self.trend)
-        errors = found.standard_errors
-        phi = dict(zip(errors, found.phi.T, strict=True))
-        return Outcome(_with_intervals(phi, errors), found.failures)
+        phi = dict(zip(found.standard_errors, found.phi.T, strict=True))
+        # `found.intervals` would ask for the constant too, which takes as long as the fit.
+        ends = {name: normal_interval(phi[name], se) for name, se in found.standard_errors.items()}
+        return Outcome(_with_intervals(phi, ends), found.failures)
 
     def targets(self, process: Any, n: int) -> dict[str, float]:
         if not isinstance(process, Process) or not process.linear_parts:
@@ -78,9 +107,32 @@ class LeastSquaresAR(Estimator):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class MaximumLikelihood(_OfModel, Estimator):
-    """The coefficients and sigma from `fit`, with 95% intervals.
+    """The exact maximum-likelihood estimates of `fit`, as something that a study repeats.
 
-    With MA terms, the mean of "on_boundary" is the share of estimates with a unit MA root.
+    Its quantities are the coefficients, each with the 95% interval of `Fit.intervals`, and sigma.
+    With MA terms, the mean of on_boundary is the share of estimates with a unit MA root.
+
+    Parameters
+    ----------
+    order : (p, d, q)
+        The model's orders, as for `fit`.
+    seasonal : (P, D, Q, s)
+        Its seasonal orders and period.
+    trend : {"n", "c", "ct"}, optional
+        Its constant or trend. The default is "c" without differencing, and "n" with it.
+
+    Raises
+    ------
+    InputError
+        If the orders are not valid, or a study's n is too small for them.
+
+    Examples
+    --------
+    >>> estimator = sb.MaximumLikelihood(order=(0, 0, 1))
+    >>> study = sb.Study([sb.MA(theta=0.5)], estimators=[estimator], n=200, replications=500)
+    >>> found = study.run(progress=False).estimates().set_index("quantity")
+    >>> round(float(found["mean"]["theta1"]), 1)
+    0.5
     """
 
     order: Orders = ORDER
@@ -96,7 +148,7 @@ class MaximumLikelihood(_OfModel, Estimator):
 
     def estimate(self, paths: Floats, process: Any) -> Outcome:
         found = Fit(paths, self.model)
-        values = _with_intervals(found.coefficients, found.standard_errors) | {"sigma": found.sigma}
+        values = _with_intervals(found.coefficients, found.intervals()) | {"sigma": found.sigma}
         if self.order[2] + self.seasonal[2]:
             values["on_boundary"] = np.where(found.converged, found.on_boundary, np.nan)
         return Outcome(values, found.failures)
@@ -107,9 +159,33 @@ class MaximumLikelihood(_OfModel, Estimator):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class ForecastErrors(_OfModel, Estimator):
-    """Fits all but the last `horizon` values. Gives forecast less outcome as step1, step2, ...
+    """The errors of `fit`'s forecasts, as something that a study repeats.
 
-    So the coverage in a study is the real coverage of the 95% forecast intervals.
+    It fits all but the last `horizon` values. Its quantities step1, step2, ... are the forecast
+    less the outcome, so a study's coverage is the real coverage of the 95% forecast intervals.
+
+    Parameters
+    ----------
+    order : (p, d, q)
+        The model's orders, as for `fit`.
+    seasonal : (P, D, Q, s)
+        Its seasonal orders and period.
+    trend : {"n", "c", "ct"}, optional
+        Its constant or trend. The default is "c" without differencing, and "n" with it.
+    horizon : int
+        How many values are held out.
+
+    Raises
+    ------
+    InputError
+        If the orders are not valid, or a study's n leaves too few values to fit.
+
+    Examples
+    --------
+    >>> study = sb.Study([sb.AR(phi=0.9)], estimators=[sb.ForecastErrors(horizon=12)], n=42)
+    >>> found = study.run(progress=False).estimates().set_index("quantity")
+    >>> round(float(found.coverage["step12"]), 1)
+    0.8
     """
 
     order: Orders = ORDER
@@ -130,9 +206,8 @@ class ForecastErrors(_OfModel, Estimator):
         means, errors = found.predict(self.horizon)
         names = self.targets(process, 0)
         misses = dict(zip(names, (means - paths[:, -self.horizon :]).T, strict=True))
-        return Outcome(
-            _with_intervals(misses, dict(zip(names, errors.T, strict=True))), found.failures
-        )
+        ends = dict(zip(names, map(normal_interval, misses.values(), errors.T), strict=True))
+        return Outcome(_with_intervals(misses, ends), found.failures)
 
     def targets(self, process: Any, n: int) -> dict[str, float]:
         return {f"step{step}": 0.0 for step in range(1, self.horizon + 1)}
@@ -140,9 +215,33 @@ class ForecastErrors(_OfModel, Estimator):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class SelectedOrder(Estimator):
-    """The p and q that each criterion picks from a full grid, passing over fits as `select` does.
+    """The p and q that each criterion picks from a full grid, as something that a study repeats.
 
-    The quantities are aic_p, aic_q and aic_found, whose mean is how often the true order is found.
+    Fits are passed over as in `select`. The quantities are aic_p, aic_q and aic_found, whose mean
+    is how often the true order is found, and so for each criterion.
+
+    Parameters
+    ----------
+    criteria : sequence of {"aic", "aicc", "bic"}
+        Those to compare.
+    max_p, max_q : int
+        The largest AR and MA orders tried.
+    d : int
+        The number of differences, which is not chosen.
+    trend : {"n", "c", "ct"}, optional
+        The constant or trend of every model, as for `fit`.
+
+    Raises
+    ------
+    InputError
+        If an option is not valid, or a study's n is too small for the largest model.
+
+    Examples
+    --------
+    >>> study = sb.Study([sb.AR(phi=0.6)], estimators=[sb.SelectedOrder()], n=200, replications=500)
+    >>> found = study.run(progress=False).estimates().set_index("quantity")["mean"]
+    >>> round(float(found["aic_found"]), 1), round(float(found["bic_found"]), 1)
+    (0.8, 1.0)
     """
 
     criteria: Choices[str] = Choices("criteria", ("aic", "bic"), CRITERION.options)
@@ -189,9 +288,43 @@ class SelectedOrder(Estimator):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class OnResiduals(_OfModel, Test):
-    """A test of the residuals of a fitted model. Its null is that the model is right.
+    """A test of the residuals of a fitted ARIMA model. Its null is that the model is right.
 
-    With `adjust`, Ljung-Box and Box-Pierce lose p + q + P + Q degrees of freedom.
+    Call it on a series or a batch for a result, or give it to a study, as any other test.
+
+    Parameters
+    ----------
+    test : Test
+        What is applied to the residuals.
+    order : (p, d, q)
+        The model's orders, as for `fit`.
+    seasonal : (P, D, Q, s)
+        Its seasonal orders and period.
+    trend : {"n", "c", "ct"}, optional
+        Its constant or trend. The default is "c" without differencing, and "n" with it.
+    adjust : bool
+        Whether Ljung-Box and Box-Pierce lose p + q + P + Q degrees of freedom.
+    null : str
+        "simulated" repeats the fit and the test on the model with every coefficient zero.
+        Otherwise p-values come from `test`'s own null distribution.
+    null_replications : int
+        How many paths a simulated null has.
+
+    Raises
+    ------
+    InputError
+        If the lags leave no degrees of freedom, or `test` has a simulated null of its own.
+
+    References
+    ----------
+    Box and Pierce (1970), Journal of the American Statistical Association 65, 1509-1526.
+    Ljung and Box (1978), Biometrika 65, 297-303.
+
+    Examples
+    --------
+    >>> sunspots = sb.example("sunspots")
+    >>> bool(sb.OnResiduals(test=sb.LjungBox(lags=10), order=(1, 0, 0))(sunspots).rejects())
+    True
     """
 
     quick = False

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy.special import ndtri
@@ -16,20 +16,51 @@ from sandbox.core.text import level, number
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-    from pandas import DataFrame
+    from pandas import DataFrame, Index
 
 COVERAGE = Number("coverage", 0.95, above=0, below=1)
 LARGEST_LOG = 700  # e⁷¹⁰ is past the largest double
 
 
+def normal_interval(centre: Floats, se: Floats, coverage: float = 0.95) -> tuple[Floats, Floats]:
+    """centre ± z se, for coefficients and forecasts alike."""
+    margin = ndtri(0.5 + COVERAGE.check(coverage) / 2) * se
+    return centre - margin, centre + margin
+
+
+def time_axis(index: "Index | None", n: int) -> np.ndarray:
+    """The x of a series' chart: its dates, or else t = 1, ..., n."""
+    if index is None:
+        return np.arange(1, n + 1)
+    from sandbox.data.dates import axis_values
+
+    return axis_values(index)
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Forecast(Report):
-    """Normal forecasts, or with `of_logs` their exponentials. Coefficients are taken as known."""
+    """Normal forecasts, or with `of_logs` their exponentials. Coefficients are taken as known.
+
+    Arrays have an entry a step, and for a batch a row a path.
+
+    Attributes
+    ----------
+    mean, median, se : ndarray
+        Of each future value. The mean and median differ only after `exp`.
+    dates : pandas.Index or ndarray
+        Those that follow the series' own, or else t = n + 1, n + 2, ...
+    centre, spread : ndarray
+        The mean and standard error on the scale that was fitted.
+    history, index : ndarray, pandas.Index or None
+        The series that was fitted, and its dates.
+    of_logs : bool
+        Whether the forecasts have been turned back from logs.
+    """
 
     centre: Floats
     spread: Floats
     history: Floats
-    index: Any = None
+    index: "Index | None" = None
     of_logs: bool = False
 
     def exp(self) -> "Forecast":
@@ -58,13 +89,12 @@ class Forecast(Report):
         return self.mean * np.sqrt(np.expm1(self.spread**2)) if self.of_logs else self.spread
 
     def interval(self, coverage: float = 0.95) -> tuple[Floats, Floats]:
-        """The lower and upper ends."""
-        margin = ndtri(0.5 + COVERAGE.check(coverage) / 2) * self.spread
-        return self._back(self.centre - margin), self._back(self.centre + margin)
+        """The lower and upper ends, between which each value falls with this probability."""
+        lower, upper = normal_interval(self.centre, self.spread, coverage)
+        return self._back(lower), self._back(upper)
 
     @cached_property
-    def dates(self) -> Any:
-        """Those that follow the series' own, or else t = n + 1, n + 2, ..."""
+    def dates(self) -> "Index | np.ndarray":
         n, horizon = self.history.shape[-1], self.centre.shape[-1]
         if self.index is None:
             return np.arange(n + 1, n + horizon + 1)
@@ -80,6 +110,7 @@ class Forecast(Report):
         return {**median, "mean": self.mean, "se": self.se, "lower": lower, "upper": upper}
 
     def table(self, coverage: float = 0.95) -> "DataFrame":
+        """A row a date, with the mean, standard error and interval."""
         import pandas as pd
 
         return pd.DataFrame(self._columns(coverage), self.dates)
@@ -102,11 +133,8 @@ class Forecast(Report):
         """The last `past` values and the fan, with what really followed if that is known."""
         columns, n = self._columns(0.95), len(self.history)
         past = min(past or max(6 * len(self.mean), 60), n)
-        before, after = np.arange(n - past + 1, n + 1), self.dates
-        if self.index is not None:
-            from sandbox.data.dates import axis_values
-
-            before, after = axis_values(self.index)[-past:], axis_values(after)
+        before = time_axis(self.index, n)[-past:]
+        after = self.dates if self.index is None else time_axis(self.dates, len(self.mean))
         seen, ahead = self._back(self.history[-past:]), np.append(before[-1:], after)
 
         def joined(values: Floats) -> Floats:
@@ -130,9 +158,9 @@ class Forecast(Report):
         return Chart("Forecast", marks, x, Axis(), description, wide=True)
 
     def plot(self, past: int | None = None) -> "Figure":
+        """The fan chart, after the last `past` values."""
         return self.chart(past).plot()
 
     def as_text(self) -> str:
-        return (
-            str(self.block()) if self.centre.ndim == 1 else f"Forecast of shape {self.mean.shape}"
-        )
+        single = self.centre.ndim == 1
+        return str(self.block()) if single else f"Forecast of shape {self.mean.shape}"

@@ -1,8 +1,9 @@
-"""Reading an order off the correlogram, as Box and Jenkins did."""
+"""Guessing an order from the correlogram, as Box and Jenkins did."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from sandbox.core.arrays import as_paths
 from sandbox.core.errors import InputError
@@ -22,8 +23,36 @@ def _cut_off(values: np.ndarray, band: np.ndarray) -> int:
     return int(np.flatnonzero(abs(values) > band).max())
 
 
-def suggest_order(y: Any) -> Suggestion:
-    """A first guess from where the sample ACF and PACF cut off. `select` does better."""
+def suggest_order(y: ArrayLike) -> Suggestion:
+    """A first guess from where the sample ACF and PACF cut off. `select` does better.
+
+    The series is differenced, at most twice, while its ACF hardly decays. Then a PACF that cuts
+    off after lag p suggests AR(p), an ACF that cuts off after lag q MA(q), and neither ARMA(1,1).
+
+    Parameters
+    ----------
+    y : array_like
+        One series.
+
+    Returns
+    -------
+    Suggestion
+        The `order` (p, d, q), and the `reason` in words.
+
+    Raises
+    ------
+    InputError
+        For a batch, fewer than 20 values, missing values, or a series without variance.
+
+    References
+    ----------
+    Box and Jenkins (1970), Time Series Analysis: Forecasting and Control, chapter 6.
+
+    Examples
+    --------
+    >>> sb.suggest_order(sb.AR(phi=0.6).simulate(500, seed=1))
+    Suggestion(order=(1, 0, 0), reason='The PACF cuts off after lag 1: try AR(1).')
+    """
     paths, single = as_paths(y)
     if not single or paths.shape[1] < 20:
         raise InputError("suggest_order takes one series of 20 values or more.")

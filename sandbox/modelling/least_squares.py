@@ -1,19 +1,18 @@
 """The two models that ordinary least squares fits: an autoregression, and a line plus noise."""
 
 from functools import cached_property
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from sandbox.core.arrays import Floats, as_paths
+from sandbox.core.arrays import Floats
 from sandbox.core.errors import InputError
-from sandbox.core.outcomes import failures_from
 from sandbox.core.parameters import Choice, Integer
 from sandbox.diagnostics.lags import MOST_LAGS
 from sandbox.diagnostics.lines import LineFit
 from sandbox.diagnostics.loops import sums
 from sandbox.diagnostics.loops.autoregression import autoregression
-from sandbox.modelling.fitted import Fitted, check_units
+from sandbox.modelling.fitted import ConstantVariance, PerPath, check_units, on_demand
 from sandbox.processes import AR, Process, Trend, WhiteNoise
 
 AR_ORDER = Integer("p", 1, low=1, high=MOST_LAGS // 2)
@@ -25,76 +24,142 @@ def check_ar_length(n: int, p: int) -> None:
         raise InputError(f"A least-squares AR({p}) needs at least {2 * p + 3} values, not {n}.")
 
 
-def fit_ar(y: Any, p: int = 1, *, trend: str = "c") -> "Autoregression":
-    """Regress yₜ on its last p values. The estimate need not be stationary."""
-    found = Autoregression(y, AR_ORDER.check(p), CONSTANT.check(trend))
-    if found.single and found.failures:
-        raise InputError(f"{found.name} cannot be fitted: {next(iter(found.failures))}.")
-    return found
+def fit_ar(y: ArrayLike, p: int = 1, *, trend: str = "c") -> "Autoregression":
+    """Fit an autoregression by least squares. The estimate need not be stationary.
+
+        yₜ = c + φ₁ yₜ₋₁ + ... + φₚ yₜ₋ₚ + εₜ,    t = p + 1, ..., n
+
+    Parameters
+    ----------
+    y : array_like
+        A series of shape (n,), or a batch of shape (paths, n).
+    p : int
+        The number of lags.
+    trend : {"c", "n"}
+        With the constant c, or without.
+
+    Returns
+    -------
+    Autoregression
+        With coefficients phi1, ... and constant, and standard errors for the φs. It checks,
+        forecasts and evaluates as `fit`'s result does. Its likelihood is conditional on the first
+        p values, so criteria do not compare across p.
+
+    Raises
+    ------
+    InputError
+        If there are fewer than 2p + 3 values, or a single series has missing values or is
+        degenerate.
+
+    Examples
+    --------
+    >>> model = sb.fit_ar(sb.example("sunspots"), p=2)
+    >>> {name: round(value, 2) for name, value in model.coefficients.items()}
+    {'phi1': 1.39, 'phi2': -0.69, 'constant': 14.91}
+    """
+    return Autoregression(y, AR_ORDER.check(p), CONSTANT.check(trend))
 
 
-def fit_trend(y: Any) -> "LinearTrend":
-    """yₜ = intercept + slope t + white noise. Its errors are wrong if the noise is correlated."""
+def fit_trend(y: ArrayLike) -> "LinearTrend":
+    """Fit a straight line by least squares.
+
+        yₜ = intercept + slope t + εₜ,    t = 1, ..., n
+
+    Its standard errors take εₜ for white noise. If it is not, use `fit` with trend="ct".
+
+    Parameters
+    ----------
+    y : array_like
+        A series of shape (n,), or a batch of shape (paths, n).
+
+    Returns
+    -------
+    LinearTrend
+        It checks, forecasts and evaluates as `fit`'s result does. Its `residuals` are the
+        detrended series.
+
+    Raises
+    ------
+    InputError
+        If there are fewer than 4 values, or a single series has missing values or lies on a line.
+
+    Examples
+    --------
+    >>> model = sb.fit_trend([1, 3, 2, 5, 4])
+    >>> {name: round(value, 2) for name, value in model.coefficients.items()}
+    {'intercept': 0.6, 'slope': 0.8}
+    """
     return LinearTrend(y)
 
 
-class Autoregression(Fitted):
-    def __init__(self, y: Any, p: int, trend: str) -> None:
-        self.paths, self.single = as_paths(y)
-        self.given, self.arma_count, self.trend = y, p, trend
-        self.name = f"AR({p}) by least squares"
-        check_ar_length(self.paths.shape[1], p)
+class _LeastSquares(ConstantVariance):
+    """σ² divides by the degrees of freedom, and the likelihood's variance by `nobs`."""
+
+    reasons = sums.REASONS
+
+    def _refuse_a_failure(self, subject: str) -> None:
         if self.single:
             check_units(self.paths)
-        self.phi, self.phi_errors, codes = autoregression(self.paths, p, int(trend == "c"))
-        self.failures = failures_from(codes, sums.REASONS)
+            if not self.converged:
+                raise InputError(f"{subject} cannot be fitted: {self.status}.")
+
+    @cached_property
+    def _squares(self) -> Floats:
+        return np.atleast_1d((self.residuals**2).sum(axis=-1))
+
+    @on_demand
+    def sigma(self) -> PerPath:
+        return self.per_path(np.sqrt(self._squares / (self.nobs - self.parameter_count + 1)))
+
+    @on_demand
+    def loglik(self) -> PerPath:
+        variance = self._squares / self.nobs
+        return self.per_path(-self.nobs * (np.log(2 * np.pi * variance) + 1) / 2)
+
+    def remarks(self) -> list[str]:
+        """None: printed criteria would invite comparison across fits of different values."""
+        return []
+
+
+class Autoregression(_LeastSquares):
+    """The result of `fit_ar`. `phi` has a row a path, even for one series."""
+
+    standard_errors: dict[str, PerPath] = on_demand(lambda fit: fit._by_lag(fit._errors))
+    residuals: Floats = on_demand(lambda fit: fit.per_path(fit._filtered[1]))
+
+    def __init__(self, y: ArrayLike, p: int, trend: str) -> None:
+        super().__init__(y, p, trend)
+        self.name, self.trend, self.model_df = f"AR({p}) by least squares", trend, p
+        self.nobs, self.parameter_count = self.paths.shape[1] - p, p + (trend == "c") + 1
+        check_ar_length(self.paths.shape[1], p)
+        self.phi, self._errors, self.codes = autoregression(self.paths, p, int(trend == "c"))
+        self._refuse_a_failure(self.name)
+
+    def _by_lag(self, values: Floats) -> dict[str, PerPath]:
+        return self.named(**{f"phi{lag}": column for lag, column in enumerate(values.T, 1)})
 
     @cached_property
     def _filtered(self) -> tuple[Floats, Floats]:
         """The constant and the residuals."""
-        p, n = self.arma_count, self.paths.shape[1]
+        p, n = self.model_df, self.paths.shape[1]
         left = self.paths[:, p:].copy()
         for lag in range(1, p + 1):
             left -= self.phi[:, [lag - 1]] * self.paths[:, p - lag : n - lag]
         constant = left.mean(axis=1) * (self.trend == "c")
         return constant, left - constant[:, None]
 
-    def _by_lag(self, values: Floats) -> dict[str, Any]:
-        return {f"phi{lag}": self.shaped(column) for lag, column in enumerate(values.T, 1)}
-
-    @property
-    def coefficients(self) -> dict[str, Any]:
-        constant = {"constant": self.shaped(self._filtered[0])} if self.trend == "c" else {}
+    @on_demand
+    def coefficients(self) -> dict[str, PerPath]:
+        constant = self.named(constant=self._filtered[0]) if self.trend == "c" else {}
         return self._by_lag(self.phi) | constant
-
-    @property
-    def standard_errors(self) -> dict[str, Any]:
-        return self._by_lag(self.phi_errors)
-
-    @property
-    def _sigma(self) -> Floats:
-        residuals = self._filtered[1]
-        freedom = residuals.shape[1] - self.arma_count - (self.trend == "c")
-        return np.sqrt((residuals**2).sum(axis=1) / freedom)
-
-    @property
-    def sigma(self) -> Any:
-        return self.shaped(self._sigma)
-
-    @property
-    def residuals(self) -> Floats:
-        return self.shaped(self._filtered[1])
 
     @property
     def process(self) -> AR:
         self.one_series("process")
         return AR(phi=self.phi[0], constant=self._filtered[0][0], sigma=self.sigma)
 
-    def refitted(self, y: Any) -> "Autoregression":
-        return Autoregression(y, self.arma_count, self.trend)
-
     def predict(self, horizon: int) -> tuple[Floats, Floats]:
-        p = self.arma_count
+        p = self.model_df
         values, weights = np.zeros((2, len(self.paths), p + horizon))
         values[:, :p], values[:, p:] = self.paths[:, -p:], self._filtered[0][:, None]
         weights[:, p] = 1
@@ -103,66 +168,46 @@ class Autoregression(Fitted):
             for step in range(horizon):
                 for series in values, weights:
                     series[:, p + step] += (series[:, step : p + step] * oldest_first).sum(axis=1)
-            errors = self._sigma[:, None] * np.sqrt(np.cumsum(weights[:, p:] ** 2, axis=1))
+            errors = np.c_[self.sigma] * np.sqrt(np.cumsum(weights[:, p:] ** 2, axis=1))
         finite = np.isfinite(values[:, p:]) & np.isfinite(errors)
         return np.where(finite, values[:, p:], np.nan), np.where(finite, errors, np.nan)
 
 
-class LinearTrend(Fitted):
-    name = "Linear trend by least squares"
-    arma_count = 0
+class LinearTrend(_LeastSquares):
+    """The result of `fit_trend`."""
 
-    def __init__(self, y: Any) -> None:
-        self.paths, self.single = as_paths(y)
-        self.given, self.n = y, self.paths.shape[1]
-        if self.n < 4:
-            raise InputError(f"A linear trend needs at least 4 values, not {self.n}.")
-        spare = np.empty(self.n)
-        codes = np.array([sums.standardise(spare, path, 2) for path in self.paths])
-        self.failures = failures_from(codes, sums.REASONS)
-        if self.single:
-            check_units(self.paths)
-            if self.failures:
-                raise InputError(f"A linear trend cannot be fitted: {sums.REASONS[codes[0]]}.")
-        usable = np.where(codes[:, None] == 0, self.paths, np.nan) if self.failures else self.paths
+    name, parameter_count = "Linear trend by least squares", 3
+
+    def __init__(self, y: ArrayLike) -> None:
+        super().__init__(y)
+        self.nobs = n = self.paths.shape[1]
+        if n < 4:
+            raise InputError(f"A linear trend needs at least 4 values, not {n}.")
+        spare = np.empty(n)
+        self.codes = np.array([sums.standardise(spare, path, 2) for path in self.paths])
+        self._refuse_a_failure("A linear trend")
+        usable = np.where(self.codes[:, None], np.nan, self.paths) if self.failures else self.paths
         with np.errstate(all="ignore"):
-            self.line = LineFit.of(usable, np.arange(1.0, self.n + 1))
-        self._sigma = np.sqrt((self.line.residuals**2).sum(axis=1) / (self.n - 2))
+            self.line = line = LineFit.of(usable, np.arange(1.0, n + 1))
+        self.coefficients = self.named(intercept=line.intercept, slope=line.slope)
+        self.residuals = self.per_path(line.residuals)
 
-    def _line_variance(self, t: Any) -> Floats:
-        distance = (t - (self.n + 1) / 2) * self.line.se[:, None]
-        return self._sigma[:, None] ** 2 / self.n + distance**2
+    @on_demand
+    def standard_errors(self) -> dict[str, PerPath]:
+        intercept = np.sqrt(self._line_variance(np.zeros(1))[:, 0])
+        return self.named(intercept=intercept, slope=self.line.se)
 
-    @property
-    def coefficients(self) -> dict[str, Any]:
-        return {
-            "intercept": self.shaped(self.line.intercept),
-            "slope": self.shaped(self.line.slope),
-        }
-
-    @property
-    def standard_errors(self) -> dict[str, Any]:
-        intercept = np.sqrt(self._line_variance(0)[:, 0])
-        return {"intercept": self.shaped(intercept), "slope": self.shaped(self.line.se)}
-
-    @property
-    def sigma(self) -> Any:
-        return self.shaped(self._sigma)
-
-    @property
-    def residuals(self) -> Floats:
-        return self.shaped(self.line.residuals)
+    def _line_variance(self, t: Floats) -> Floats:
+        distance = (t - (self.nobs + 1) / 2) * self.line.se[:, None]
+        return np.c_[self.sigma] ** 2 / self.nobs + distance**2
 
     @property
     def process(self) -> Process:
         self.one_series("process")
         return Trend(**self.coefficients) + WhiteNoise(sigma=self.sigma)
 
-    def refitted(self, y: Any) -> "LinearTrend":
-        return LinearTrend(y)
-
     def predict(self, horizon: int) -> tuple[Floats, Floats]:
         """The errors include those of the fitted line."""
-        t = self.n + np.arange(1.0, horizon + 1)
+        t = self.nobs + np.arange(1.0, horizon + 1)
         means = self.line.intercept[:, None] + self.line.slope[:, None] * t
-        return means, np.sqrt(self._sigma[:, None] ** 2 + self._line_variance(t))
+        return means, np.sqrt(np.c_[self.sigma] ** 2 + self._line_variance(t))

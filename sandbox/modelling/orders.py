@@ -1,5 +1,6 @@
 """Which model: its orders, its season, and its constant or trend."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -129,7 +130,7 @@ class Model:
         arma = [f"{side}{k + 1}" for side, count in self.sides.items() for k in range(count)]
         return arma + self.term_names
 
-    def process(self, coefficients: dict[str, float], sigma: float) -> Process:
+    def process(self, coefficients: Mapping[str, float], sigma: float) -> Process:
         sides = {s: [coefficients[f"{s}{k + 1}"] for k in range(n)] for s, n in self.sides.items()}
         mean = coefficients.get("mean", coefficients.get("drift", 0.0))
         constant = mean * (1 - sum(sides["phi"])) * (1 - sum(sides["seasonal_phi"]))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from sandbox.charts import Table, Text
 from sandbox.core.arrays import as_paths
@@ -44,18 +45,33 @@ class Candidate:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Selection(Report):
-    """`candidates` are ranked, with those passed over last. All have the same d and D."""
+    """The models that `select` tried, all with the same d and D, and why it chose one.
+
+    Attributes
+    ----------
+    best : Fit
+        The chosen model.
+    candidates : list of Candidate
+        Each with its `fit`, `score` and `note`. They are ranked, with those passed over last.
+    criterion : str
+        What they were ranked by.
+    reasons : list of str
+        How the differences and the model were chosen, in words.
+    period : int
+        The length of the season that was tried, or 1.
+    """
 
     candidates: list[Candidate]
     criterion: str
     reasons: list[str]
-    period: int = 1  # of the seasons that were tried
+    period: int = 1
 
     @property
     def best(self) -> Fit:
         return self.candidates[0].fit
 
     def table(self) -> "DataFrame":
+        """A row for each candidate, with its orders, likelihood, criteria and note."""
         import pandas as pd
 
         measures = "loglik", *CRITERION.options
@@ -76,6 +92,7 @@ class Selection(Report):
         return Table(["model", name, "above the best", "note"], cells, title)
 
     def text(self) -> Text:
+        """The choice, and the reasons for it."""
         return Text(" ".join(self.reasons), f"{self.best.name}.")
 
     def as_text(self) -> str:
@@ -83,7 +100,7 @@ class Selection(Report):
 
 
 def select(
-    y: Any,
+    y: ArrayLike,
     *,
     period: int | None = None,
     d: int | None = None,
@@ -94,11 +111,47 @@ def select(
     criterion: str = "aicc",
     search: str = "stepwise",
 ) -> Selection:
-    """Choose and fit an ARIMA model.
+    """Choose and fit an ARIMA model: differences by tests, then orders by a criterion.
 
-    `period` is the season's length: by default 12 or 4 for monthly or quarterly dates, and
-    otherwise none. `d` and `seasonal_d` are chosen by tests unless given. `search="grid"` tries
-    every order up to the maxima; "stepwise" walks from a few small models to better neighbours.
+    OCSB and the strength of the seasons choose D, and ADF with KPSS chooses d. Fits that fail, or
+    have an MA root on the unit circle, are passed over.
+
+    Parameters
+    ----------
+    y : array_like
+        One series.
+    period : int, optional
+        The season's length. By default 12 or 4 for monthly or quarterly dates, and otherwise none.
+    d, seasonal_d : int, optional
+        The numbers of plain and seasonal differences, if tests are not to choose them.
+    max_p, max_q, max_seasonal : int
+        The largest p, q, and P and Q.
+    criterion : {"aicc", "aic", "bic"}
+        What chooses the orders and the constant.
+    search : {"stepwise", "grid"}
+        Walk from a few small models to better neighbours, or try every order up to the maxima.
+
+    Returns
+    -------
+    Selection
+        Its `best` is the chosen fit. Print it for the reasons and the runners-up.
+
+    Raises
+    ------
+    InputError
+        For a batch, an option that is not valid, or a series that no model can be fitted to.
+
+    References
+    ----------
+    Hyndman and Khandakar (2008), Journal of Statistical Software 27(3).
+    Osborn, Chui, Smith and Birchenhall (1988), Oxford Bulletin of Economics and Statistics 50,
+    361-377.
+
+    Examples
+    --------
+    >>> y = sb.RandomWalk(drift=0.5).simulate(200, seed=1)
+    >>> sb.select(y, criterion="bic").best.name
+    'ARIMA(0,1,0) with drift'
     """
     paths, single = as_paths(y)
     if not single:
@@ -178,14 +231,11 @@ def _candidate(fit: Fit, criterion: str) -> Candidate:
 def _step(score: Any, limits: list[int], trends: list[str]) -> None:
     """Hyndman and Khandakar's search: move to the first better neighbour, until there is none."""
 
-    def allowed(orders: Any) -> bool:
-        return all(0 <= order <= top for order, top in zip(orders, limits, strict=True))
-
     def neighbours(key: Key) -> Iterator[Key]:
         moves = [(-1, 0), (0, -1), (1, 0), (0, 1), (-1, -1), (-1, 1), (1, -1), (1, 1)]
         for change in [*((0, 0, *move) for move in moves), *((*move, 0, 0) for move in moves)]:
             orders = [order + step for order, step in zip(key[:4], change, strict=True)]
-            if allowed(orders):
+            if all(0 <= order <= top for order, top in zip(orders, limits, strict=True)):
                 yield (*orders, key[4])  # type: ignore[misc]
         yield from ((*key[:4], trend) for trend in trends)
 

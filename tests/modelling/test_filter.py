@@ -5,7 +5,7 @@ import pytest
 
 from sandbox.modelling.loops.estimates import estimates_at, forecasts
 from sandbox.modelling.loops.likelihood import deviances, space_for
-from sandbox.modelling.loops.vector_registers import WIDTH
+from sandbox.modelling.loops.simd import WIDTH
 from sandbox.modelling.orders import Model
 from tests.modelling.plain_filter import plain_fit
 
@@ -67,12 +67,12 @@ def test_the_fast_filter_equals_the_plain_one(order, seasonal, trend, n):
     points = rng.uniform(-0.7, 0.7, (WIDTH + 3, shape.size))
     assert_every_lane_agrees(series[0], points, shape)
 
-    found = estimates_at(series, points, shape)
+    loglik, _, residuals, found = estimates_at(series, points, shape)
     means, errors = forecasts(series, points, shape, np.ones(1), HORIZON)
     for row, (y, point) in enumerate(zip(series, points, strict=True)):
         plain = plain_at(y, point, shape)
-        assert (found.loglik[row], found.sigma2[row]) == close((plain.loglik, plain.sigma2))
-        assert found.residuals[row] == close(plain.residuals)
+        assert (loglik[row], found.sigma2[row]) == close((plain.loglik, plain.sigma2))
+        assert residuals[row] == close(plain.residuals)
         assert [found.mean[row], found.slope[row]][: shape.terms] == close(plain.terms)
         scales = np.array([found.mean_scale[row], found.slope_scale[row]])[: shape.terms]
         assert np.sqrt(scales * found.sigma2[row]) == close(plain.term_errors)

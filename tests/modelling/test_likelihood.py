@@ -12,7 +12,7 @@ CASES = list(cases(48, seed=7, longest=400))
 
 
 def as_statsmodels_orders_them(fit, values):
-    return [values[name] for name in fit.model.term_names + fit.model.names[: fit.arma_count]]
+    return [values[name] for name in fit.model.term_names + fit.model.names[: fit.model.arma_count]]
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case[1:]}, n={len(case[0])}")

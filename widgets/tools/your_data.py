@@ -6,13 +6,13 @@ from functools import lru_cache
 from typing import Any
 
 import sandbox as sb
-from sandbox.analysis.power import ROOT
-from sandbox.analysis.source import as_reading
+from sandbox.analysis.findings import ROOT
+from sandbox.analysis.source import as_loaded as as_reading
+from sandbox.data.date_formats import DATE_ORDER
 from sandbox.data.examples import EXAMPLE
+from sandbox.data.files import DECIMAL, DataFile
 from sandbox.data.gaps import DUPLICATE_REMEDIES, GAP_REMEDIES
-from sandbox.data.reading import DECIMAL, DataFile
 from sandbox.data.sheets import MAX_BYTES
-from sandbox.data.stamps import DATE_ORDER
 from sandbox.diagnostics.joint import TREND
 from sandbox.diagnostics.rolling import STEP, WINDOW
 from sandbox.modelling.fitted import HORIZON

@@ -10,6 +10,13 @@ from sandbox.core.compiling import compiled
 
 
 @compiled
+def copy(out: Floats, values: Floats) -> None:
+    """out[:] = values, which numba takes seconds to compile."""
+    for i in range(len(values)):
+        out[i] = values[i]
+
+
+@compiled
 def solve(matrix: Floats, vector: Floats, size: int, work: Floats) -> bool:
     """vector = matrix⁻¹ vector, for a symmetric matrix. False unless it is positive definite."""
     for i in range(size):

@@ -33,7 +33,7 @@ def memory(shape: Shape) -> int:
 
 
 @compiled
-def covariance_space(shape: Shape) -> Floats:
+def work_for(shape: Shape) -> Floats:
     return np.zeros((SPARE + 1, 2 * memory(shape) + shape.size + 1))
 
 

@@ -7,59 +7,39 @@ import numpy as np
 
 from sandbox.core.arrays import Floats
 from sandbox.core.compiling import compiled
-from sandbox.modelling.loops.algebra import solve
+from sandbox.modelling.loops import likelihood
+from sandbox.modelling.loops.algebra import copy, solve
 from sandbox.modelling.loops.covariances import Shape, memory, to_coefficients
-from sandbox.modelling.loops.likelihood import (
-    AR,
-    CONSTANT,
-    GAIN,
-    SERIES,
-    TIME,
-    VARIANCE,
-    advance,
-    at_point,
-    deviance,
-    deviances,
-    gains_in,
-    set_series,
-    space_for,
-)
-from sandbox.modelling.loops.vector_registers import spread
+from sandbox.modelling.loops.likelihood import Found, at_point, deviance, deviances, space_for
 from sandbox.processes.recursions import divide, far_lags
 
 STEP = 3e-4  # of second differences
-LOG_2PI = math.log(2 * math.pi)
 
 
 class Estimates(NamedTuple):
-    """An entry for each series. The residuals have variance σ², and the rest are as in `Found`."""
+    """An entry for each series. The residuals have variance σ²."""
 
+    loglik: Floats
     arma: Floats
     residuals: Floats
-    loglik: Floats
-    mean: Floats
-    slope: Floats
-    sigma2: Floats
-    mean_scale: Floats
-    slope_scale: Floats
+    found: Found
 
 
 @compiled
 def estimates_at(series: Floats, points: Floats, shape: Shape) -> Estimates:
     count, n = series.shape
-    arma, residuals, rest = np.empty(points.shape), np.empty((count, n)), np.empty((6, count))
-    out = Estimates(arma, residuals, rest[0], rest[1], rest[2], rest[3], rest[4], rest[5])
-    space = space_for(np.empty(n), shape)
+    loglik, arma, residuals = np.empty(count), np.empty(points.shape), np.empty((count, n))
+    space, f = space_for(np.empty(n), shape), np.empty((6, count))
     for row in range(count):
-        set_series(space, series[row])
+        copy(space.series, series[row])
         found = at_point(points[row], space, shape)
+        loglik[row] = -deviance(found.sigma2, found.logs, n) - n * (1 + math.log(2 * math.pi)) / 2
         to_coefficients(arma[row], points[row], shape)
         for t in range(n):
-            residuals[row, t] = space.errors[SERIES, t, 0]
-        out.loglik[row] = -deviance(found.sigma2, found.logs, n) - n * (1 + LOG_2PI) / 2
-        out.mean[row], out.slope[row], out.sigma2[row] = found.mean, found.slope, found.sigma2
-        out.mean_scale[row], out.slope_scale[row] = found.mean_scale, found.slope_scale
-    return out
+            residuals[row, t] = space.errors[likelihood.SERIES, t, 0]
+        for field, value in enumerate(found):
+            f[field, row] = value
+    return Estimates(loglik, arma, residuals, Found(f[0], f[1], f[2], f[3], f[4], f[5]))
 
 
 @compiled
@@ -78,7 +58,7 @@ def standard_errors(series: Floats, points: Floats, shape: Shape) -> Floats:
                 for j in range(i + 1):
                     pair, step = i * (i + 1) + 2 * j, STEP * ((m == i) | (m == j))
                     around[pair, m], around[pair + 1, m] = centre + step, centre - step
-        set_series(space, series[row])
+        copy(space.series, series[row])
         deviances(values, series[:0], around, space, shape)
         for i in range(k):
             to_coefficients(above, around[i * (i + 3)], shape)
@@ -91,8 +71,7 @@ def standard_errors(series: Floats, points: Floats, shape: Shape) -> Floats:
                 others = 0.0 if i == j else information[i, i] + information[j, j]
                 information[i, j] = (bend - others) / (1 if i == j else 2)
         for m in range(k):
-            for i in range(k):
-                vector[i] = slopes[m, i]
+            copy(vector, slopes[m])
             if solve(information, vector, k, factor):
                 variance = 0.0
                 for i in range(k):
@@ -110,15 +89,16 @@ def forecasts(
     means, errors = np.zeros((count, horizon)), np.zeros((count, horizon))
     space, response, ar = space_for(np.empty(n), shape), np.empty(horizon), np.ones(r + 1)
     state, unit_lags = space.state[:, :, 0], far_lags(unit)
+    gain = state[likelihood.GAIN]
     for row in range(count):
-        set_series(space, series[row])
+        copy(space.series, series[row])
         found = at_point(points[row], space, shape)
-        mean, slope, variance = found.mean, found.slope, state[VARIANCE, 0]
+        mean, slope, variance = found.mean, found.slope, state[likelihood.VARIANCE, 0]
         for j in range(r):
-            ar[j + 1] = -state[AR, j]
+            ar[j + 1] = -state[likelihood.AR, j]
         for j in range(min(r, horizon)):
-            fitted = mean * state[CONSTANT, j] + slope * state[TIME, j]
-            means[row, j] = state[SERIES, j] - fitted
+            fitted = mean * state[likelihood.CONSTANT, j] + slope * state[likelihood.TIME, j]
+            means[row, j] = state[likelihood.SERIES, j] - fitted
         ar_lags = far_lags(ar)
         divide(means[row], ar, ar_lags)
         for step in range(horizon):
@@ -126,12 +106,11 @@ def forecasts(
             # What the surprise at this step adds to every later error.
             ahead = response[: horizon - step]
             for j in range(ahead.size):
-                ahead[j] = state[GAIN, j - 1] / variance + ar[j] if 0 < j <= r else j == 0
+                ahead[j] = gain[j - 1] / variance + ar[j] if 0 < j <= r else j == 0
             divide(ahead, ar, ar_lags)
             divide(ahead, unit, unit_lags)
             for j in range(ahead.size):
                 errors[row, step + j] += found.sigma2 * variance * ahead[j] ** 2
             errors[row, step] = math.sqrt(errors[row, step])
-            later, _ = advance(gains_in(space.state), r, spread(variance), spread(1 / variance))
-            variance = later[0]
+            variance = likelihood.next_variance(space.state, r, variance)
     return means, errors

@@ -8,7 +8,7 @@ from sandbox.core.arrays import Floats, Ints
 from sandbox.core.compiling import compiled
 from sandbox.diagnostics.loops import sums
 from sandbox.diagnostics.loops.sums import standardise, workspace
-from sandbox.modelling.loops.algebra import from_inverse_roots, inverse_roots, solve
+from sandbox.modelling.loops.algebra import copy, from_inverse_roots, inverse_roots, solve
 from sandbox.modelling.loops.covariances import FARTHEST, Shape
 from sandbox.modelling.loops.descent import descend
 from sandbox.modelling.loops.likelihood import Space, at_point, deviance, space_for
@@ -82,8 +82,7 @@ def _search(best: Floats, w: Floats, space: Space, shape: Shape) -> tuple[float,
             value, arrived = descend(x, curvature, residuals, space, shape, best, least)
         if value < least - 1e-6 or (arrived and not converged and value < least + 1e-3):
             least, converged = value, arrived
-            for i in range(k):
-                best[i] = x[i]
+            copy(best, x)
         if converged and start < 0 and _is_plain(x, curvature, shape, n, ma_root):
             break
     return least, converged
@@ -107,8 +106,7 @@ def maximise(series: Floats, shape: Shape) -> tuple[Floats, Floats, Ints]:
         if _move_ma_roots(snapped, shape, NEAR_CIRCLE) > 1 - NEAR_CIRCLE:
             found = at_point(snapped, space, shape)
             if deviance(found.sigma2, found.logs, n) < least + 1e-6:
-                for i in range(best.size):
-                    best[i] = snapped[i]
+                copy(best, snapped)
         ma_roots[row] = _move_ma_roots(best, shape, 0.0)
         found = at_point(best, space, shape)
         converged &= math.isfinite(deviance(found.sigma2, found.logs, n))

@@ -11,24 +11,8 @@ import numpy as np
 
 from sandbox.core.arrays import Floats
 from sandbox.core.compiling import compiled, inlined
-from sandbox.modelling.loops.covariances import (
-    COVARIANCE,
-    PHI,
-    Shape,
-    covariance_space,
-    memory,
-    prepare,
-)
-from sandbox.modelling.loops.vector_registers import (
-    WIDTH,
-    Lanes,
-    Row,
-    lanes_array,
-    logarithm,
-    row_of,
-    spread,
-    square_root,
-)
+from sandbox.modelling.loops.covariances import COVARIANCE, PHI, Shape, memory, prepare, work_for
+from sandbox.modelling.loops.simd import WIDTH, Lanes, Row, lanes_array, log, row_of, spread, sqrt
 
 # The mean and slope come from filtering a constant and time beside the series. Each of the three
 # has a row of errors and a row of the state, where the filter's own rows follow.
@@ -64,7 +48,7 @@ class Step(NamedTuple):
 
 
 class Found(NamedTuple):
-    """What a pass finds: Lanes for a point in each lane, or numbers for one point."""
+    """What a pass finds: Lanes for a point in each lane, numbers for one, or arrays for many."""
 
     logs: Lanes  # the sum of the logs of the predictions' variances
     mean: Lanes
@@ -82,7 +66,7 @@ def space_for(series: Floats, shape: Shape) -> Space:
     for t in range(n):
         time[t] = (t - (n - 1) / 2) / n
     state = lanes_array(VARIANCE + 1, memory(shape) + 1)
-    return Space(series, time, lanes_array(shape.terms + 1, n), state, covariance_space(shape))
+    return Space(series, time, lanes_array(shape.terms + 1, n), state, work_for(shape))
 
 
 @compiled
@@ -105,12 +89,12 @@ def _start(state: Floats, work: Floats, points: Floats, shape: Shape) -> None:
 
 
 @inlined
-def gains_in(state: Floats) -> Gains:
+def _gains(state: Floats) -> Gains:
     return Gains(ar=row_of(state, AR), gain=row_of(state, GAIN), change=row_of(state, CHANGE))
 
 
 @inlined
-def advance(gains: Gains, r: int, variance: Lanes, inverse: Lanes) -> tuple[Lanes, Lanes]:
+def _advance(gains: Gains, r: int, variance: Lanes, inverse: Lanes) -> tuple[Lanes, Lanes]:
     """One step on. Returns the next prediction's variance, and how much the gains still move."""
     lead = gains.change[0]
     partial, movement = lead * inverse, spread(0.0)
@@ -130,15 +114,10 @@ def _observe(value: float, last: Step, state: Row, gains: Gains, inverse: Lanes)
     return Step(last.following, error * inverse, known + gain * error), error
 
 
-@inlined
-def _carried(later: Lanes, step: Step, ar: Lanes, gain: Lanes) -> Lanes:
-    return later + (ar * step.predicted + gain * step.surprise)
-
-
 @compiled
 def _filter(series: Floats, times: Floats, errors: Floats, state: Floats, shape: Shape) -> Lanes:
     """Writes standardised prediction errors, and returns the sum of the logs of their variances."""
-    n, r, gains = len(series), memory(shape), gains_in(state)
+    n, r, gains = len(series), memory(shape), _gains(state)
     has_mean, has_slope = shape.terms > 0, shape.terms > 1
     of_y, of_one, of_time = row_of(state, SERIES), row_of(state, CONSTANT), row_of(state, TIME)
     variance = row_of(state, VARIANCE)[0]
@@ -151,7 +130,7 @@ def _filter(series: Floats, times: Floats, errors: Floats, state: Floats, shape:
         for t in range(first, stop):
             if moving or t == first:
                 inverse = spread(1.0) / variance
-                scale = square_root(inverse)
+                scale = sqrt(inverse)
             y, error = _observe(series[np.uint64(t)], y, of_y, gains, inverse)
             row_of(errors, SERIES)[t] = error * scale
             if has_mean:
@@ -162,19 +141,19 @@ def _filter(series: Floats, times: Floats, errors: Floats, state: Floats, shape:
                 row_of(errors, TIME)[t] = error * scale
             for j in range(1, r):
                 ar, gain = gains.ar[j], gains.gain[j]
-                of_y[j] = _carried(of_y[j + 1], y, ar, gain)
+                of_y[j] = of_y[j + 1] + (ar * y.predicted + gain * y.surprise)
                 if has_mean:
-                    of_one[j] = _carried(of_one[j + 1], one, ar, gain)
+                    of_one[j] = of_one[j + 1] + (ar * one.predicted + gain * one.surprise)
                 if has_slope:
-                    of_time[j] = _carried(of_time[j + 1], time, ar, gain)
+                    of_time[j] = of_time[j + 1] + (ar * time.predicted + gain * time.surprise)
             if moving:
                 product *= variance
-                variance, movement = advance(gains, r, variance, inverse)
+                variance, movement = _advance(gains, r, variance, inverse)
         largest = change = 0.0
         for lane in range(WIDTH):
             largest, change = largest + product[lane], change + movement[lane]
         if stop == n or not largest < 1e100:
-            logs += spread(0 if moving else stop - first) * logarithm(variance) + logarithm(product)
+            logs += spread(0 if moving else stop - first) * log(variance) + log(product)
             product = spread(1.0)
         first, moving = stop, not change < SETTLED
     of_y[0], of_one[0], of_time[0] = y.following, one.following, time.following
@@ -215,22 +194,16 @@ def deviance(sigma2: float, logs: float, n: int) -> float:
     return value if math.isfinite(value) else math.inf
 
 
-@inlined
-def _pass(points: Floats, space: Space, shape: Shape) -> Found:
-    _start(space.state, space.work, points, shape)
-    logs = _filter(space.series, space.time, space.errors, space.state, shape)
-    return _remove_terms(space.errors, logs)
-
-
 @compiled
 def deviances(out: Floats, residuals: Floats, points: Floats, space: Space, shape: Shape) -> None:
     """The deviance at each point.
 
     Any rows of `residuals` get the errors, scaled so that least squares is maximum likelihood.
     """
-    errors, n = space.errors, len(space.series)
+    (series, time, errors, state, work), n = space, len(space.series)
     for first in range(0, len(points), WIDTH):
-        found = _pass(points[first:], space, shape)
+        _start(state, work, points[first:], shape)
+        found = _remove_terms(errors, _filter(series, time, errors, state, shape))
         for lane in range(min(WIDTH, len(points) - first)):
             out[first + lane] = deviance(found.sigma2[lane], found.logs[lane], n)
             if first + lane < len(residuals):
@@ -242,11 +215,13 @@ def deviances(out: Floats, residuals: Floats, points: Floats, space: Space, shap
 @compiled
 def at_point(x: Floats, space: Space, shape: Shape) -> Found:
     """One point, whose filter and residuals stay in lane 0 of the space."""
-    f = _pass(x.reshape((1, x.size)), space, shape)
+    _start(space.state, space.work, x.reshape((1, x.size)), shape)
+    logs = _filter(space.series, space.time, space.errors, space.state, shape)
+    f = _remove_terms(space.errors, logs)
     return Found(f.logs[0], f.mean[0], f.slope[0], f.sigma2[0], f.mean_scale[0], f.slope_scale[0])
 
 
 @compiled
-def set_series(space: Space, series: Floats) -> None:
-    for t in range(len(series)):
-        space.series[t] = series[t]
+def next_variance(state: Floats, r: int, variance: float) -> float:
+    """Move the gains of `at_point` one step past the series' end."""
+    return _advance(_gains(state), r, spread(variance), spread(1 / variance))[0][0]

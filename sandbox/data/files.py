@@ -7,7 +7,7 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, TypedDict, Unpack
 
 import numpy as np
 import pandas as pd
@@ -16,20 +16,33 @@ from sandbox.core.arrays import Floats
 from sandbox.core.errors import InputError
 from sandbox.core.parameters import Choice, Optional
 from sandbox.core.text import count, listing
+from sandbox.data.date_formats import DATE_ORDER, Timing
 from sandbox.data.layout import TIME_WORD, find_grid, kind, spread
 from sandbox.data.numbers import decimal_mark, is_missing, is_number, missing_code, parse_numbers
 from sandbox.data.sheets import MAX_BYTES, load_sheet
-from sandbox.data.stamps import DATE_ORDER
-from sandbox.data.timing import Timing, find_timing
+from sandbox.data.timing import find_timing
 
-Source = str | os.PathLike[str] | bytes | IO[Any]
+Source = str | os.PathLike[str] | bytes | IO[str] | IO[bytes]
+Column = str | int | None  # a name, a position from 0, or left to be found
 DECIMAL = Optional(Choice("decimal mark", ".", {".": "point: 1,234.5", ",": "comma: 1.234,5"}))
 _LIKELIEST = ["adj close", "close", "close/last", "price", "value", "obs_value", "average", "y"]
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
-    """A series and how it was come by. `cautions` are choices that its owner should check."""
+class LoadedSeries:
+    """A series and how it was come by.
+
+    Attributes
+    ----------
+    series : pandas.Series
+        Oldest first, with NaN where missing.
+    source : str
+        The file's name, or an example's credit.
+    skipped : tuple of int
+        The lines that were left out, counting from 1.
+    notes, cautions : tuple of str
+        What was done on the way, and choices that the series' owner should check.
+    """
 
     series: pd.Series
     source: str = ""
@@ -38,36 +51,92 @@ class Reading:
     cautions: tuple[str, ...] = ()
 
 
-def read_series(source: Source, column: str | int | None = None, **options: Any) -> pd.Series:
-    """One column of a CSV, TSV, text or xlsx file: oldest first, with NaN where missing.
+class Options(TypedDict, total=False):
+    """What a file may leave open, beside the column and the sheet."""
 
-    Takes the arguments of `read`, and gives its cautions as warnings.
+    group: str | None
+    date_column: Column
+    date_order: str | None
+    decimal: str | None
+
+
+def read_series(
+    source: Source, column: Column = None, *, sheet: str | None = None, **options: Unpack[Options]
+) -> pd.Series:
+    r"""One column of a CSV, TSV, text or xlsx file, as it was downloaded.
+
+    Titles, footers, separators, dates and decimal marks are found from the cells. Any choice that
+    you should check is given as a warning.
+
+    Parameters
+    ----------
+    source : path, file, bytes or str
+        A path, an open file, a file's bytes, or text that contains a line break.
+    column : str or int, optional
+        A name, or a position from 0. By default Adj Close, Close, Price, Value or the like, or
+        else the first column of numbers.
+    sheet : str, optional
+        A workbook's sheet. By default the largest.
+    **options
+        group : one of several series stacked in the same columns; by default the first.
+        date_column : a name, a position, or "none" to take the rows as they come.
+        date_order : "dmy", "mdy" or "ymd", for dates that the file does not settle.
+        decimal : "." or ",", for numbers that the file does not settle.
+
+    Returns
+    -------
+    pandas.Series
+        Oldest first, with NaN where missing. Without dates, it is indexed from 1.
+
+    Raises
+    ------
+    InputError
+        If the file cannot be read, is too large, or is ambiguous. The message names the line, or
+        the option that would settle it.
+
+    Examples
+    --------
+    >>> prices = sb.read_series("Datum;Kurs\n16.01.2024;1.243,50\n15.01.2024;1.234,00\n")
+    >>> prices.tolist(), str(prices.index[0].date())
+    ([1234.0, 1243.5], '2024-01-15')
     """
-    reading = read(source, column, **options)
-    for caution in reading.cautions:
+    loaded = read(source, column, sheet=sheet, **options)
+    for caution in loaded.cautions:
         warnings.warn(caution, stacklevel=2)
-    return reading.series
+    return loaded.series
 
 
 def read(
-    source: Source,
-    column: str | int | None = None,
-    *,
-    sheet: str | None = None,
-    group: str | None = None,
-    date_column: str | int | None = None,
-    date_order: str | None = None,
-    decimal: str | None = None,
-) -> Reading:
-    """Read a path, an open file, bytes, or text of several lines.
+    source: Source, column: Column = None, *, sheet: str | None = None, **options: Unpack[Options]
+) -> LoadedSeries:
+    r"""The series that `read_series` gives, with an account of what was assumed.
 
-    Columns are given by name, or by position from 0. `group` picks one of several series that
-    are stacked in the same columns. `date_column="none"` takes the rows as they come.
-    `date_order` ("dmy", "mdy" or "ymd") and `decimal` ("." or ",") settle what the file does not.
+    Parameters
+    ----------
+    source, column, sheet, **options
+        As for `read_series`.
+
+    Returns
+    -------
+    LoadedSeries
+        The `series`, the lines `skipped`, and `notes` and `cautions` in words.
+
+    Raises
+    ------
+    InputError
+        As `read_series` does.
+
+    Examples
+    --------
+    >>> loaded = sb.data.read("Harvest\nyear,wheat,rye\n2021,5.5,2\n2022,6.5,3\n2023,6,4\n")
+    >>> loaded.series.tolist(), loaded.skipped
+    ([5.5, 6.5, 6.0], (1,))
+    >>> loaded.cautions
+    ("The column 'wheat' was chosen; the file also has 'rye'.",)
     """
     name, content = _content(source)
     file = DataFile(content.encode() if isinstance(content, str) else content, name, sheet)
-    return file.read(column, group, date_column, date_order, decimal)
+    return file.read(column, **options)
 
 
 def _content(source: Source) -> tuple[str, str | bytes]:
@@ -111,7 +180,7 @@ class DataFile:
             kinds.append(seen.most_common(1)[0][0] if seen else "missing")
         return kinds
 
-    def timing(self, date_column: str | int | None, date_order: str | None) -> Timing | None:
+    def timing(self, date_column: Column, date_order: str | None) -> Timing | None:
         key = (date_column, DATE_ORDER.check(date_order, "date_order"))
         if key not in self._timings and date_column != "none":
             chosen = None if date_column is None else self._position(date_column, "date_column")
@@ -140,12 +209,12 @@ class DataFile:
 
     def read(
         self,
-        column: str | int | None = None,
+        column: Column = None,
         group: str | None = None,
-        date_column: str | int | None = None,
+        date_column: Column = None,
         date_order: str | None = None,
         decimal: str | None = None,
-    ) -> Reading:
+    ) -> LoadedSeries:
         grid, timing = self.grid, self.timing(date_column, date_order)
         cautions = list(grid.cautions)
         if len(self.sheets) > 1 and not self._sheet_chosen:
@@ -178,7 +247,7 @@ class DataFile:
             if date_column is None and "text" in self.kinds:
                 cautions.append("No dates were recognised, so the rows are in the file's order.")
         series, ordering = in_time_order(series.rename(name))
-        return Reading(series, self.name, tuple(grid.skipped), (*notes, *ordering), tuple(cautions))
+        return LoadedSeries(series, self.name, grid.skipped, (*notes, *ordering), tuple(cautions))
 
     def _likeliest(self, names: list[str], cautions: list[str]) -> str:
         if not names:

@@ -236,9 +236,9 @@ def test_choices_are_stated():
 
 
 def test_prices_near_2000_are_not_years():
-    reading = read("a,b\n" + "".join(f"{2000 + i * 7 % 11},{i * i}\n" for i in range(20)))
-    assert reading.series.name == "a"
-    assert reading.series.index[0] == 1
+    loaded = read("a,b\n" + "".join(f"{2000 + i * 7 % 11},{i * i}\n" for i in range(20)))
+    assert loaded.series.name == "a"
+    assert loaded.series.index[0] == 1
 
 
 def test_stacked_series_second_tables_and_sheets():
@@ -269,10 +269,10 @@ def test_a_row_for_each_country():
     [(".", ""), ("", ""), ("#N/A", ""), ("?0.2", "on line 4"), ("inf", "'inf'"), ("-999", "code")],
 )
 def test_missing_values(cell, caution):
-    reading = read("\n".join([*ROWS[:3], f"{DAYS[2]:%Y-%m-%d},{cell}", *ROWS[4:]]))
-    assert np.flatnonzero(reading.series.isna()).tolist() == [2]
-    assert caution in "".join(reading.cautions)
-    assert bool(caution) == bool(reading.cautions)
+    loaded = read("\n".join([*ROWS[:3], f"{DAYS[2]:%Y-%m-%d},{cell}", *ROWS[4:]]))
+    assert np.flatnonzero(loaded.series.isna()).tolist() == [2]
+    assert caution in "".join(loaded.cautions)
+    assert bool(caution) == bool(loaded.cautions)
 
 
 @pytest.mark.parametrize(

@@ -84,7 +84,7 @@ def _operator(instruction: str, signature: Any, *symbols: Any, **options: Any) -
         lower_builtin(symbol, *signature.args)(generate)
 
 
-square_root, logarithm = _function("sqrt"), _function("log")
+sqrt, log = _function("sqrt"), _function("log")
 _BINARY = _LANES(_LANES, _LANES)
 _operator("fadd", _BINARY, operator.add, operator.iadd, flags=["contract"])
 _operator("fsub", _BINARY, operator.sub, operator.isub, flags=["contract"])

@@ -1,6 +1,7 @@
 """Dates as files spell them. One format must fit the whole column."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -38,11 +39,12 @@ _FORMATS = [
 
 
 @dataclass(frozen=True, eq=False)
-class Stamps:
-    """Dates, NaT where a cell fits no date, and what was assumed in reading them."""
+class Timing:
+    """The time of each row (NaT where none fits), what was assumed, and the columns it is from."""
 
     index: pd.Index
     note: str = ""
+    columns: Sequence[int] = ()
 
 
 @cache
@@ -78,7 +80,7 @@ def looks_like_date(cell: str) -> bool:
     return bool(_SHAPE.fullmatch(tidy)) and len(re.findall(r"\d{3,}", tidy)) < 2
 
 
-def parse_dates(cells: np.ndarray, order: str | None = None) -> Stamps:
+def parse_dates(cells: np.ndarray, order: str | None = None) -> Timing:
     """Dates with or without times of day, months, quarters, weeks or years."""
     texts = pd.Series(cells.tolist(), dtype=object)
     if (
@@ -86,7 +88,7 @@ def parse_dates(cells: np.ndarray, order: str | None = None) -> Stamps:
         and len(set(map(len, texts))) == 1
     ):
         dates = pd.to_datetime(texts, format="ISO8601", errors="coerce", utc=True)
-        return Stamps(pd.DatetimeIndex(dates).tz_localize(None))
+        return Timing(pd.DatetimeIndex(dates).tz_localize(None))
     timed = any(map(CLOCK.search, texts[:50]))
     cuts = [max(text.find(":") - 2, 0) or None if timed else None for text in texts]
     codes, days = pd.factorize(
@@ -96,14 +98,14 @@ def parse_dates(cells: np.ndarray, order: str | None = None) -> Stamps:
     found = _days(tidy, order, days[0])
     index = found.index[codes]
     if isinstance(index, pd.PeriodIndex) or not timed:
-        return Stamps(index, found.note)
+        return Timing(index, found.note)
     rests = [text[cut:] if cut else "0:00" for text, cut in zip(texts, cuts, strict=True)]
     codes, clocks = pd.factorize(np.array(rests, object))
     clock, offset = np.array(list(map(_seconds, clocks)))[codes].T
-    # Offsets matter only where the clocks change between readings within days.
+    # Offsets matter only where the clocks change between values within days.
     to_utc = len(days) < len(texts) / 2 and np.ptp(offset) > 0
     index += pd.to_timedelta(np.rint(1e6 * (clock - to_utc * offset)), unit="us")
-    return Stamps(index, f"{found.note} Times are in UTC.".strip() if to_utc else found.note)
+    return Timing(index, f"{found.note} Times are in UTC.".strip() if to_utc else found.note)
 
 
 def _seconds(clock: str) -> tuple[float, float]:
@@ -116,24 +118,24 @@ def _seconds(clock: str) -> tuple[float, float]:
     return 3600 * hours + 60 * int(minute) + float(second or 0), offset
 
 
-def _days(tidy: pd.Index, order: str | None, first: str) -> Stamps:
+def _days(tidy: pd.Index, order: str | None, first: str) -> Timing:
     sample = tidy[:: -(-len(tidy) // 97)]
     if len(tidy) > 2 and all(map(_spans_two_years, sample)):
         years = _with_format(tidy.str[:4].where(tidy.map(_spans_two_years)), "%Y", "Y")
-        return Stamps(years, f"Years such as {first!r} are dated by the year in which they start.")
+        return Timing(years, f"Years such as {first!r} are dated by the year in which they start.")
     _require_years(tidy[:200], first)
     formats = [entry for entry in _FORMATS if not order or entry[2] in ("", order)]
     fits = [pd.to_datetime(sample, format=f, errors="coerce").notna().sum() for f, *_ in formats]
     rivals = [entry for entry, fit in zip(formats, fits, strict=True) if fit == max(fits)]
-    readings = {(f, assumed): _with_format(tidy, f, period) for f, period, assumed in rivals}
-    fewest = min(index.isna().sum() for index in readings.values())
+    parsed = {(f, assumed): _with_format(tidy, f, period) for f, period, assumed in rivals}
+    fewest = min(index.isna().sum() for index in parsed.values())
     best = {
-        key[1]: index for key, index in reversed(readings.items()) if index.isna().sum() == fewest
+        key[1]: index for key, index in reversed(parsed.items()) if index.isna().sum() == fewest
     }
     if len(best) > 1 and not fewest:
         best = _most_regular(best, first)
     assumed, index = best.popitem()
-    return Stamps(index, f"Dates were read {ORDERS[assumed]}." if assumed else "")
+    return Timing(index, f"Dates were read {ORDERS[assumed]}." if assumed else "")
 
 
 def _spans_two_years(tidy: str) -> bool:
@@ -155,16 +157,16 @@ def _require_years(tidy: pd.Index, first: str) -> None:
         )
 
 
-def _most_regular(readings: dict[str, pd.Index], first: str) -> dict[str, pd.Index]:
-    """Of readings that all fit, the one that alone gives a regular run of dates."""
+def _most_regular(by_order: dict[str, pd.Index], first: str) -> dict[str, pd.Index]:
+    """Of the orders that all fit, the one that alone gives a regular run of dates."""
     regular = {}
-    for order, index in readings.items():
+    for order, index in by_order.items():
         found = frequency(index[::-1] if index[0] > index[-1] else index)
         longest = 4 if found.trading_days else 1
         if found.name not in ("irregular", "unknown") and found.steps.max() <= longest:
             regular[order] = index
     if len(regular) != 1:
-        ways = [f"{order} ({ORDERS[order]})" for order in ORDERS if order in readings]
+        ways = [f"{order} ({ORDERS[order]})" for order in ORDERS if order in by_order]
         raise InputError(
             f"Dates such as {first!r} can be read in more than one way, and nothing in the "
             f"column settles it. Set the date order to {listing(ways, 'or')}."
@@ -193,7 +195,7 @@ def _in_their_centuries(dates: pd.DatetimeIndex) -> pd.DatetimeIndex:
     return pd.DatetimeIndex(pd.to_datetime(parts, errors="coerce"))
 
 
-def numeric_dates(values: Floats, named: bool, order: str | None = None) -> Stamps | None:
+def numeric_dates(values: Floats, named: bool, order: str | None = None) -> Timing | None:
     """Dates written as numbers. Most need a column that is `named` as time."""
     low, high = values.min(), values.max()
     years = np.floor(values + 1e-6)
@@ -209,19 +211,19 @@ def numeric_dates(values: Floats, named: bool, order: str | None = None) -> Stam
         return _fractional_years(years, values - years)
     if named and low >= 3000 and high < 60_000:
         dates = pd.to_datetime(values, unit="D", origin="1899-12-30").round("s")
-        return Stamps(dates, "Dates were read as spreadsheet day numbers.")
+        return Timing(dates, "Dates were read as spreadsheet day numbers.")
     for unit, scale in {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}.items():
         if named and low >= 1e8 * scale and high < 5e9 * scale:
-            return Stamps(pd.to_datetime(values, unit=unit), "Times were read as Unix time, UTC.")
+            return Timing(pd.to_datetime(values, unit=unit), "Times were read as Unix time, UTC.")
     return None
 
 
-def _packed(digits: np.ndarray, order: str | None) -> Stamps | None:
+def _packed(digits: np.ndarray, order: str | None) -> Timing | None:
     """31122020, 201231 or 202012312359, if every value is such a date."""
     width = int(np.strings.str_len(digits).max())
     if width in _PACKED_TIMES and min(digits) > "1900" and max(digits) < "2100":
         dates = pd.to_datetime(digits, format=_PACKED_TIMES[width], errors="coerce")
-        return None if dates.hasnans else Stamps(dates)
+        return None if dates.hasnans else Timing(dates)
     if width not in _PACKED:
         return None
     padded = pd.Index(np.strings.zfill(digits, width))  # spreadsheets drop a leading zero
@@ -229,7 +231,7 @@ def _packed(digits: np.ndarray, order: str | None) -> Stamps | None:
     return None if found.index.hasnans else found
 
 
-def _fractional_years(years: Floats, shares: Floats) -> Stamps:
+def _fractional_years(years: Floats, shares: Floats) -> Timing:
     """1991.25 as R writes a second quarter, 1991.2 as gretl does, or 1991.04 for April."""
     for period, cycle, position in [
         ("Q", 4, 4 * shares), ("M", 12, 12 * shares), ("M", 12, 12 * shares - 0.5),
@@ -238,5 +240,5 @@ def _fractional_years(years: Floats, shares: Floats) -> Stamps:
         whole = np.rint(position)
         if np.abs(position - whole).max() < 0.07 and whole.min() >= 0 and whole.max() < cycle:
             ordinals = (cycle * (years - 1970) + whole).astype(np.int64)
-            return Stamps(pd.PeriodIndex.from_ordinals(ordinals, freq=period))
-    return Stamps(pd.Index(years + shares))
+            return Timing(pd.PeriodIndex.from_ordinals(ordinals, freq=period))
+    return Timing(pd.Index(years + shares))

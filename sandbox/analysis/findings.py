@@ -1,0 +1,100 @@
+"""One series' findings. Each is computed when it is first asked for."""
+
+from functools import cached_property
+
+import pandas as pd
+
+from sandbox.analysis.source import Source
+from sandbox.core.arrays import as_paths
+from sandbox.core.errors import InputError
+from sandbox.core.parameters import ALPHA, Number, Optional
+from sandbox.data.transforms import Transform
+from sandbox.diagnostics import ARCHLM, JarqueBera, LjungBox, PhillipsPerron, TestResult, acf
+from sandbox.diagnostics.joint import TREND, JointReading, joint_reading
+from sandbox.diagnostics.rolling import STEP, WINDOW, Rolling, rolling_tests
+from sandbox.modelling import Forecast, Selection, select
+from sandbox.modelling.fitted import check_units
+from sandbox.modelling.selection import PERIOD
+
+FEWEST_VALUES = 20
+MOST_MODELLED = 10_000  # a model takes the latest values; older ones hardly move a forecast
+USUAL_WINDOWS = 5000
+ROOT = Number("largest root", 0.98, symbol="ρ", low=0, below=1, slider=(0.8, 0.999, 0.001))
+
+
+class Findings:
+    """The numbers of an `Analysis`, from which its sections are written."""
+
+    def __init__(
+        self,
+        source: Source,
+        transform: Transform | str = "level",
+        gaps: str | None = None,
+        duplicates: str | None = None,
+        trend: str = "auto",
+        period: int | None = None,
+        alpha: float = 0.05,
+    ) -> None:
+        if not isinstance(transform, Transform):
+            transform = Transform(scale=Transform.scale.check(transform, "transform"))
+        self.source, self.transform = source, transform
+        self.remedies = {"gaps": gaps, "duplicates": duplicates}
+        self.trend, self.alpha = TREND.check(trend), ALPHA.check(alpha)
+        self.period = PERIOD.check(period)
+        self.series: pd.Series = transform(source.coverage.completed(gaps, duplicates))
+        self.values = as_paths(self.series, "The series")[0][0]
+        if len(self.values) < FEWEST_VALUES:
+            raise InputError(
+                f"A diagnosis needs at least {FEWEST_VALUES} values, not {len(self.values)}."
+            )
+        check_units(self.values)
+        self.jarque_bera = JarqueBera()(self.values)  # refuses a constant series at once
+
+    @property
+    def lags(self) -> int:
+        """Of the portmanteau verdicts: one number, chosen before looking."""
+        return min(10, len(self.values) // 5)
+
+    @cached_property
+    def persistent(self) -> bool:
+        """Whether neighbours are correlated enough to mislead tests that assume they are not."""
+        return abs(acf(self.values, 1)[1]) > 0.3
+
+    @cached_property
+    def joint(self) -> JointReading:
+        return joint_reading(self.values, trend=self.trend, alpha=self.alpha)
+
+    @cached_property
+    def phillips_perron(self) -> TestResult:
+        return PhillipsPerron(trend=self.joint.trend)(self.values)
+
+    @cached_property
+    def ljung_box(self) -> TestResult:
+        """The robust form, since real series so often have volatility clusters."""
+        return LjungBox(lags=self.lags, robust=True)(self.values)
+
+    @cached_property
+    def arch_lm(self) -> TestResult:
+        return ARCHLM(lags=min(self.lags, 5))(self.values)
+
+    @cached_property
+    def selection(self) -> Selection:
+        return select(self.series.iloc[-MOST_MODELLED:], period=self.period)
+
+    def forecast(self, horizon: int = 12) -> Forecast:
+        """Of the transformed series, except that plain logs are turned back into levels."""
+        forecast = self.selection.best.forecast(horizon)
+        return forecast.exp() if self.transform.words() == "logs" else forecast
+
+    def window(self, given: int | None = None) -> int:
+        """The length of the rolling windows: that given, once checked, or one that suits n."""
+        n = len(self.values)
+        return Optional(WINDOW.but(high=n)).check(given) or min(max(n // 4, 20), max(250, n // 200))
+
+    def rolling(self, window: int | None = None, step: int | None = None) -> Rolling:
+        """ADF and KPSS, as in `joint`, on each `window` of values, `step` apart."""
+        step = Optional[int](STEP).check(step) or max(len(self.values) // USUAL_WINDOWS, 1)
+        adf, kpss = self.joint.adf.test, self.joint.kpss.test
+        return rolling_tests(
+            self.series, self.window(window), step, adf=adf, kpss=kpss, alpha=self.alpha
+        )
