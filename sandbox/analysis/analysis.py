@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import TypedDict, Unpack
 
 from sandbox.analysis.findings import Findings
 from sandbox.analysis.source import Given, Source
@@ -70,13 +69,6 @@ def analyze(
     return Analysis(source, transform, gaps, duplicates, trend, period, alpha)
 
 
-class Settings(TypedDict, total=False):
-    horizon: int
-    window: int | None
-    step: int | None
-    root: float
-
-
 class Analysis(Findings, Report):
     """The result of `analyze`. Each finding is computed when it is first asked for.
 
@@ -114,7 +106,7 @@ class Analysis(Findings, Report):
     >>> (blocks,) = analysis.stream("memory")
     """
 
-    def sections(self, **options: Unpack[Settings]) -> dict[str, Layout]:
+    def sections(self, **options: float | None) -> dict[str, Layout]:
         """Each step's charts, tables and sentences, by its title.
 
         `horizon` is the forecast's, `window` and `step` are the rolling tests', and `root` is the
@@ -124,13 +116,13 @@ class Analysis(Findings, Report):
 
         return every_section(self, **options)
 
-    def stream(self, section: str, **options: Unpack[Settings]) -> Iterator[Layout]:
+    def stream(self, section: str, **options: float | None) -> Iterator[Layout]:
         """One of the `sections` alone, such as "memory". That of "power" comes ever sharper."""
         from sandbox.analysis.sections import one_section
 
         return one_section(self, section, **options)
 
-    def to_html(self, **options: Unpack[Settings]) -> str:
+    def to_html(self, **options: float | None) -> str:
         """The report that `save` writes, with the options of `sections`."""
         from sandbox.analysis.report import html_report
 
