@@ -5,7 +5,7 @@ from functools import cached_property
 import pandas as pd
 
 from sandbox.analysis.source import Source
-from sandbox.core.arrays import as_paths
+from sandbox.core.arrays import Floats, as_paths
 from sandbox.core.errors import InputError
 from sandbox.core.parameters import ALPHA, Number, Optional
 from sandbox.data.transforms import Transform
@@ -42,7 +42,7 @@ class Findings:
         self.trend, self.alpha = TREND.check(trend), ALPHA.check(alpha)
         self.period = PERIOD.check(period)
         self.series: pd.Series = transform(source.coverage.completed(gaps, duplicates))
-        self.values = as_paths(self.series, "The series")[0][0]
+        self.values: Floats = as_paths(self.series, "The series")[0][0]
         if len(self.values) < FEWEST_VALUES:
             raise InputError(
                 f"A diagnosis needs at least {FEWEST_VALUES} values, not {len(self.values)}."
