@@ -1,8 +1,7 @@
 """The one widget. It carries messages between an experiment and the JavaScript that draws it."""
 
-import re
 from dataclasses import asdict
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 import anywidget
@@ -10,20 +9,16 @@ import traitlets
 
 from sandbox.charts import palette
 from widgets.actions import LINK_VERSION
+from widgets.bundling import bundle
 from widgets.definition import Definition
 from widgets.session import DAMAGED_LINK, Session
 
-
-def _joined(suffix: str) -> str:
-    """anywidget loads one module, so ours are joined, and imports between them dropped."""
-    sources = sorted((files("widgets") / "static").iterdir(), key=lambda file: file.name)
-    text = "\n".join(file.read_text("utf-8") for file in sources if file.name.endswith(suffix))
-    return re.sub(r'^import .* from "\./.*";\n', "", text, flags=re.MULTILINE)
+STATIC = Path(__file__).with_name("static")
 
 
 class Live(anywidget.AnyWidget):
-    _esm = _joined(".js")
-    _css = _joined(".css")
+    _esm = bundle(STATIC / "live.js")
+    _css = "\n".join((STATIC / name).read_text("utf-8") for name in ("controls.css", "layout.css"))
     setup = traitlets.Dict().tag(sync=True)
 
     def __init__(self, experiment: Definition) -> None:

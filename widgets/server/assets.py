@@ -9,6 +9,7 @@ from pathlib import Path
 
 from tornado import web
 
+from widgets.bundling import bundle
 from widgets.server.access import Guarded
 
 STATIC = Path(__file__).with_name("static")
@@ -47,6 +48,9 @@ class PackageAssets(Assets):
 
     def file(self, name: str) -> str:
         return self.address((STATIC / name).read_bytes(), name)
+
+    def module(self, name: str) -> str:
+        return self.address(bundle(STATIC / name).encode(), name)
 
     def _font(self, name: str) -> str:
         matplotlib = find_spec("matplotlib")  # found without the cost of importing it

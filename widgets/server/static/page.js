@@ -1,7 +1,7 @@
 // Shows a page's widgets and keeps them connected to a kernel, taking a new one when need be.
 
-import { Model } from "sandbox/model";
-import { PROTOCOL, decode, encodeCommMessage } from "sandbox/wire";
+import { Model } from "./model.js";
+import { PROTOCOL, decode, encodeCommMessage } from "./wire.js";
 
 const RESTING = 4001;
 const SILENCE_MS = 25_000; // the server speaks every ten seconds
