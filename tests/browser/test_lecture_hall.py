@@ -90,3 +90,31 @@ def test_stepping_back_hides_the_answer_and_a_copied_link_opens_at_its_experimen
     other = visit(new_page(), page.evaluate("navigator.clipboard.readText()"))
     expect(other.get_by_role("region", name="Find the real market")).to_be_in_viewport(ratio=0.9)
     assert "damaged" not in other.inner_text("body")
+
+
+# Safari gives the focus not to a pressed button, but to the nearest thing around it that takes it.
+AS_IN_SAFARI = """addEventListener("mousedown", (event) => {
+  const button = event.target.closest("button");
+  if (!button || event.defaultPrevented) return;
+  event.preventDefault();
+  const around = button.parentNode.closest("[tabindex]");
+  around ? around.focus() : document.activeElement.blur();
+})"""
+
+
+def test_the_download_menu_works_in_a_lecture_where_buttons_take_no_focus(site, page):
+    page.add_init_script(AS_IN_SAFARI)
+    visit(page, site.url("explorer"))
+    press(page, "Lecture mode")
+    page.wait_for_function("document.fullscreenElement")
+    menu = chart(page, "ACF").locator("details")
+    menu.locator("summary").click()
+    assert b"<svg" in downloaded(page, menu.get_by_role("button", name="SVG").click)
+    page.keyboard.press("t")
+    expect(page.get_by_role("button", name="Reveal theory")).to_be_visible()
+
+    for leave in page.locator(".xp-keys").click, lambda: page.keyboard.press("Shift+Tab"):
+        menu.locator("summary").click()
+        expect(menu).to_have_attribute("open", "")
+        leave()
+        expect(menu).not_to_have_attribute("open", "")

@@ -21,7 +21,7 @@ export function ownsAddress() {
 // The values that the address gives an experiment, or null if the link is damaged.
 export function readAddress(name, version) {
   const pairs = ownsAddress() ? hashPairs() : new URLSearchParams();
-  if (pairs.size && pairs.get("v") !== String(version)) return null;
+  if (String(pairs) && pairs.get("v") !== String(version)) return null;
   const own = [...pairs].filter(([key]) => key.startsWith(`${name}.`));
   return Object.fromEntries(own.map(([key, text]) => [key.slice(name.length + 1), parsed(text)]));
 }

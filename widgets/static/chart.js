@@ -1,6 +1,7 @@
 // One live chart: its canvas, legend, readout and draggable points.
-import { button, element, setChanged, setText } from "./dom.js";
+import { element, setAttributes, setChanged, setText } from "./dom.js";
 import { paint } from "./marks.js";
+import { downloadMenu } from "./menu.js";
 import { readable, readout } from "./readout.js";
 import { extent, scale, ticks } from "./scales.js";
 
@@ -41,7 +42,8 @@ export class ChartView {
     });
     this.pen = this.canvas.getContext("2d");
     this.plot = element(".plot", {}, this.canvas, this.guide, this.tip);
-    const head = element(".chart-head", {}, this.title, this.legend, this.downloads());
+    this.downloads = downloadMenu((format) => host.download(index, format));
+    const head = element(".chart-head", {}, this.title, this.legend, this.downloads.menu);
     this.node = element(".chart", {}, head, this.plot, this.note);
     this.observer = new ResizeObserver(([{ contentRect }]) => {
       this.size = contentRect;
@@ -50,29 +52,16 @@ export class ChartView {
     this.observer.observe(this.plot);
   }
 
-  downloads() {
-    const formats = { png: "PNG", svg: "SVG", pdf: "PDF", csv: "Data (CSV)" };
-    const items = Object.entries(formats).map(([format, words]) =>
-      button(words, () => {
-        menu.open = false;
-        this.host.download(this.index, format);
-      }),
-    );
-    this.summary = element("summary", { title: "Download" }, "↓");
-    const onfocusout = (event) => event.relatedTarget && (menu.open &&= menu.contains(event.relatedTarget));
-    const menu = element("details.menu", { onfocusout }, this.summary, element(".menu-items", {}, ...items));
-    return menu;
-  }
-
   update(chart) {
     this.chart = chart;
     this.fresh = true;
     setText(this.title, chart.title);
     setText(this.note, chart.note);
-    setChanged(this.canvas, { ariaLabel: `${chart.title}. ${chart.description}` });
-    setChanged(this.summary, { ariaLabel: `Download: ${chart.title}` });
+    setAttributes(this.canvas, { "aria-label": `${chart.title}. ${chart.description}` });
+    setAttributes(this.downloads.summary, { "aria-label": `Download: ${chart.title}` });
     this.node.classList.toggle("xp-wide", chart.wide);
-    this.canvas.style.touchAction = chart.marks.some((mark) => mark.handle) ? "none" : "";
+    // Scrolling waits for this listener, so only a chart with handles has it.
+    if (chart.marks.some((mark) => mark.handle)) this.canvas.addEventListener("touchstart", this.holdStill, { passive: false });
     this.draw();
   }
 
@@ -218,6 +207,13 @@ export class ChartView {
     }
     return best;
   }
+
+  // A finger on a handle drags it. Anywhere else it scrolls the page.
+  holdStill = (event) => {
+    const { left, top } = this.canvas.getBoundingClientRect();
+    const { clientX, clientY } = event.changedTouches[0];
+    if (event.cancelable && this.handleAt({ offsetX: clientX - left, offsetY: clientY - top })) event.preventDefault();
+  };
 
   press(event) {
     const grabbed = this.handleAt(event);

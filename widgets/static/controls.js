@@ -1,6 +1,7 @@
 // Real, labelled inputs from the kernel's descriptions. Each builder returns its node, and a
 // function that shows a value without disturbing the input that the user is working.
-import { button, element, same, sentence, setChanged, uniqueId } from "./dom.js";
+import { button, element, same, sentence, setAttributes, setChanged, uniqueId } from "./dom.js";
+import { touchTrack } from "./touch.js";
 
 const ROUND = [10, 11, 12, 13, 14, 15, 16, 18, 20, 22, 25, 28, 30, 35, 40, 45, 50, 55, 60, 70, 80, 90];
 
@@ -24,10 +25,12 @@ function caption({ label, symbol }) {
   return [symbol && element("b.symbol", {}, `${symbol} `), label];
 }
 
-function numberBox(label, onNumber) {
-  const box = element("input.number", { type: "text", inputmode: "decimal", "aria-label": label });
+// An iPhone's decimal keypad has no minus, so a signed number gets the whole keyboard.
+function numberBox(label, signed, onNumber) {
+  const keyboard = { inputmode: signed ? "text" : "decimal", enterkeyhint: "done", autocorrect: "off", spellcheck: "false" };
+  const box = element("input.number", { type: "text", "aria-label": label, ...keyboard });
   box.addEventListener("change", () => {
-    const value = Number(box.value.replace("−", "-").replace(/^([1-9]\d*),(\d{3})$/, "$1$2").replace(",", ".") || NaN);
+    const value = Number(box.value.replace(/[−–]/, "-").replace(/^([1-9]\d*),(\d{3})$/, "$1$2").replace(",", ".") || NaN);
     box.value = box.shown;
     if (Number.isFinite(value)) onNumber(value);
   });
@@ -72,16 +75,21 @@ const CONTROLS = {
         if (next !== undefined) host.slide(control, next);
       },
     });
-    const box = numberBox(`${title}, typed`, (value) => {
+    const box = numberBox(`${title}, typed`, min < 0 || control.beyond, (value) => {
       const rounded = control.whole ? Math.round(value) : value;
       host.slide(control, control.beyond ? rounded : Math.max(min, Math.min(max, rounded)));
     });
     const play = element("button.play", { type: "button", "aria-label": `Play ${title}`, title: "Play", onclick: () => host.play(control) });
-    const node = element(".slider", {}, element("label", { for: id }, ...caption(control)), box, range, play);
+    const track = touchTrack(range, () => {
+      const before = host.state[name];
+      return () => host.slide(control, before);
+    });
+    const node = element(".slider", {}, element("label", { for: id }, ...caption(control)), box, track, play);
     const show = (value) => {
-      setChanged(range, { value: String(log ? nearestStop(values, value) : value), ariaValueText: String(value) });
+      setChanged(range, { value: String(log ? nearestStop(values, value) : value) });
+      setAttributes(range, { "aria-valuetext": value });
       box.show(value);
-      setChanged(play, { ariaPressed: String(host.playing?.name === name) });
+      setAttributes(play, { "aria-pressed": host.playing?.name === name });
     };
     return [node, show];
   },
@@ -122,7 +130,7 @@ const CONTROLS = {
   },
 
   seed(control, host) {
-    const box = numberBox("seed", (value) => host.change({ seed: Math.abs(Math.round(value)) }));
+    const box = numberBox("seed", false, (value) => host.change({ seed: Math.abs(Math.round(value)) }));
     const redraw = button("New sample", () => host.newSample(), { class: "xp-button xp-primary" });
     return [element(".seed", {}, redraw, element("label", {}, "seed ", box)), box.show];
   },

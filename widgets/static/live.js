@@ -111,7 +111,7 @@ class Experiment {
     this.version++;
     if (this.asking) return;
     this.asking = true;
-    this.node.ariaBusy = true;
+    this.node.setAttribute("aria-busy", true);
     let reply;
     while (this.pending) {
       const [sent, extra] = [{ ...this.state }, this.pending];
@@ -126,7 +126,7 @@ class Experiment {
       if (version === this.version && !reply.lost) this.show(reply);
     }
     if (version !== this.version || reply.lost) return;
-    this.node.ariaBusy = false;
+    this.node.setAttribute("aria-busy", false);
     for (const settle of this.finished.splice(0)) settle();
   }
 
@@ -204,7 +204,7 @@ class Experiment {
 
   togglePin() {
     this.pinned = this.pinned ? null : { state: this.active, blocks: this.stage.blocks };
-    this.buttons.pin.ariaPressed = Boolean(this.pinned);
+    this.buttons.pin.setAttribute("aria-pressed", Boolean(this.pinned));
     this.stage.redraw();
     this.recordSoon();
   }

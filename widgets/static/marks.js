@@ -62,7 +62,8 @@ function marker(pen, shape, x, y, r) {
 function heat(stops, share) {
   const place = Math.max(0, Math.min(0.9999, share)) * (stops.length - 1);
   const i = Math.floor(place);
-  return `color-mix(in srgb, ${stops[i + 1]} ${100 * (place - i)}%, ${stops[i]})`;
+  const [from, to] = [stops[i], stops[i + 1]].map((hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16)));
+  return `rgb(${from.map((level, k) => Math.round(level + (place - i) * (to[k] - level)))})`;
 }
 
 const PAINTERS = {

@@ -81,9 +81,11 @@ async function recover(resting) {
 }
 
 async function rejoin() {
+  const patience = new AbortController();
+  setTimeout(() => patience.abort(), 90_000);
   const response = await fetch(location.pathname + location.search, {
     headers: { "Sandbox-Replaces": config.kernel },
-    signal: AbortSignal.timeout(90_000),
+    signal: patience.signal,
   });
   say({ 403: "barred", 503: "full" }[response.status] ?? "lost");
   if (!response.ok) return false;
@@ -150,9 +152,8 @@ async function watchStockKernel() {
   location.reload();
 }
 
-if (config.stock) {
-  watchStockKernel();
-} else {
+function start() {
+  if (config.stock) return watchStockKernel();
   // After a laptop's sleep the socket may look open though the server has long since let go.
   setInterval(() => {
     if (socket?.readyState === WebSocket.OPEN && Date.now() - lastHeard > SILENCE_MS) recover(false);
@@ -164,3 +165,5 @@ if (config.stock) {
     throw error;
   });
 }
+
+if (document.getElementById("sb-old-browser").hidden) start();

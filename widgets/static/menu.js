@@ -1,0 +1,22 @@
+// A chart's menu of downloads.
+import { button, element } from "./dom.js";
+
+const FORMATS = { png: "PNG", svg: "SVG", pdf: "PDF", csv: "Data (CSV)" };
+
+export function downloadMenu(download) {
+  const summary = element("summary", { title: "Download" }, "↓");
+  const items = Object.entries(FORMATS).map(([format, words]) =>
+    button(words, () => {
+      summary.focus(); // left on a hidden button, the focus would take the lecture's keys with it
+      menu.open = false;
+      download(format);
+    }),
+  );
+  const closeUnlessWithin = (node) => (menu.open &&= menu.contains(node));
+  const onPress = (event) => closeUnlessWithin(event.composedPath()[0]);
+  const ontoggle = () => document[menu.open ? "addEventListener" : "removeEventListener"]("pointerdown", onPress, true);
+  // Safari gives a pressed button no focus. It goes to something around it, such as the lecture.
+  const onfocusout = ({ relatedTarget }) => relatedTarget && !relatedTarget.contains(menu) && closeUnlessWithin(relatedTarget);
+  const menu = element("details.menu", { ontoggle, onfocusout }, summary, element(".menu-items", {}, ...items));
+  return { menu, summary };
+}
