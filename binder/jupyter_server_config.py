@@ -8,8 +8,13 @@ c.ServerProxy.servers = {
             *("--port", "{port}", "--url", "{base_url}sandbox/"),
         ],
         "absolute_url": True,
-        # Jupyter has checked the visitor's login and origin; its public name is not known here.
-        "request_headers_override": {"Host": "localhost", "Origin": "http://localhost"},
+        "request_headers_override": {
+            # Jupyter has checked the visitor's login and origin; its public name is not known here.
+            "Host": "localhost",
+            "Origin": "http://localhost",
+            # Any traffic counts as activity, so an unused page must make none, or it is not culled.
+            "Sandbox-Quiet": "yes",
+        },
         "timeout": 120,
         "launcher_entry": {"title": "Stochastic sandbox"},
     }

@@ -20,6 +20,8 @@ def voila(browser):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     options = ["--no-browser", "--Voila.ip=127.0.0.1", f"--port={port}"]
+    # The hub's tests need this installed, and its JupyterLab extension fails in Voila.
+    options.append("--VoilaConfiguration.extension_denylist=@jupyterhub/jupyter-server-proxy")
     with running([sys.executable, "-m", "voila", str(LESSON), *options]) as site:
         yield site
 

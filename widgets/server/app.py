@@ -40,6 +40,8 @@ class Server(Voila):
     def __init__(self, options: Options, sockets: list[socket.socket], forker: Forker | None):
         config = Config()
         config.VoilaConfiguration.multi_kernel_manager_class = Kernels
+        # Installed on every hub, this extension is for JupyterLab and fails in Voila's front end.
+        config.VoilaConfiguration.extension_denylist = ["@jupyterhub/jupyter-server-proxy"]
         super().__init__(
             config=config,
             config_file_paths=[],  # settings meant for plain Voila could undo the guards

@@ -39,6 +39,15 @@ def decode(message: bytes) -> tuple[str, list[bytes]]:
 class KernelSocket(Guarded, VoilaKernelWebsocketHandler):
     """Only the browser that opened a page may connect to its kernel."""
 
+    @property
+    def quiet_when_unused(self) -> bool:
+        """Asked for by a hub's proxy, which would take pings and heartbeats for a user's work."""
+        return "Sandbox-Quiet" in self.request.headers
+
+    @property
+    def ping_interval(self) -> Any:
+        return 0 if self.quiet_when_unused else super().ping_interval
+
     async def pre_get(self) -> None:
         self.visit = self.own_visit(self.kernel_id)
         if not self.visit.kernel or self.visit.kernel.ready_client:
@@ -64,6 +73,7 @@ class PageConnection(BaseKernelWebsocketConnection):
         self.has_room = asyncio.Event()
         self.has_room.set()
         self._unanswered = 0
+        self._quiet = False  # heartbeats have stopped until the page next speaks
         self._subscribed = asyncio.Event()
         self._streams: dict[str, Any] = {}
         self._heartbeat = ioloop.PeriodicCallback(self._beat, 1000 * HEARTBEAT_SECONDS)
@@ -93,6 +103,9 @@ class PageConnection(BaseKernelWebsocketConnection):
     def handle_incoming_message(self, incoming_msg: Any) -> None:
         if not self._streams:
             return
+        if self._quiet:
+            self._quiet = False
+            self._tell("heartbeat")
         try:
             channel, parts = decode(incoming_msg)
             header, _, metadata, content = map(json.loads, parts[:4])
@@ -132,8 +145,15 @@ class PageConnection(BaseKernelWebsocketConnection):
 
     def _beat(self) -> None:
         """Scripts cannot see WebSocket pings, and need some way to notice a silent connection."""
-        status = self.session.msg("status", {"execution_state": "idle"})
-        self._write(serialize_msg_to_ws_v1(status, "iopub", self.session.pack))
+        if self._quiet:
+            return
+        unused = time.monotonic() - self.visit.last_used > HEARTBEAT_SECONDS
+        self._quiet = self.websocket_handler.quiet_when_unused and unused and not self._unanswered
+        self._tell("quiet" if self._quiet else "heartbeat")
+
+    def _tell(self, kind: str, **content: str) -> None:
+        message = self.session.msg(kind, content)
+        self._write(serialize_msg_to_ws_v1(message, "iopub", self.session.pack))
 
     def _write(self, message: bytes) -> None:
         try:
@@ -145,7 +165,13 @@ class PageConnection(BaseKernelWebsocketConnection):
                 sent.add_done_callback(lambda done: done.cancelled() or done.exception())
 
     def hang_up(self, ending: Ending) -> None:
+        was_open = bool(self._streams)
         self._close_streams()
+        # jupyter-server-proxy does not pass the close code on, so the reason is a message too.
+        if was_open and self.visit.stock and self.visit.connection is None:
+            self._tell("status", execution_state="dead")  # or Voila would knock for ever
+        elif was_open and not self.visit.stock and ending is Ending.RESTING:
+            self._tell("resting")
         self.websocket_handler.close(ending)
 
     def _close_streams(self) -> None:

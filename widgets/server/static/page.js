@@ -1,11 +1,13 @@
 // Shows a page's widgets and keeps them connected to a kernel, taking a new one when need be.
 
 import { Model } from "./model.js";
-import { PROTOCOL, decode, encodeCommMessage } from "./wire.js";
+import { PROTOCOL, decode, encode } from "./wire.js";
 
-const RESTING = 4001;
 const SILENCE_MS = 25_000; // the server speaks every ten seconds
+const ANSWER_MS = 5000; // or at once, when spoken to after it went quiet
+const STOCK_WATCH_MS = 10_000;
 const LONGEST_WAIT_MS = 8000;
+const USES = ["pointerdown", "keydown", "wheel", "focus"];
 const WORDS = {
   live: "",
   lost: "Connection lost. Reconnecting…",
@@ -21,8 +23,11 @@ const configOf = (page) => JSON.parse(page.getElementById("sb-config").textConte
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 let config = configOf(document);
 let socket = null;
-let lastHeard = Date.now();
+let deadline = Infinity; // for hearing from the server
+let quiet = false; // behind a hub, the server stops its heartbeats while the page is unused
 let failures = 0;
+let lastUsed = Date.now();
+const waitingForUse = [];
 
 const models = new Map(config.widgets.map((widget) => [widget.comm, new Model(widget, transmit)]));
 
@@ -32,8 +37,22 @@ function say(state) {
   if (state === "back") setTimeout(() => status.dataset.state === "back" && say("live"), 2500);
 }
 
+function send(kind, content, buffers) {
+  if (socket?.readyState !== WebSocket.OPEN) return;
+  socket.send(encode(kind, content, buffers));
+  if (quiet) deadline = Date.now() + ANSWER_MS;
+  quiet = false;
+}
+
 function transmit(comm, data, buffers) {
-  if (socket?.readyState === WebSocket.OPEN) socket.send(encodeCommMessage(comm, data, buffers));
+  send("comm_msg", { comm_id: comm, data }, buffers);
+}
+
+function hear({ kind, content, buffers }) {
+  if (kind === "resting") return recover(true);
+  if (kind === "comm_msg") models.get(content.comm_id)?.receive(content.data, buffers);
+  else [quiet, failures] = [kind === "quiet", 0]; // it has lasted until a heartbeat
+  deadline = quiet ? Infinity : Date.now() + SILENCE_MS;
 }
 
 // Resolves to whether the socket opened. If it did, its closing later leads to `recover`.
@@ -41,17 +60,12 @@ function connect() {
   const address = new URL(`${config.address}/channels?session_id=page`, location.href);
   address.protocol = address.protocol.replace("http", "ws");
   socket = Object.assign(new WebSocket(address, PROTOCOL), { binaryType: "arraybuffer" });
-  lastHeard = Date.now();
-  socket.onmessage = ({ data }) => {
-    lastHeard = Date.now();
-    const { kind, content, buffers } = decode(data);
-    if (kind === "comm_msg") models.get(content.comm_id)?.receive(content.data, buffers);
-    else failures = 0; // it has lasted until a heartbeat
-  };
+  [quiet, deadline] = [false, Date.now() + SILENCE_MS];
+  socket.onmessage = ({ data }) => hear(decode(data));
   return new Promise((resolve) => {
     socket.onclose = () => resolve(false);
     socket.onopen = () => {
-      socket.onclose = ({ code }) => recover(code === RESTING);
+      socket.onclose = () => recover(quiet); // to reconnect unasked would be activity too
       resolve(true);
     };
   });
@@ -65,14 +79,24 @@ function hangUp() {
 }
 
 function untilUsed() {
-  const events = ["pointerdown", "keydown", "focus"];
-  return Promise.race(events.map((name) => new Promise((go) => addEventListener(name, go, { once: true, capture: true }))));
+  return new Promise((go) => waitingForUse.push(go));
+}
+
+function onUse() {
+  lastUsed = Date.now();
+  if (quiet) send("kernel_info_request", {}); // finds a dead connection before a control needs it
+  for (const go of waitingForUse.splice(0)) go();
+}
+
+function rest() {
+  say("resting");
+  return untilUsed();
 }
 
 async function recover(resting) {
   hangUp();
-  say(resting ? "resting" : "lost");
-  if (resting) await untilUsed();
+  if (resting) await rest();
+  else say("lost");
   do {
     // The random part keeps a whole hall from knocking at the same instant.
     await pause(Math.min(LONGEST_WAIT_MS, 250 * 2 ** failures++) * (0.5 + Math.random() / 2));
@@ -138,25 +162,28 @@ async function show() {
   );
 }
 
-// Voila's front end reconnects by itself, but gives no sign when its kernel has gone.
+// Voila's front end reconnects by itself, but gives no sign when its kernel has gone. An unused
+// page does not ask, since a hub would take that for activity.
 async function watchStockKernel() {
   say("live");
   for (;;) {
-    await pause(5000);
+    const unused = Date.now() - lastUsed > STOCK_WATCH_MS;
+    await (unused ? untilUsed() : pause(5000));
     const response = await fetch(config.address).catch(() => null);
-    if (response?.status === 404) break;
+    if (response?.status === 404) {
+      if (!unused) await rest();
+      return location.reload();
+    }
     say(response?.ok ? "live" : "lost");
   }
-  say("resting");
-  await untilUsed();
-  location.reload();
 }
 
 function start() {
+  for (const name of USES) addEventListener(name, onUse, { capture: true, passive: true });
   if (config.stock) return watchStockKernel();
   // After a laptop's sleep the socket may look open though the server has long since let go.
   setInterval(() => {
-    if (socket?.readyState === WebSocket.OPEN && Date.now() - lastHeard > SILENCE_MS) recover(false);
+    if (socket?.readyState === WebSocket.OPEN && Date.now() > deadline) recover(false);
   }, 1000);
   addEventListener("pagehide", hangUp);
   addEventListener("pageshow", ({ persisted }) => persisted && recover(false));

@@ -7,15 +7,15 @@ const decoder = new TextDecoder();
 const session = Math.random().toString(36).slice(2);
 let sent = 0;
 
-export function bytesOf(buffer) {
+function bytesOf(buffer) {
   return ArrayBuffer.isView(buffer)
     ? new Uint8Array(buffer.buffer, buffer.byteOffset, buffer.byteLength)
     : new Uint8Array(buffer);
 }
 
-export function encodeCommMessage(comm, data, buffers = []) {
-  const header = { msg_id: `${session}-${++sent}`, msg_type: "comm_msg", session };
-  const texts = [header, {}, {}, { comm_id: comm, data }].map((part) => JSON.stringify(part));
+export function encode(kind, content, buffers = []) {
+  const header = { msg_id: `${session}-${++sent}`, msg_type: kind, session };
+  const texts = [header, {}, {}, content].map((part) => JSON.stringify(part));
   const parts = [...["shell", ...texts].map((text) => encoder.encode(text)), ...buffers.map(bytesOf)];
   const offsets = [8 * (parts.length + 2)];
   for (const part of parts) offsets.push(offsets.at(-1) + part.length);
