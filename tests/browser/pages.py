@@ -6,6 +6,18 @@ SETTLED = """() => {
   return all.length && all.every(node => node.ariaBusy === 'false')
     && charts.every(chart => chart.dataset.frame);
 }"""
+MARKS = """node => {
+  const view = node.closest('.xp-live').experiment.stage.views.find(v => v.node === node);
+  const arrays = mark => Object.keys(mark.data).map(name => [name, [...mark[name]]]);
+  return Object.fromEntries(
+    view.marks.map(mark => [mark.label || mark.kind, Object.fromEntries(arrays(mark))]));
+}"""
+PLACE = """(node, [x, y]) => {
+  const { view, canvas } = node.closest('.xp-live').experiment.stage.views
+    .find(v => v.node === node);
+  const { left, top } = canvas.getBoundingClientRect();
+  return [left + view.x(x), top + view.y(y)];
+}"""
 
 
 def settle(page):
@@ -54,27 +66,12 @@ def chart(page, title):
 
 def marks_of(page, title):
     """The arrays that a chart has drawn, by each mark's label or else its kind."""
-    return chart(page, title).evaluate(
-        """node => {
-          const view = node.closest('.xp-live').experiment.stage.views.find(v => v.node === node);
-          const arrays = mark => Object.keys(mark.data).map(name => [name, [...mark[name]]]);
-          return Object.fromEntries(
-            view.marks.map(mark => [mark.label || mark.kind, Object.fromEntries(arrays(mark))]));
-        }"""
-    )
+    return chart(page, title).evaluate(MARKS)
 
 
 def place_of(page, title, x, y):
     """Where on the screen a chart draws the point (x, y)."""
-    return chart(page, title).evaluate(
-        """(node, [x, y]) => {
-          const { view, canvas } = node.closest('.xp-live').experiment.stage.views
-            .find(v => v.node === node);
-          const { left, top } = canvas.getBoundingClientRect();
-          return [left + view.x(x), top + view.y(y)];
-        }""",
-        [x, y],
-    )
+    return chart(page, title).evaluate(PLACE, [x, y])
 
 
 def table_rows(page):
