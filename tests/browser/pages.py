@@ -3,7 +3,7 @@
 SETTLED = """() => {
   const all = [...document.querySelectorAll('.xp-live')];
   const charts = [...document.querySelectorAll('.xp-chart')];
-  return all.length && all.every(node => node.ariaBusy === 'false')
+  return all.length && all.every(node => node.matches('[aria-busy=false]'))
     && charts.every(chart => chart.dataset.frame);
 }"""
 MARKS = """node => {

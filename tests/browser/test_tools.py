@@ -178,3 +178,12 @@ def test_an_equation_that_cannot_be_read_is_shown_as_written(page, site):
     visit(page, site.url("explorer"))
     page.evaluate("b => document.querySelector('.xp-live').experiment.stage.show(b)", blocks)
     assert page.locator(".xp-equation").inner_text() == latex
+
+
+def test_enter_commits_a_box_even_where_the_host_cancels_it_as_jupyterlab_does(site, page):
+    page.add_init_script(
+        "addEventListener('beforeinput', event => event.data || event.preventDefault(), true)"
+    )
+    visit(page, site.url("explorer"))
+    type_in(page, "phi1", -0.5)
+    assert marks_of(page, "ACF")["exact"]["y"][0] == pytest.approx(-0.5)

@@ -25,11 +25,19 @@ function caption({ label, symbol }) {
   return [symbol && element("b.symbol", {}, `${symbol} `), label];
 }
 
+// JupyterLab cancels what Enter would do in a box, so the change is announced here.
+function commitOnEnter(event) {
+  if (event.key !== "Enter" || event.isComposing) return;
+  event.preventDefault();
+  event.target.dispatchEvent(new Event("change"));
+}
+
 // An iPhone's decimal keypad has no minus, so a signed number gets the whole keyboard.
 function numberBox(label, signed, onNumber) {
   const keyboard = { inputmode: signed ? "text" : "decimal", enterkeyhint: "done", autocorrect: "off", spellcheck: "false" };
-  const box = element("input.number", { type: "text", "aria-label": label, ...keyboard });
+  const box = element("input.number", { type: "text", "aria-label": label, onkeydown: commitOnEnter, ...keyboard });
   box.addEventListener("change", () => {
+    if (box.value === String(box.shown)) return;
     const value = Number(box.value.replace(/[−–]/, "-").replace(/^([1-9]\d*),(\d{3})$/, "$1$2").replace(",", ".") || NaN);
     box.value = box.shown;
     if (Number.isFinite(value)) onNumber(value);
@@ -122,7 +130,7 @@ const CONTROLS = {
   words(control, host) {
     const id = uniqueId();
     const onchange = () => host.change({ [control.name]: input.value });
-    const input = element("input", { id, type: "text", placeholder: control.hint, maxlength: control.longest, onchange });
+    const input = element("input", { id, type: "text", placeholder: control.hint, maxlength: control.longest, onchange, onkeydown: commitOnEnter });
     const check = host.setup.layout === "questions" && button("Check", onchange);
     const label = element("label", { for: id }, control.label);
     const node = element(`.field${control.style ? ".compact" : ""}`, {}, label, element(".entry", {}, input, check));
