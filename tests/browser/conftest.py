@@ -5,10 +5,12 @@ import shutil
 from urllib.parse import urlsplit
 
 import pytest
+from playwright.sync_api import expect
 
 from benchmarks.serving import NoBrowserError, chromium, serving
 
 PATIENCE_MS = 90_000  # a first run compiles
+expect.set_options(timeout=60_000)
 
 
 def missing(reason):

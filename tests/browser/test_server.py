@@ -26,7 +26,6 @@ http {{
     server {{ listen 127.0.0.1:{port}; {location} }}
 }}
 """
-expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="module")
