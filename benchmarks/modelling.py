@@ -39,7 +39,7 @@ HELD_OUT = 12
 
 
 def gretl_fit(process, n, order, seasonal) -> float:
-    form = process.form
+    form = process.filter
     ar, ma = -np.convolve(form.ar, form.unit)[1:], form.ma
     ar, ma = ("{" + ",".join(map(str, side if len(side) else [0])) + "}" for side in (ar, ma))
     orders = " ".join(map(str, order)) + " ; 0 1 1" * bool(seasonal[3])

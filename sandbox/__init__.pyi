@@ -26,6 +26,7 @@ from .charts import Text as Text
 from .charts import show as show
 from .charts.chart import path_chart as path_chart
 from .core.errors import InputError as InputError
+from .core.outcomes import Outcome as Outcome
 from .core.parameters import ALPHA as ALPHA
 from .core.parameters import LENGTH as LENGTH
 from .core.parameters import SEED as SEED
@@ -42,6 +43,7 @@ from .diagnostics import ARCHLM as ARCHLM
 from .diagnostics import DFGLS as DFGLS
 from .diagnostics import KPSS as KPSS
 from .diagnostics import BoxPierce as BoxPierce
+from .diagnostics import Estimator as Estimator
 from .diagnostics import JarqueBera as JarqueBera
 from .diagnostics import JointReading as JointReading
 from .diagnostics import LjungBox as LjungBox
@@ -73,6 +75,7 @@ from .modelling import fit_trend as fit_trend
 from .modelling import select as select
 from .modelling import suggest_order as suggest_order
 from .montecarlo import CustomEstimator as CustomEstimator
+from .montecarlo import CustomProcess as CustomProcess
 from .montecarlo import CustomTest as CustomTest
 from .montecarlo import Regression as Regression
 from .montecarlo import Results as Results
@@ -90,13 +93,16 @@ from .processes import ARMA as ARMA
 from .processes import GARCH as GARCH
 from .processes import MA as MA
 from .processes import ChangingVariance as ChangingVariance
+from .processes import Draws as Draws
 from .processes import Gaussian as Gaussian
 from .processes import LevelShift as LevelShift
 from .processes import Process as Process
 from .processes import RandomWalk as RandomWalk
 from .processes import Seasons as Seasons
+from .processes import Shocks as Shocks
 from .processes import Skewed as Skewed
 from .processes import StudentT as StudentT
+from .processes import Traits as Traits
 from .processes import Trend as Trend
 from .processes import TrendBreak as TrendBreak
 from .processes import Uniform as Uniform

@@ -59,7 +59,7 @@ def _named(name: str) -> type[Value]:
     kinds = {
         known.lower(): kind
         for known, kind in Value.types.items()
-        if "__dataclass_fields__" in vars(kind) and not kind.__subclasses__()
+        if "__dataclass_fields__" in vars(kind) and all(k.foreign for k in kind.__subclasses__())
     }
     if name.lower() not in kinds:
         known = listing((kind.__name__ for kind in kinds.values()), "or")

@@ -1,19 +1,28 @@
 """What a test or an estimator gives for a batch of paths, and so what a study stores."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 
-from sandbox.core.arrays import Floats, Ints
-from sandbox.core.values import Value
+from sandbox.core.arrays import Ints
 
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    """`values` holds one number a path under each name. `failures` lists paths by reason.
+    """What a test or an estimator gives for a block of paths.
 
-    A failed path's floating-point values are NaN.
+    Parameters
+    ----------
+    values : dict of str to array
+        One number a path under each name. A failed path has NaN.
+    failures : dict of str to array, optional
+        The rows that failed, under each reason.
+
+    Examples
+    --------
+    >>> outcome = sb.Outcome({"mean": np.array([0.1, np.nan])}, {"no variance": np.array([1])})
+    >>> list(outcome.failures)
+    ['no variance']
     """
 
     values: dict[str, np.ndarray]
@@ -25,23 +34,3 @@ def failures_from(codes: np.ndarray, reasons: dict[int, str]) -> dict[str, Ints]
     if not codes.any():
         return {}
     return {reasons[code]: np.flatnonzero(codes == code) for code in np.unique(codes[codes != 0])}
-
-
-class Estimator(Value):
-    """Something that a study applies to each path for numbers, rather than for a verdict."""
-
-    @property
-    def columns(self) -> int:
-        """How many numbers a study keeps for each path."""
-        raise NotImplementedError
-
-    def check_length(self, n: int) -> None:
-        """Refuse a sample size that is too small."""
-
-    def estimate(self, paths: Floats, process: Any) -> Outcome:
-        """A value for each quantity q, with any 95% interval under "q.lower" and "q.upper"."""
-        raise NotImplementedError
-
-    def targets(self, process: Any, n: int) -> dict[str, float]:
-        """The true value of each quantity that has one."""
-        return {}

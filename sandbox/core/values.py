@@ -10,6 +10,11 @@ from sandbox.core.parameters import Numbers, Parameter
 from sandbox.core.text import listing
 
 
+def fields_of(thing: Any) -> tuple[dataclasses.Field[Any], ...]:
+    """A user's class without options need not be a dataclass."""
+    return dataclasses.fields(thing) if dataclasses.is_dataclass(thing) else ()
+
+
 class Value:
     """Base of processes, shocks, tests and estimators.
 
@@ -18,14 +23,18 @@ class Value:
 
     __dataclass_fields__: ClassVar[dict[str, Any]]
     types: ClassVar[dict[str, type["Value"]]] = {}
+    foreign: ClassVar[bool] = False  # it runs a user's code
 
     def __init_subclass__(cls) -> None:
+        cls.foreign = cls.foreign or not cls.__module__.startswith("sandbox.")
         # Only our own classes can be named by a file, so reading one never runs foreign code.
-        if cls.__module__.startswith("sandbox."):
+        if not cls.foreign:
             Value.types[cls.__name__] = cls
 
     def __new__(cls, *args: Any, **options: Any) -> Self:
-        fields = dataclasses.fields(cls)
+        if cls.foreign:
+            return super().__new__(cls)  # it may have an __init__ of its own
+        fields = fields_of(cls)
         names = [field.name for field in fields]
         if len(args) > sum(not field.kw_only for field in fields):
             raise InputError(f"{cls.__name__} takes its arguments by name, as in {cls.example()}.")
@@ -38,12 +47,17 @@ class Value:
     @classmethod
     def example(cls) -> str:
         """A valid call, for error messages."""
-        shown = [f"{field.name}={field.default!r}" for field in dataclasses.fields(cls)[:1]]
+        shown = [f"{field.name}={field.default!r}" for field in fields_of(cls)[:1]]
         return f"{cls.__name__}({''.join(shown)})"
 
     def options(self) -> dict[str, Any]:
         """Every argument's value, defaults included."""
-        return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
+        return {field.name: getattr(self, field.name) for field in fields_of(self)}
+
+    @property
+    def calls_python(self) -> bool:
+        """Whether it calls a user's function for each path, and so gains nothing from threads."""
+        return any(isinstance(o, Value) and o.calls_python for o in self.options().values())
 
     def replace(self, **changes: Any) -> Self:
         """A copy with some arguments changed."""
@@ -57,7 +71,7 @@ class Value:
             if not (isinstance(declared, Parameter) and value == declared.default):
                 alone = isinstance(declared, Numbers) and len(value) == 1
                 arguments.append(f"{name}={literal(value[0] if alone else value, prefix)}")
-        return f"{prefix}{type(self).__name__}({', '.join(arguments)})"
+        return f"{'' if self.foreign else prefix}{type(self).__name__}({', '.join(arguments)})"
 
     def __repr__(self) -> str:
         return self.code(prefix="")
@@ -84,7 +98,7 @@ def to_plain(value: Any, foreign: Callable[[Any], Any]) -> Any:
 
     `foreign` describes whatever is not ours, such as a user's function.
     """
-    if type(value) in Value.types.values():
+    if isinstance(value, Value) and not value.foreign:
         arguments = {name: to_plain(item, foreign) for name, item in value.options().items()}
         return {"type": type(value).__name__, **arguments}
     if isinstance(value, tuple | list):

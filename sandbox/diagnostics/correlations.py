@@ -11,8 +11,8 @@ from sandbox.core.errors import InputError
 from sandbox.core.parameters import ALPHA, Choice
 from sandbox.core.text import count, level, listing, number
 from sandbox.diagnostics.loops import sums
+from sandbox.processes.loops.recursions import pacf_from_acf
 from sandbox.processes.process import LAGS
-from sandbox.processes.recursions import pacf_from_acf
 
 MOST_LAGS = 50_000
 BAND = Choice(
@@ -23,7 +23,29 @@ BAND = Choice(
 
 
 def acf(y: Any, lags: int = 20) -> Floats:
-    """Sample autocorrelations at lags 0..lags, with divisor n. A batch gives one row a path."""
+    """Sample autocorrelations: rₖ = Σ xₜ xₜ₋ₖ / Σ xₜ², for deviations x from the mean.
+
+    Parameters
+    ----------
+    y : array_like
+        A series, or a batch of shape (paths, n).
+    lags : int
+
+    Returns
+    -------
+    ndarray
+        Lags 0..lags; for a batch, a row for each path.
+
+    Raises
+    ------
+    InputError
+        If the series has a gap or no variance, or is no longer than `lags`.
+
+    Examples
+    --------
+    >>> sb.acf([1, 2, 3, 4], 2).round(2).tolist()
+    [1.0, 0.25, -0.3]
+    """
     paths, single = as_paths(y)
     lags = LAGS.but(high=MOST_LAGS).check(lags)
     if lags >= paths.shape[1]:
@@ -35,16 +57,60 @@ def acf(y: Any, lags: int = 20) -> Floats:
 
 
 def pacf(y: Any, lags: int = 20) -> Floats:
-    """Sample partial autocorrelations at lags 0..lags, by Yule-Walker: always within [-1, 1]."""
+    """Sample partial autocorrelations, by Yule-Walker, so always within [-1, 1].
+
+    Parameters
+    ----------
+    y : array_like
+        A series, or a batch of shape (paths, n).
+    lags : int
+
+    Returns
+    -------
+    ndarray
+        Lags 0..lags; for a batch, a row for each path.
+
+    Raises
+    ------
+    InputError
+        If the series has a gap or no variance, or is no longer than `lags`.
+
+    Examples
+    --------
+    >>> sb.pacf(sb.AR(phi=[0.5, 0.3]).simulate(100_000, seed=1), 2).round(1).tolist()
+    [1.0, 0.7, 0.3]
+    """
     values = acf(y, lags)
     return pacf_from_acf(np.atleast_2d(values)).reshape(values.shape)
 
 
 def acf_band(y: Any, lags: int = 20, *, kind: str = "white noise", alpha: float = 0.05) -> Floats:
-    """Half-widths at lags 0..lags of a pointwise band around zero.
+    """Half-widths of a pointwise band around zero for the sample ACF.
 
-    "white noise" assumes independent values, and serves the PACF too. "bartlett" assumes that the
-    ACF ends just before each lag. "robust" assumes no autocorrelation, but allows GARCH.
+    Parameters
+    ----------
+    y : array_like
+        A series, or a batch of shape (paths, n).
+    lags : int
+    kind : {"white noise", "bartlett", "robust"}
+        The first assumes independent values, and serves the PACF too. Bartlett's assumes that
+        the ACF ends just before each lag. The last assumes no autocorrelation, but allows GARCH.
+    alpha : float
+
+    Returns
+    -------
+    ndarray
+        Lags 0..lags.
+
+    Raises
+    ------
+    InputError
+        If the series has a gap or no variance, or is no longer than `lags`.
+
+    Examples
+    --------
+    >>> sb.acf_band(sb.WhiteNoise().simulate(100), 2).round(3).tolist()  # 1.96 / √n
+    [0.0, 0.196, 0.196]
     """
     values, (paths, _) = acf(y, lags), as_paths(y)
     kind = BAND.check(kind, "kind")
@@ -71,9 +137,38 @@ def correlogram(
     zoom: bool = False,
     brief: bool = False,
 ) -> Chart:
-    """One series' sample ACF or PACF, with `exact` values at lags 0..lags drawn over it.
+    """One series' sample ACF or PACF in its band, as a chart.
 
-    The axis runs from -1 to 1, unless `zoom` fits it to the bars. `brief` names only the band.
+    Parameters
+    ----------
+    y : array_like
+    lags : int
+    partial : bool
+        The PACF.
+    band, alpha
+        As `kind` and `alpha` in `acf_band`.
+    exact : array_like, optional
+        Values at lags 0..lags to draw over the bars.
+    title : str
+    zoom : bool
+        Fit the axis to the bars; it otherwise runs from -1 to 1.
+    brief : bool
+        Name only the band in the legend.
+
+    Returns
+    -------
+    Chart
+
+    Raises
+    ------
+    InputError
+        If the series has a gap or no variance, or is no longer than `lags`.
+
+    Examples
+    --------
+    >>> process = sb.AR(phi=0.9)
+    >>> chart = sb.correlogram(process.simulate(250, seed=1), exact=process.acf(20))
+    >>> chart.plot().savefig("acf.pdf")
     """
     lags = min(lags, len(y) - 1)
     values = (pacf if partial else acf)(y, lags)[1:]

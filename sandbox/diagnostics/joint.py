@@ -83,7 +83,29 @@ class JointReading(Report):
 
 
 def joint_reading(y: Any, *, trend: str = "auto", alpha: float = 0.05) -> JointReading:
-    """ADF and KPSS on one series. "auto" allows for a linear trend if the series has one."""
+    """ADF and KPSS on one series, read together since their nulls are opposites.
+
+    Parameters
+    ----------
+    y : array_like
+    trend : {"auto", "c", "ct"}
+        "auto" allows for a linear trend if the series has one.
+    alpha : float
+
+    Returns
+    -------
+    JointReading
+
+    Raises
+    ------
+    InputError
+        For a series that is too short, has a gap, or leaves the statistic undefined.
+
+    Examples
+    --------
+    >>> sb.joint_reading(sb.WhiteNoise().simulate(250, seed=2)).outcome
+    'no unit root'
+    """
     paths, single = as_paths(y)
     if not single:
         raise InputError("joint_reading takes one series. For a batch, use reading_codes.")

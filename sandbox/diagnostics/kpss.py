@@ -16,9 +16,34 @@ from sandbox.processes import Process
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class KPSS(Test):
-    """Σ Sₜ² / (n² λ²), for partial sums S of the detrended series and their long-run variance λ².
+    """A test whose null is stationarity: Σ Sₜ² / (n² λ²).
 
-    `lags` is the bandwidth of λ²; "auto" chooses it from each series.
+    S are the partial sums of the detrended series, and λ² is its long-run variance.
+
+    Parameters
+    ----------
+    trend : {"c", "ct"}
+        Stationarity around a constant, or around a line.
+    lags : int, str or callable
+        The bandwidth of λ²: a count, "auto" to choose it from the series,
+        or "schwert4", "schwert12" or a function of n.
+    null, null_replications
+        The null distribution, as for `Test`.
+
+    Raises
+    ------
+    InputError
+        When called on a series that is too short, has a gap, or leaves the statistic undefined.
+
+    References
+    ----------
+    Kwiatkowski, Phillips, Schmidt and Shin (1992), Journal of Econometrics 54, 159-178.
+
+    Examples
+    --------
+    >>> test = sb.KPSS()
+    >>> [test(p.simulate(250, seed=2)).rejects() for p in (sb.WhiteNoise(), sb.ARIMA(d=2))]
+    [False, True]
     """
 
     name = "KPSS"

@@ -17,10 +17,29 @@ MOMENTS = ("mean", "variance", "skewness", "kurtosis")
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class JarqueBera(Test):
-    """n (skewness² / 6 + (kurtosis - 3)² / 24).
+    """A test of normality: n (skewness² / 6 + (kurtosis - 3)² / 24).
 
-    The result has `mean`, `variance`, `skewness` and `kurtosis`, all with divisor n. A normal
-    law has a kurtosis of 3.
+    The result has `mean`, `variance`, `skewness` and `kurtosis`, all with divisor n.
+
+    Parameters
+    ----------
+    null, null_replications
+        The null distribution, as for `Test`.
+
+    Raises
+    ------
+    InputError
+        When called on a series that is too short, has a gap, or leaves the statistic undefined.
+
+    References
+    ----------
+    Jarque and Bera (1987), International Statistical Review 55, 163-172.
+
+    Examples
+    --------
+    >>> result = sb.JarqueBera()(sb.WhiteNoise(shocks=sb.Uniform()).simulate(5000, seed=1))
+    >>> result.rejects(), round(result.kurtosis, 1)
+    (True, 1.8)
     """
 
     name = "Jarque-Bera"

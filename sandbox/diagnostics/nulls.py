@@ -11,10 +11,15 @@ from scipy import special
 
 from sandbox.core.arrays import Floats, Ints
 from sandbox.diagnostics.loops.lookup import upper_tails
+from sandbox.processes import Draws
 
 
 class Null:
     name: str
+
+    def given(self, paths: Floats, draws: Draws) -> "Null":
+        """The null for these very series. One that resamples them does so here."""
+        return self
 
     def pvalues(self, evidence: Floats, lags: Ints) -> Floats:
         raise NotImplementedError
@@ -22,6 +27,11 @@ class Null:
     def critical(self, alpha: float, lags: int) -> float:
         """Evidence above this has a p-value of at most alpha."""
         raise NotImplementedError
+
+    def critical_values(self, alpha: float, lags: Ints) -> Floats:
+        """`critical` for each series."""
+        used, which = np.unique(lags, return_inverse=True)
+        return np.array([self.critical(alpha, each) for each in used])[which]
 
 
 @dataclass(frozen=True)

@@ -105,7 +105,7 @@ class _OfValues(Portmanteau):
         traits = process.traits
         if outside := truth.outside_the_model(traits, 1, 0):
             return Truth("neither", outside)
-        if any(truth.long_run_acf(process, self.lag_count(n))):
+        if truth.correlated_within(process, self.lag_count(n)):
             return Truth("power", truth.notes(truth.fixed_start(process)))
         broken = {
             "correlated beyond the test's lags": not traits.uncorrelated,
@@ -117,9 +117,33 @@ class _OfValues(Portmanteau):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class LjungBox(_OfValues):
-    """n (n + 2) Σ rₖ² / (n - k). On residuals, `model_df` is p + q + P + Q, without the constant.
+    """A joint test of no autocorrelation at lags 1..m: n (n + 2) Σ rₖ² / (n - k).
 
-    `robust` estimates each rₖ's variance from the squares, which keeps the size under GARCH.
+    Parameters
+    ----------
+    lags : int, str or callable
+        The last lag, m, or "schwert4", "schwert12" or a function of n.
+    model_df : int
+        On residuals, p + q + P + Q; the constant does not count.
+    robust : bool
+        Estimate the variance of each rₖ from the squares, which keeps the size under GARCH.
+    null, null_replications
+        The null distribution, as for `Test`.
+
+    Raises
+    ------
+    InputError
+        When called on a series that is too short, has a gap, or leaves the statistic undefined.
+
+    References
+    ----------
+    Ljung and Box (1978), Biometrika 65, 297-303.
+
+    Examples
+    --------
+    >>> test = sb.LjungBox(lags=10)
+    >>> [test(p.simulate(250, seed=2)).rejects() for p in (sb.WhiteNoise(), sb.MA(theta=0.5))]
+    [False, True]
     """
 
     lags: LagOption = _LAGS
@@ -133,7 +157,32 @@ class LjungBox(_OfValues):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class BoxPierce(_OfValues):
-    """n Σ rₖ², which Ljung and Box refined for small samples."""
+    """The first form of `LjungBox`: n Σ rₖ².
+
+    Parameters
+    ----------
+    lags : int, str or callable
+        The last lag, m, or "schwert4", "schwert12" or a function of n.
+    model_df : int
+        On residuals, p + q + P + Q; the constant does not count.
+    null, null_replications
+        The null distribution, as for `Test`.
+
+    Raises
+    ------
+    InputError
+        When called on a series that is too short, has a gap, or leaves the statistic undefined.
+
+    References
+    ----------
+    Box and Pierce (1970), Journal of the American Statistical Association 65, 1509-1526.
+
+    Examples
+    --------
+    >>> test = sb.BoxPierce(lags=10)
+    >>> [test(p.simulate(250, seed=2)).rejects() for p in (sb.WhiteNoise(), sb.MA(theta=0.5))]
+    [False, True]
+    """
 
     name = "Box-Pierce"
     lags: LagOption = _LAGS
@@ -175,7 +224,31 @@ class _OfSquares(JointTest):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class McLeodLi(_OfSquares, Portmanteau):
-    """Ljung-Box on squared deviations from the mean."""
+    """`LjungBox` on squared deviations from the mean, a test of no ARCH effects.
+
+    Parameters
+    ----------
+    lags : int, str or callable
+        The last lag, m, or "schwert4", "schwert12" or a function of n.
+    null, null_replications
+        The null distribution, as for `Test`.
+
+    Raises
+    ------
+    InputError
+        When called on a series that is too short, has a gap, or leaves the statistic undefined.
+
+    References
+    ----------
+    McLeod and Li (1983), Journal of Time Series Analysis 4, 269-273.
+
+    Examples
+    --------
+    >>> test = sb.McLeodLi()
+    >>> arch = sb.WhiteNoise(shocks=sb.ARCH())
+    >>> [test(p.simulate(999, seed=2)).rejects() for p in (sb.WhiteNoise(), arch)]
+    [False, True]
+    """
 
     name = "McLeod-Li"
     of_squares = True
@@ -184,7 +257,31 @@ class McLeodLi(_OfSquares, Portmanteau):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class ARCHLM(_OfSquares):
-    """Engle's (n - lags) R², from squared deviations from the mean regressed on their own lags."""
+    """A test of no ARCH effects: (n - m) R², from squared deviations regressed on their m lags.
+
+    Parameters
+    ----------
+    lags : int, str or callable
+        The last lag, m, or "schwert4", "schwert12" or a function of n.
+    null, null_replications
+        The null distribution, as for `Test`.
+
+    Raises
+    ------
+    InputError
+        When called on a series that is too short, has a gap, or leaves the statistic undefined.
+
+    References
+    ----------
+    Engle (1982), Econometrica 50, 987-1007.
+
+    Examples
+    --------
+    >>> test = sb.ARCHLM()
+    >>> arch = sb.WhiteNoise(shocks=sb.ARCH())
+    >>> [test(p.simulate(999, seed=2)).rejects() for p in (sb.WhiteNoise(), arch)]
+    [False, True]
+    """
 
     name = "ARCH-LM"
     lags: LagOption = _LAGS.but(default=5)

@@ -1,19 +1,17 @@
 """What a test found, in numbers and in words."""
 
-from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from sandbox.charts import Table
-from sandbox.core.errors import InputError
 from sandbox.core.outcomes import Outcome
 from sandbox.core.parameters import ALPHA
 from sandbox.core.printing import Report, aligned
-from sandbox.core.text import MISSING, count, fixed, level, p_equals, pvalue
+from sandbox.core.text import count, fixed, level, p_equals, pvalue
+from sandbox.diagnostics.hypotheses import Hypotheses
 from sandbox.diagnostics.lags import RULE_WORDS
-from sandbox.diagnostics.test import Test
+from sandbox.diagnostics.nulls import Null
 
 LEVELS = (0.01, 0.05, 0.1)
 
@@ -27,9 +25,11 @@ class TestResult(Report):
 
     __test__ = False  # not one of pytest's
 
-    def __init__(self, test: Test, n: int, outcome: Outcome, single: bool, dates: Any) -> None:
+    def __init__(
+        self, test: Hypotheses, n: int, outcome: Outcome, null: Null, single: bool, dates: Any
+    ) -> None:
         self.test, self.n, self.single = test, n, single
-        self.failures = outcome.failures
+        self.failures, self._null = outcome.failures, null
         values: dict[str, Any]
         values = {key: array.item() if single else array for key, array in outcome.values.items()}
         self.statistic, self.pvalue = values.pop("statistic"), values.pop("pvalue")
@@ -59,7 +59,7 @@ class TestResult(Report):
     @property
     def null_distribution(self) -> str:
         """Where the p-value, the critical values and the verdict all come from."""
-        return self.test.null_distribution(self.n).name
+        return self._null.name
 
     @property
     def options(self) -> dict[str, Any]:
@@ -67,10 +67,8 @@ class TestResult(Report):
 
     def critical_value(self, alpha: float = 0.05) -> Any:
         """For a two-sided test, the bound on the statistic's absolute value."""
-        alpha, null = ALPHA.check(alpha), self.test.null_distribution(self.n)
         sign = -1 if self.test.tail == "lower" else 1
-        used, which = np.unique(self.lags, return_inverse=True)
-        values = np.array([sign * null.critical(alpha, lags) for lags in used])[which]
+        values = sign * self._null.critical_values(ALPHA.check(alpha), np.atleast_1d(self.lags))
         return values.item() if self.single else values
 
     @cached_property
@@ -125,38 +123,3 @@ class TestResult(Report):
 
     def as_text(self) -> str:
         return f"{self._heading()}\n{aligned(self._facts())}\n{self.reading()}"
-
-
-def tests_table(y: Any, tests: Sequence[Test], alpha: float = 0.05, title: str = "") -> Table:
-    """Several tests on one series. One that is undefined for it says so, and the rest go on.
-
-    Parameters
-    ----------
-    y : array_like
-    tests : sequence of Test
-    alpha : float
-        The level of the verdicts.
-    title : str
-
-    Returns
-    -------
-    Table
-
-    Examples
-    --------
-    >>> table = sb.tests_table(sb.WhiteNoise().simulate(200, seed=1), [sb.ADF(), sb.KPSS()])
-    >>> table.rows[0][0], table.rows[0][-1]
-    ('ADF', 'rejected')
-    """
-    rows = []
-    for test in tests:
-        try:
-            found = test(y)
-        except InputError:
-            cells = [MISSING, MISSING, MISSING, "undefined here"]
-        else:
-            lags = str(found.lags) if "lags" in found.options else MISSING
-            verdict = "rejected" if found.rejects(alpha) else "not rejected"
-            cells = [fixed(found.statistic, 2), lags, pvalue(found.pvalue), verdict]
-        rows.append([test.name, test.null_hypothesis, *cells])
-    return Table(["test", "null", "statistic", "lags", "p", f"at {level(alpha)}"], rows, title)

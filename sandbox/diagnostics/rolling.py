@@ -8,17 +8,15 @@ import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
 
 from sandbox.charts import Axis, Chart, Line, Text
-from sandbox.core.arrays import as_floats, as_paths
+from sandbox.core.arrays import as_paths
 from sandbox.core.dates import dates_of
 from sandbox.core.errors import InputError
-from sandbox.core.outcomes import Outcome
 from sandbox.core.parameters import ALPHA, Integer
 from sandbox.core.printing import Report
 from sandbox.core.text import count, level, percent
 from sandbox.data.dates import axis_values, future_dates
 from sandbox.diagnostics.joint import READINGS, reading_codes
 from sandbox.diagnostics.kpss import KPSS
-from sandbox.diagnostics.result import TestResult
 from sandbox.diagnostics.test import Test
 from sandbox.diagnostics.unit_roots import ADF
 from sandbox.processes.draws import BLOCK_VALUES
@@ -87,7 +85,33 @@ def rolling_tests(
     kpss: Test | None = None,
     alpha: float = 0.05,
 ) -> Rolling:
-    """Both tests on every `step`-th window, counted from the start of the series."""
+    """ADF and KPSS on a window that moves along a series.
+
+    Parameters
+    ----------
+    y : array_like
+    window, step : int
+        The values in a window, and between the starts of two.
+    adf, kpss : Test, optional
+        The two tests, where their defaults will not do.
+    alpha : float
+
+    Returns
+    -------
+    Rolling
+        Its `table` stamps each window with the date after it, so holds no look-ahead.
+
+    Raises
+    ------
+    InputError
+        If the window is longer than the series, or the windows hold over 5 billion values.
+
+    Examples
+    --------
+    >>> rolling = sb.rolling_tests(sb.WhiteNoise().simulate(300, seed=1), window=100, step=100)
+    >>> rolling.table.index.tolist()
+    [101, 201, 301]
+    """
     paths, single = as_paths(y)
     if not single:
         raise InputError(f"rolling_tests takes one series, not a batch of shape {paths.shape}.")
@@ -103,13 +127,12 @@ def rolling_tests(
     columns: dict[str, Any] = {"start": index[starts], "end": index[starts + window - 1]}
     size = max(BLOCK_VALUES // window, 1)
     for key, test in ("adf", adf or ADF()), ("kpss", kpss or KPSS()):
-        parts = [
-            test.evaluate(as_floats(windows[i : i + size])) for i in range(0, len(starts), size)
-        ]
-        joined = {name: np.concatenate([p.values[name] for p in parts]) for name in parts[0].values}
-        found = TestResult(test, window, Outcome(joined), False, None)
-        columns |= {key: found.statistic, f"{key}_pvalue": found.pvalue, f"{key}_lags": found.lags}
-        columns[f"{key}_critical"] = found.critical_value(alpha)
+        parts = [test(windows[i : i + size]) for i in range(0, len(starts), size)]
+        found = [(p.statistic, p.pvalue, p.lags, p.critical_value(alpha)) for p in parts]
+        for suffix, pieces in zip(
+            ("", "_pvalue", "_lags", "_critical"), zip(*found, strict=True), strict=True
+        ):
+            columns[key + suffix] = np.concatenate(pieces)
     codes = reading_codes(columns["adf_pvalue"], columns["kpss_pvalue"], alpha)
     columns["reading"] = pd.Categorical.from_codes(codes % 5, [*READINGS, "undefined"])
     columns["agree"] = (codes == 1) | (codes == 2)

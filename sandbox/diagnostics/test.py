@@ -2,25 +2,23 @@
 
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, ClassVar, Literal
+from typing import Any, ClassVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from sandbox.core.arrays import Floats, Ints, as_paths
+from sandbox.core.arrays import Floats, Ints, as_floats, as_paths
 from sandbox.core.dates import oldest_first
 from sandbox.core.errors import InputError
 from sandbox.core.outcomes import Outcome, failures_from
 from sandbox.core.parameters import Choice, Integer, Optional
-from sandbox.core.values import Value
+from sandbox.diagnostics.hypotheses import Hypotheses
 from sandbox.diagnostics.loops.sums import REASONS
+from sandbox.diagnostics.method import Tail
 from sandbox.diagnostics.nulls import Null, Simulated
-from sandbox.diagnostics.truth import Truth
-from sandbox.processes import Process, WhiteNoise, blocks
-
-if TYPE_CHECKING:
-    from sandbox.diagnostics.result import TestResult
-
-Tail = Literal["lower", "upper", "both"]
+from sandbox.diagnostics.result import TestResult
+from sandbox.processes import Draws, Process, WhiteNoise, blocks
+from sandbox.processes.draws import Branch
 
 FEWEST_VALUES = 6
 NULL_SEED = 19790601
@@ -44,33 +42,34 @@ class Computed:
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Test(Value):
-    """`null="simulated"` takes p-values and critical values from `null_process` at this very n.
+class Test(Hypotheses):
+    """A statistic with a null distribution. Call one on a series, or on a batch, for a result.
 
-    It runs the whole test, lag selection included, on `null_replications` paths: 99,999 by
-    default, and fewer for series of more than 2,000 values.
+    Subclass it with `compute` and `known_null` for a test of your own; `CustomTest` is the
+    shorter way for a function that returns a p-value.
+
+    Parameters
+    ----------
+    null : str
+        "simulated" takes p-values and critical values from `null_process` at this very n, with
+        the whole test, lag search included, run on each path.
+    null_replications : int, optional
+        How many such paths: 99,999, and fewer for series of more than 2,000 values.
+
+    Examples
+    --------
+    >>> y = sb.WhiteNoise().simulate(30, seed=1)
+    >>> sb.JarqueBera(null="simulated", null_replications=999)(y).null_distribution
+    'simulated from 999 paths of WhiteNoise() at n = 30'
     """
 
-    __test__ = False  # not one of pytest's
-
-    name: ClassVar[str]
-    tail: ClassVar[Tail] = "upper"
-    quick: ClassVar[bool] = True  # a block of paths takes milliseconds
+    quick = True
     reasons: ClassVar[dict[int, str]] = REASONS
-    columns: ClassVar[int] = 3  # numbers that a study keeps for each path
 
     null: Choice[str] = Choice("null distribution", "asymptotic", ["asymptotic", "simulated"])
     null_replications: Optional[int] = Optional(Integer("", 99_999, low=99, high=10_000_000))
 
     # What each test supplies.
-
-    @property
-    def null_hypothesis(self) -> str:
-        raise NotImplementedError
-
-    @property
-    def alternative_hypothesis(self) -> str:
-        raise NotImplementedError
 
     @property
     def null_process(self) -> Process:
@@ -87,18 +86,11 @@ class Test(Value):
     def known_null(self, n: int) -> Null:
         raise NotImplementedError
 
-    def truth(self, process: Process, n: int) -> Truth:
-        """Whether a rejection rate on this process is size, power or neither, and why."""
-        raise NotImplementedError
-
-    def conclusion(self, rejected: bool) -> str:
-        """What a verdict does and does not show, as the start of a sentence."""
-        raise NotImplementedError
-
-    def observations(self, n: int, lags: Any) -> Any:
-        return n
-
     # What they share.
+
+    @property
+    def label(self) -> str:
+        return self.name if self.options() == type(self)().options() else repr(self)
 
     def check_length(self, n: int) -> None:
         if n < (needed := max(self.shortest(n), FEWEST_VALUES)):
@@ -109,26 +101,31 @@ class Test(Value):
         self.check_length(n)
         return _null_distribution(self, n)
 
-    def evaluate(self, paths: Floats) -> Outcome:
-        """Each row's statistic, p-value, lags and details. A row that fails does so alone."""
+    def prepare(self, n: int) -> None:
+        self.null_distribution(n)
+
+    def _judged(self, paths: Floats, draws: Draws) -> tuple[Outcome, Null]:
         null = self.null_distribution(paths.shape[1])
         found = self.compute(paths)
-        pvalues = null.pvalues(evidence(found.statistics, self.tail), found.lags)
+        null = null.given(paths, draws)
+        pvalues = null.pvalues(as_floats(evidence(found.statistics, self.tail)), found.lags)
         values = {"statistic": found.statistics, "pvalue": np.maximum(pvalues, SMALLEST_P)}
         failures = failures_from(found.failures, self.reasons)
-        return Outcome({**values, "lags": found.lags, **found.details}, failures)
+        return Outcome({**values, "lags": found.lags, **found.details}, failures), null
 
-    def __call__(self, y: Any) -> "TestResult":
+    def apply(self, paths: Floats, draws: Draws) -> Outcome:
+        """Each row's statistic, p-value, lags and details. A row that fails does so alone."""
+        return self._judged(paths, draws)[0]
+
+    def __call__(self, y: ArrayLike) -> TestResult:
         """Test one series, or each row of a batch."""
-        from sandbox.diagnostics.result import TestResult
-
         paths, single = as_paths(y)
-        outcome = self.evaluate(paths)
+        outcome, null = self._judged(paths, Draws(NULL_SEED, 0, len(paths)))
         if single and outcome.failures:
             reason = next(iter(outcome.failures))
             raise InputError(f"{self.name} is undefined for this series: {reason}.")
         dates = oldest_first(y).index if single and hasattr(y, "iloc") else None
-        return TestResult(self, paths.shape[1], outcome, single, dates)
+        return TestResult(self, paths.shape[1], outcome, null, single, dates)
 
 
 @lru_cache(maxsize=1024)
@@ -138,7 +135,7 @@ def _null_distribution(test: Test, n: int) -> Null:
     count = test.null_replications or min(max(200_000 // n, 1), 100) * 1000 - 1
     process = test.null_process
     # A branch of its own keeps these paths apart from those of any study.
-    batches = (process.paths(draws.branch(-1), n) for draws in blocks(NULL_SEED, count, n))
+    batches = (process.block(draws.branch(Branch.NULL), n) for draws in blocks(NULL_SEED, count, n))
     values = np.concatenate([test.compute(paths).statistics for paths in batches])
     values = np.sort(evidence(values[np.isfinite(values)], test.tail))
     name = f"simulated from {len(values):,} paths of {process!r} at n = {n:,}"

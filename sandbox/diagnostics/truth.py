@@ -49,9 +49,9 @@ def fixed_start(process: Process) -> dict[str, object]:
     return {f"starts from {process.start_convention}": process.traits.fixed_start}
 
 
-def long_run_acf(process: Process, lags: int) -> list[float]:
-    """The ACF at lags 1..lags of the stationary ARMA part, whatever its start and shocks."""
-    autocovariance = process.form.autocovariance(lags)
-    return [
-        value if abs(value) > 1e-12 else 0.0 for value in autocovariance[1:] / autocovariance[0]
-    ]
+def correlated_within(process: Process, lags: int) -> bool:
+    """Whether the stationary part is, whatever its start and shocks, at one of lags 1..lags."""
+    if not process.has_theory:
+        return not (process.traits.uncorrelated or process.traits.uncorrelated_steps)
+    autocovariance = process.filter.autocovariance(lags)
+    return bool((abs(autocovariance[1:] / autocovariance[0]) > 1e-12).any())

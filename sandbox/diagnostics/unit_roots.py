@@ -1,7 +1,7 @@
 """Tests whose null is a unit root: ADF, DF-GLS, Phillips-Perron and Zivot-Andrews."""
 
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from sandbox.diagnostics import tables, truth
 from sandbox.diagnostics.lags import MOST_LAGS, LagOption, usual_maximum
 from sandbox.diagnostics.loops import breaks, regression, unit_roots
 from sandbox.diagnostics.nulls import Null
-from sandbox.diagnostics.test import NULL_WORDS, Computed, Tail, Test
+from sandbox.diagnostics.test import NULL_WORDS, Computed, Test
 from sandbox.diagnostics.truth import Truth
 from sandbox.processes import Process, RandomWalk
 
@@ -29,7 +29,7 @@ _RULES = {"aic": regression.AIC, "bic": regression.BIC, "maic": regression.MAIC}
 
 
 class UnitRootTest(Test):
-    tail: ClassVar[Tail] = "lower"
+    tail = "lower"
     trend: Any
     form: Any = "tau"
 
@@ -123,18 +123,49 @@ class _Augmented(UnitRootTest):
         return self._table(n, self._most_lags(n))
 
     def _short_run(self, process: Process, n: int) -> dict[str, object]:
+        traits = process.traits
+        if not process.has_theory:
+            return {"correlated steps, which lags only approximate": not traits.uncorrelated_steps}
         return {
-            "MA errors, which lags only approximate": process.traits.ma_errors,
-            "too few lags for the AR order": len(process.form.ar) - 1 > self._most_lags(n),
+            "MA errors, which lags only approximate": traits.ma_errors,
+            "too few lags for the AR order": len(process.filter.ar) - 1 > self._most_lags(n),
         }
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class ADF(_Augmented):
-    """Augmented Dickey-Fuller: Δyₜ = trend + γ yₜ₋₁ + Σ δⱼ Δyₜ₋ⱼ + eₜ, testing γ = 0 against γ < 0.
+    """The augmented Dickey-Fuller test of a unit root.
 
-    `lags` is an exact count, "aic", "bic" or "maic" up to `max_lags`, "schwert4", "schwert12", or
-    a function of n. `form="rho"` gives nobs × γ̂ / (1 - Σδ̂) in place of the t-ratio.
+    In Δyₜ = trend + γ yₜ₋₁ + Σ δⱼ Δyₜ₋ⱼ + eₜ, it tests γ = 0 against γ < 0.
+
+    Parameters
+    ----------
+    trend : {"c", "ct", "n"}
+        A constant, a constant and a trend, or neither.
+    lags : int, str or callable
+        A count; "aic", "bic" or "maic" to search; "schwert4" or "schwert12"; or a function of n.
+    max_lags : int, optional
+        The end of a search.
+    form : {"tau", "rho"}
+        The t-ratio, or nobs × γ̂ / (1 - Σδ̂).
+    null, null_replications
+        The null distribution, as for `Test`.
+
+    Raises
+    ------
+    InputError
+        When called on a series that is too short, has a gap, or leaves the statistic undefined.
+
+    References
+    ----------
+    Dickey and Fuller (1979), Journal of the American Statistical Association 74, 427-431.
+    Said and Dickey (1984), Biometrika 71, 599-607.
+
+    Examples
+    --------
+    >>> test = sb.ADF()
+    >>> [test(p.simulate(250, seed=2)).rejects() for p in (sb.RandomWalk(), sb.AR(phi=0.7))]
+    [False, True]
     """
 
     name = "ADF"
@@ -147,7 +178,34 @@ class ADF(_Augmented):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class DFGLS(_Augmented):
-    """Elliott, Rothenberg and Stock's ADF on a GLS-detrended series. Options are as for `ADF`."""
+    """`ADF` on a series detrended by GLS, which has more power near a unit root.
+
+    Parameters
+    ----------
+    trend : {"c", "ct"}
+        A constant, or a constant and a trend.
+    lags : int, str or callable
+        A count; "aic", "bic" or "maic" to search; "schwert4" or "schwert12"; or a function of n.
+    max_lags : int, optional
+        The end of a search.
+    null, null_replications
+        The null distribution, as for `Test`.
+
+    Raises
+    ------
+    InputError
+        When called on a series that is too short, has a gap, or leaves the statistic undefined.
+
+    References
+    ----------
+    Elliott, Rothenberg and Stock (1996), Econometrica 64, 813-836.
+
+    Examples
+    --------
+    >>> test = sb.DFGLS()
+    >>> [test(p.simulate(250, seed=2)).rejects() for p in (sb.RandomWalk(), sb.AR(phi=0.7))]
+    [False, True]
+    """
 
     name = "DF-GLS"
     form = "gls"
@@ -162,9 +220,34 @@ class DFGLS(_Augmented):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class PhillipsPerron(UnitRootTest):
-    """Dickey-Fuller without lags, corrected by a long-run variance over `lags` autocovariances.
+    """Dickey-Fuller without lags, corrected by a long-run variance.
 
-    "auto" is ⌈12 (n/100)^¼⌉.
+    Parameters
+    ----------
+    trend : {"c", "ct", "n"}
+        A constant, a constant and a trend, or neither.
+    lags : int, str or callable
+        The bandwidth: a count, "auto" for ⌈12 (n/100)^¼⌉,
+        or "schwert4", "schwert12" or a function of n.
+    form : {"tau", "rho"}
+        Z(t) or Z(ρ).
+    null, null_replications
+        The null distribution, as for `Test`.
+
+    Raises
+    ------
+    InputError
+        When called on a series that is too short, has a gap, or leaves the statistic undefined.
+
+    References
+    ----------
+    Phillips and Perron (1988), Biometrika 75, 335-346.
+
+    Examples
+    --------
+    >>> test = sb.PhillipsPerron()
+    >>> [test(p.simulate(250, seed=2)).rejects() for p in (sb.RandomWalk(), sb.AR(phi=0.7))]
+    [False, True]
     """
 
     name = "Phillips-Perron"
@@ -197,11 +280,38 @@ class PhillipsPerron(UnitRootTest):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class ZivotAndrews(_Augmented):
-    """The least ADF t-ratio over break dates, with a break in the level, the slope or both.
+    """The least ADF t-ratio over break dates. Its null is a unit root and no break.
 
-    `trend` is "c", "t" or "ct" for these; a constant and a trend are always fitted. `trim` is the
-    share left out at each end. Lags are chosen once, without a break. The result's `break_date`
-    is the last date before the break: a t from 1, or a label of a pandas Series.
+    A constant and a trend are always fitted, and lags are chosen once, without a break. The
+    result's `break_date` is the last date before the break: a t from 1, or a Series' label.
+
+    Parameters
+    ----------
+    trend : {"c", "t", "ct"}
+        A break in the level, the slope or both.
+    lags : int, str or callable
+        A count; "aic", "bic" or "maic" to search; "schwert4" or "schwert12"; or a function of n.
+    max_lags : int, optional
+        The end of a search.
+    trim : float
+        The share of dates left out at each end.
+    null, null_replications
+        The null distribution, as for `Test`.
+
+    Raises
+    ------
+    InputError
+        When called on a series that is too short, has a gap, or leaves the statistic undefined.
+
+    References
+    ----------
+    Zivot and Andrews (1992), Journal of Business and Economic Statistics 10, 251-270.
+
+    Examples
+    --------
+    >>> y = (sb.AR(phi=0.3) + sb.LevelShift(size=8, at=0.4)).simulate(200, seed=1)
+    >>> sb.ZivotAndrews()(y).break_date
+    80
     """
 
     name = "Zivot-Andrews"
@@ -239,7 +349,8 @@ class ZivotAndrews(_Augmented):
     def _outside(self, process: Process) -> str:
         traits = process.traits
         parts = getattr(process, "parts", ())
-        dates = {part.at for part in parts if part.traits.level_shifts or part.traits.trend_breaks}
+        broken = [p for p in parts or [process] if p.traits.level_shifts or p.traits.trend_breaks]
+        dates = {getattr(part, "at", index) for index, part in enumerate(broken)}
         return truth.outside_the_model(traits, 2, 1, breaks=True) or truth.notes(
             {
                 "a unit root and a break, which the null omits": dates and traits.unit_roots,

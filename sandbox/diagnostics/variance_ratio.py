@@ -1,7 +1,7 @@
 """Lo and MacKinlay's test that a series' steps are uncorrelated."""
 
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any
 
 from sandbox.core.arrays import Floats
 from sandbox.core.parameters import Choice, Flag
@@ -9,21 +9,49 @@ from sandbox.diagnostics import truth
 from sandbox.diagnostics.lags import LagOption
 from sandbox.diagnostics.loops.unit_roots import variance_ratio
 from sandbox.diagnostics.nulls import Null, TwoSidedNormal
-from sandbox.diagnostics.test import Computed, Tail, Test
+from sandbox.diagnostics.test import Computed, Test
 from sandbox.diagnostics.truth import Truth
 from sandbox.processes import Process, RandomWalk
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class VarianceRatio(Test):
-    """Var(yₜ - yₜ₋q) / (q Var(yₜ - yₜ₋₁)) is 1 for a random walk. Pass levels; q is `lags`.
+    """A test of a random walk, for which Var(yₜ - yₜ₋q) / (q Var(yₜ - yₜ₋₁)) is 1. Pass levels.
 
     The statistic is a z score, and the result's `ratio` is the ratio itself.
+
+    Parameters
+    ----------
+    lags : int, str or callable
+        The span q, or "schwert4", "schwert12" or a function of n.
+    trend : {"c", "n"}
+        With a drift, or without.
+    robust : bool
+        Allow for heteroskedasticity.
+    debiased : bool
+        Correct both variances for small samples.
+    null, null_replications
+        The null distribution, as for `Test`.
+
+    Raises
+    ------
+    InputError
+        When called on a series that is too short, has a gap, or leaves the statistic undefined.
+
+    References
+    ----------
+    Lo and MacKinlay (1988), Review of Financial Studies 1, 41-66.
+
+    Examples
+    --------
+    >>> test = sb.VarianceRatio()
+    >>> [test(p.simulate(250, seed=2)).rejects() for p in (sb.RandomWalk(), sb.ARIMA(phi=0.4, d=1))]
+    [False, True]
     """
 
     name = "Variance ratio"
     columns = 4
-    tail: ClassVar[Tail] = "both"
+    tail = "both"
     lags: LagOption = LagOption(2, low=2)
     trend: Choice[str] = Choice("trend", "c", {"n": "no drift", "c": "drift"})
     robust: Flag = Flag("allow for heteroskedasticity", True)
@@ -71,5 +99,5 @@ class VarianceRatio(Test):
             return Truth("neither", outside)
         if traits.uncorrelated_steps:
             return Truth("size", "" if self.robust else truth.notes(truth.uneven_variance(traits)))
-        unseen = traits.unit_roots and not any(truth.long_run_acf(process, self._span(n) - 1))
+        unseen = traits.unit_roots and not truth.correlated_within(process, self._span(n) - 1)
         return Truth("power", "correlated only beyond the test's lags" if unseen else "")

@@ -96,7 +96,7 @@ class LeastSquaresAR(Estimator):
     def targets(self, process: Any, n: int) -> dict[str, float]:
         if not isinstance(process, Process) or not process.linear_parts:
             return {}
-        form, traits = process.form, process.traits
+        form, traits = process.filter, process.traits
         phi = -np.convolve(form.ar, form.unit)[1:]
         bent = traits.level_shifts or traits.trend_breaks or traits.seasons
         omitted = traits.trend_degree >= (self.trend == "c") + traits.unit_roots
@@ -261,9 +261,9 @@ class SelectedOrder(Estimator):
         self._model(self.max_p, self.max_q).check_length(n)
 
     def _true_order(self, process: Any) -> tuple[int, int] | None:
-        if not isinstance(process, Process) or len(process.form.unit) - 1 != self.d:
+        if not isinstance(process, Process) or len(process.filter.unit) - 1 != self.d:
             return None
-        return len(process.form.ar) - 1, len(process.form.ma) - 1
+        return len(process.filter.ar) - 1, len(process.filter.ma) - 1
 
     def estimate(self, paths: Floats, process: Any) -> Outcome:
         orders = np.array(list(itertools.product(range(self.max_p + 1), range(self.max_q + 1))))

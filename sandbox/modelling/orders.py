@@ -13,7 +13,7 @@ from sandbox.core.parameters import Choice, Optional, Parameter
 from sandbox.diagnostics.unit_roots import TERMS
 from sandbox.modelling.loops.covariances import Shape
 from sandbox.processes import ARIMA, Process, Trend
-from sandbox.processes.linear import MAX_ORDER
+from sandbox.processes.arima import MAX_ORDER
 from sandbox.processes.polynomials import inverse_roots, without_common
 
 MOST_COEFFICIENTS = 50
@@ -152,15 +152,15 @@ class Model:
 
     def contains(self, process: Process) -> bool:
         """Whether the model is right, however the process is written: a walk plus noise is IMA."""
-        if not process.traits.random or process.form.explosive:
+        if not process.traits.random or process.filter.explosive:
             return False
         if self.true_coefficients(process):
             return True
         # A difference that meets no unit root adds one to the MA side.
-        ar_roots, needless = without_common(process.form.ar_roots, inverse_roots(self.unit))
+        ar_roots, needless = without_common(process.filter.ar_roots, inverse_roots(self.unit))
         return (
             len(ar_roots) <= self.order[0]
-            and len(process.form.ma) - 1 + len(needless) <= self.order[2]
+            and len(process.filter.ma) - 1 + len(needless) <= self.order[2]
             and not self._omits_part_of_the_mean(process)
         )
 

@@ -12,7 +12,7 @@ from sandbox.core.errors import InputError
 from sandbox.core.parameters import ALPHA, Number
 from sandbox.core.text import count, level, percent
 from sandbox.montecarlo import inference
-from sandbox.montecarlo.cells import Cells, Null, one_of
+from sandbox.montecarlo.cells import Baseline, Cells, one_of
 from sandbox.montecarlo.design import Cell
 from sandbox.montecarlo.inference import Estimate
 
@@ -58,7 +58,7 @@ class Answers(Cells):
         row = {"process": cell.process, role: cell.method, "n": cell.n}
         return row | {"replications": done, "failures": self.failed(*cell)}
 
-    def rate_rows(self, alpha: Levels = 0.05, null: Null | None = None) -> list[Row]:
+    def rate_rows(self, alpha: Levels = 0.05, null: Baseline | None = None) -> list[Row]:
         """The rows of `table`, or with `null` those of `size_adjusted`, as plain dicts.
 
         "doubts" lists the part of the note that is about the adjustment.
@@ -94,7 +94,7 @@ class Answers(Cells):
         """Rejection rates at one level or several, with standard errors and Wilson intervals."""
         return self._frame(self.rate_rows(alpha), "test", "n", "alpha", *RATE_COLUMNS)
 
-    def size_adjusted(self, null: Null, alpha: Levels = 0.05) -> "DataFrame":
+    def size_adjusted(self, null: Baseline, alpha: Levels = 0.05) -> "DataFrame":
         """Rejection rates at the critical values simulated under `null`, with their error too.
 
         `null` is a process's name, or grid values such as {"phi": 1} that give each its own.

@@ -13,14 +13,13 @@ from sandbox.core.parameters import ALPHA, Integer
 from sandbox.core.text import listing
 from sandbox.diagnostics.test import evidence
 from sandbox.montecarlo import inference
-from sandbox.montecarlo.descriptions import Unavailable
 from sandbox.montecarlo.design import Cell, Sample
 from sandbox.montecarlo.grids import entry, label
 from sandbox.montecarlo.inference import Estimate
 from sandbox.montecarlo.store import Store
 from sandbox.processes import Draws
 
-Null = str | Mapping[str, Any]
+Baseline = str | Mapping[str, object]
 
 
 def one_of(what: str, given: Any, known: Any) -> Any:
@@ -79,7 +78,7 @@ class Cells:
         return -self.pvalues(process, test, n)
 
     def rate(
-        self, process: str, test: str, n: int, alpha: float = 0.05, null: Null | None = None
+        self, process: str, test: str, n: int, alpha: float = 0.05, null: Baseline | None = None
     ) -> Estimate:
         """The rejection rate among replications that did not fail; size-adjusted with `null`."""
         alpha = ALPHA.check(alpha)
@@ -90,7 +89,7 @@ class Cells:
         pvalues = self.pvalues(process, one_of("test", test, self.design.tests), n)
         return inference.share(pvalues <= alpha, len(pvalues) - self.failed(process, test, n))
 
-    def null_for(self, process: str, null: Null) -> str:
+    def null_for(self, process: str, null: Baseline) -> str:
         """The process named, or this one's neighbour in its grid, as in {"phi": 1}."""
         design = self.design
         if not isinstance(null, Mapping):
@@ -120,7 +119,5 @@ class Cells:
         design = self.design
         key = one_of("process", process, design.processes), one_of("n", n, design.sizes)
         source = design.samples[key].process
-        if isinstance(source, Unavailable):
-            raise InputError(f"{process!r} is a function, and saved results do not hold code.")
         replication = Integer("replication", 0, low=0, high=self.done[key] - 1).check(replication)
-        return source.paths(Draws(design.seed, replication, 1), n)[0].copy()
+        return source.block(Draws(design.seed, replication, 1), n)[0].copy()

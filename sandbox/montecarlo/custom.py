@@ -5,21 +5,24 @@ import numbers
 import reprlib
 from collections import defaultdict
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from sandbox.core.arrays import Floats
 from sandbox.core.errors import InputError
 from sandbox.core.outcomes import Outcome
-from sandbox.diagnostics import Test
+from sandbox.core.values import Value
+from sandbox.diagnostics import Estimator, Test, TestMethod
 from sandbox.diagnostics.loops.sums import NOT_FINITE, REASONS
 from sandbox.diagnostics.truth import Truth
-from sandbox.processes import Draws, Process
+from sandbox.processes import Draws, Process, Traits
 
 # These come from a slip in the code and not from one sample, so they stop the study.
 SLIPS = (NameError, ImportError, TypeError, AttributeError)
+TrueValue = float | Mapping[str, float]
 
 
 def name_of(function: Any) -> str:
@@ -36,7 +39,7 @@ def _each_path(
             failures[REASONS[NOT_FINITE]].append(row)
             continue
         try:
-            returned = function(path.copy())
+            returned = function(path)
             getattr(returned, "pvalue", None)  # arch computes, and so fails, only when asked
         except SLIPS:
             raise
@@ -52,51 +55,86 @@ def _each_path(
     return Outcome(dict(values), {reason: np.array(rows) for reason, rows in failures.items()})
 
 
-@dataclass(frozen=True)
-class CustomProcess:
-    """`function(generator, n)` returns one series."""
+class _OfFunction(Value):
+    foreign = True
+    calls_python = True
+    function: Any
 
-    function: Callable[[np.random.Generator, int], Any]
+    def code(self, prefix: str = "sb.") -> str:
+        return name_of(self.function)
+
+
+@dataclass(frozen=True, repr=False)
+class CustomProcess(_OfFunction, Process):
+    """A function of (generator, n) as a process. A study takes a bare function too.
+
+    Parameters
+    ----------
+    function : callable
+        Returns one series, drawn from the NumPy generator alone.
+    traits : Traits, optional
+        What is true of it, by which a study marks its rates.
+    width : int
+        For a function that returns several series, of shape (n, width).
+
+    Examples
+    --------
+    >>> steps = sb.Traits(random=True, unit_roots=1, uncorrelated_steps=True, gaussian=False)
+    >>> walk = sb.CustomProcess(lambda rng, n: rng.laplace(size=n).cumsum(), steps)
+    >>> sb.ADF().truth(sb.Trend(intercept=5) + walk, n=100).kind
+    'size'
+    """
+
+    function: Callable[[np.random.Generator, int], ArrayLike]
+    # Neither changes a number, so neither tells one design from another.
+    traits: Traits = field(default=Traits(known=False, random=True), compare=False)
+    width: int = field(default=1, compare=False)
+
+    def __post_init__(self) -> None:
+        if not callable(self.function) or not isinstance(self.traits, Traits):
+            raise InputError("CustomProcess takes a function of (generator, n), and its Traits.")
 
     def paths(self, draws: Draws, n: int) -> Floats:
-        paths = np.empty((draws.count, n))
+        paths = np.empty(self._shape(draws.count, n))
         for path, generator in zip(paths, draws.generators(), strict=True):
             values = np.asarray(self.function(generator, n))
-            if values.shape != (n,) or values.dtype.kind not in "iufb":
+            if values.shape != path.shape or values.dtype.kind not in "iufb":
                 raise InputError(
-                    f"The process {name_of(self.function)} must return {n} real numbers, not "
-                    f"{values.dtype} values of shape {values.shape}."
+                    f"The process {self!r} must return {' × '.join(map(str, path.shape))} real "
+                    f"numbers, not {values.dtype} values of shape {values.shape}."
                 )
             path[:] = values
-        if draws.first == 0:
-            again = self.function(next(iter(draws.generators())), n)
-            if not np.allclose(paths[0], np.asarray(again, dtype=float), equal_nan=True):
-                raise InputError(
-                    f"The process {name_of(self.function)} gave two series for one seed. Draw only "
-                    "from the generator that it is given, and not from np.random."
-                )
         return paths
 
 
-@dataclass(frozen=True)
-class CustomTest:
-    """A function from a series to a p-value. A study takes a bare function too.
+@dataclass(frozen=True, repr=False)
+class CustomTest(_OfFunction, TestMethod):
+    """A function from a series to a p-value, as a test. A study takes a bare function too.
 
-    It may return the p-value, an object with `.pvalue` as in arch and SciPy, or statsmodels'
-    (statistic, p-value, ...). `like` is a test with the same hypotheses, such as `ADF()`, by
-    which cells are marked size or power.
+    Parameters
+    ----------
+    function : callable
+        Returns the p-value, an object with `.pvalue` as in arch and SciPy, or statsmodels'
+        (statistic, p-value, ...).
+    like : Test, optional
+        A test with the same hypotheses, by which cells are marked size or power.
+
+    Examples
+    --------
+    >>> from scipy.stats import shapiro
+    >>> test = sb.CustomTest(shapiro, like=sb.JarqueBera())
+    >>> sb.Study([sb.WhiteNoise()], [test], n=30, replications=50).run().table().kind[0]
+    'size'
     """
 
-    function: Callable[[Floats], Any]
+    function: Callable[[Floats], object]
     like: Test | None = None
+    width = None
     columns = 2
 
     def __post_init__(self) -> None:
         if not callable(self.function) or not isinstance(self.like, Test | None):
             raise InputError("CustomTest takes a function and a test, as in (f, like=sb.ADF()).")
-
-    def check_length(self, n: int) -> None:
-        pass
 
     def truth(self, process: Process, n: int) -> Truth:
         if self.like is None:
@@ -104,7 +142,7 @@ class CustomTest:
         kind, note = self.like.truth(process, n)
         return Truth(kind, "" if kind == "size" else note)  # its assumptions may differ
 
-    def evaluate(self, paths: Floats) -> Outcome:
+    def apply(self, paths: Floats, draws: Draws) -> Outcome:
         return _each_path(paths, self.function, self._read)
 
     def _read(self, returned: Any) -> dict[str, float]:
@@ -128,21 +166,30 @@ class CustomTest:
         return {**found, "pvalue": float(pvalue)}
 
 
-@dataclass(frozen=True)
-class CustomEstimator:
-    """A function from a series to an estimate, to (estimate, lower, upper), or to a dict of these.
+@dataclass(frozen=True, repr=False)
+class CustomEstimator(_OfFunction, Estimator):
+    """A function of a series, as an estimator. A study takes a bare function too.
 
-    `truth` is the true value, a dict of them, or a function of the process that gives either.
+    Parameters
+    ----------
+    function : callable
+        Returns an estimate, (estimate, lower, upper), or a dict of these.
+    truth : float, dict or callable, optional
+        The true value, a dict of them, or a function of the process that gives either.
+
+    Examples
+    --------
+    >>> rho = sb.CustomEstimator(lambda y: sb.acf(y, 1)[1], truth=lambda p: p.acf(1)[1])
+    >>> study = sb.Study([sb.AR(phi=0.5)], n=50, estimators={"rho": rho}, replications=4000)
+    >>> round(float(study.run().estimates().bias[0]), 2)  # about -(1 + 4φ) / n
+    -0.06
     """
 
-    function: Callable[[Floats], Any]
-    truth: Any = None
-    columns = 3
+    function: Callable[[Floats], object]
+    truth: TrueValue | Callable[..., TrueValue] | None = None
+    width = None
 
-    def check_length(self, n: int) -> None:
-        pass
-
-    def targets(self, process: Any, n: int) -> dict[str, float]:
+    def targets(self, process: Process, n: int) -> dict[str, float]:
         truth = self.truth(process) if callable(self.truth) else self.truth
         if truth is None:
             return {}
@@ -151,7 +198,7 @@ class CustomEstimator:
             raise InputError(f"truth must give a number or a dict of numbers, not {truth!r}.")
         return {str(name): float(value) for name, value in named.items()}
 
-    def estimate(self, paths: Floats, process: Any) -> Outcome:
+    def apply(self, paths: Floats, draws: Draws) -> Outcome:
         return _each_path(paths, self.function, self._read)
 
     def _read(self, returned: Any) -> dict[str, float]:

@@ -5,22 +5,33 @@ import reprlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
+from numpy.typing import ArrayLike
+
+from sandbox.core.arrays import Floats
 from sandbox.core.errors import InputError
-from sandbox.core.outcomes import Estimator
 from sandbox.core.parameters import LENGTH, Choice
 from sandbox.core.text import listing
 from sandbox.core.values import Value
-from sandbox.diagnostics import Test
+from sandbox.diagnostics import Estimator, Method, TestMethod
 from sandbox.diagnostics.truth import Truth
 from sandbox.montecarlo.custom import CustomEstimator, CustomProcess, CustomTest, name_of
-from sandbox.montecarlo.descriptions import Unavailable, describe, restore
-from sandbox.montecarlo.grids import MOST_CELLS, Grid, label
-from sandbox.montecarlo.regression import Regression
+from sandbox.montecarlo.fingerprints import Unavailable, describe, restore
+from sandbox.montecarlo.grids import MOST_CELLS, ProcessGrid, label
 from sandbox.processes import Process
 
+T = TypeVar("T")
+Named = T | Iterable[T] | Mapping[str, T]
+ProcessLike = Process | ProcessGrid | Callable[..., Process | ArrayLike]
+TestLike = TestMethod | type[TestMethod] | Callable[[Floats], object]
+EstimatorLike = Estimator | type[Estimator] | Callable[[Floats], object]
+
 KIND = Choice("kind", "unknown", ["size", "power", "neither", "unknown"])
+_ROLES: dict[str, Any] = {
+    "tests": (TestMethod, CustomTest, "A test is one such as sb.ADF()"),
+    "estimators": (Estimator, CustomEstimator, "An estimator is one like sb.LeastSquaresAR()"),
+}
 
 
 class Cell(NamedTuple):
@@ -34,16 +45,12 @@ class Sample:
     name: str
     n: int
     parameters: Mapping[str, Any]
-    process: Any
+    process: Process
 
     @property
     def family(self) -> str:
         """The name without a grid's values: that of the grid itself, which may be empty."""
         return self.name.removesuffix(label(self.parameters)).removesuffix(", ")
-
-    @property
-    def start(self) -> str:
-        return self.process.start_convention if isinstance(self.process, Process) else ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,8 +61,8 @@ class Design:
     """
 
     samples: Mapping[tuple[str, int], Sample]
-    tests: Mapping[str, Any]
-    estimators: Mapping[str, Any]
+    tests: Mapping[str, TestMethod]
+    estimators: Mapping[str, Estimator]
     seed: int
     tails: Mapping[str, str]
     truths: Mapping[tuple[str, str, int], Truth]
@@ -67,9 +74,7 @@ class Design:
     ) -> "Design":
         listed = n if isinstance(n, Iterable) and not isinstance(n, str) else [n]
         sizes = sorted({LENGTH.check(size) for size in listed})
-        tests = _unique("tests", ((k, _test(v)) for k, v in _named(tests, _method_name)))
-        named = _named(estimators, _method_name)
-        estimators = _unique("estimators", ((k, _estimator(v)) for k, v in named))
+        tests, estimators = _methods(tests, "tests"), _methods(estimators, "estimators")
         methods = _unique("tests and estimators", [*tests.items(), *estimators.items()])
         points = _unique("processes", _points(processes))
         if not (sizes and methods and points):
@@ -88,8 +93,9 @@ class Design:
         truths: dict[tuple[str, str, int], Truth] = {}
         targets = {}
         for (name, size), sample in samples.items():
+            _check_widths(sample, methods)
             for key, test in tests.items():
-                known = isinstance(sample.process, Process)
+                known = sample.process.traits.known
                 truth = test.truth(sample.process, size) if known else Truth("unknown")
                 kind = declared.get(
                     (name, key), declared.get(name) if truth.kind == "unknown" else None
@@ -97,11 +103,11 @@ class Design:
                 truths[Cell(name, key, size)] = Truth(kind) if kind else truth
             for key, estimator in estimators.items():
                 targets[Cell(name, key, size)] = estimator.targets(sample.process, size)
-        tails = {key: getattr(test, "tail", "") for key, test in tests.items()}
+        tails = {key: test.tail for key, test in tests.items()}
         return cls(samples, tests, estimators, seed, tails, truths, targets)
 
     @cached_property
-    def methods(self) -> dict[str, Any]:
+    def methods(self) -> dict[str, Method]:
         return {**self.tests, **self.estimators}
 
     @cached_property
@@ -117,12 +123,12 @@ class Design:
         return list(dict.fromkeys(key for s in self.samples.values() for key in s.parameters))
 
     @property
-    def _parts(self) -> list[Any]:
+    def _parts(self) -> list[Value]:
         return [*self.methods.values(), *(sample.process for sample in self.samples.values())]
 
     @property
-    def has_custom_parts(self) -> bool:
-        return any(isinstance(p, CustomProcess | CustomTest | CustomEstimator) for p in self._parts)
+    def calls_python(self) -> bool:
+        return any(part.calls_python for part in self._parts)
 
     @property
     def can_run(self) -> bool:
@@ -144,7 +150,7 @@ class Design:
 
         They may be edited between runs, and a function may fill a cache as it goes.
         """
-        if not self.has_custom_parts:
+        if not self.calls_python:
             return self
         design = replace(self)
         _ = design.identity
@@ -171,27 +177,12 @@ class Design:
         )
 
 
-def _own_name(thing: Any) -> str:
-    if isinstance(thing, Grid):
-        return ""
-    return repr(thing) if hasattr(thing, "code") else name_of(getattr(thing, "function", thing))
-
-
-def _instance(given: Any) -> Any:
-    """sb.ADF, without its brackets, is sb.ADF()."""
-    return given() if isinstance(given, type) and issubclass(given, Value) else given
-
-
-def _method_name(given: Any) -> str:
-    given = _instance(given)
-    return given.name if isinstance(given, Test) and given == type(given)() else _own_name(given)
-
-
-def _named(given: Any, name: Callable[[Any], str] = _own_name) -> list[tuple[str, Any]]:
+def _named(given: Any) -> list[tuple[str | None, Any]]:
+    """Each thing with the name that it was given, if any."""
     if isinstance(given, Mapping):
         return [(str(key), value) for key, value in given.items()]
     several = isinstance(given, Iterable) and not isinstance(given, str)
-    return [(name(item), item) for item in (given if several else [given])]
+    return [(None, item) for item in (given if several else [given])]
 
 
 def _unique(what: str, pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
@@ -208,9 +199,11 @@ def _required_arguments(function: Any) -> int:
     return sum(p.default is p.empty and p.kind < p.VAR_POSITIONAL for p in parameters)
 
 
-def _points(processes: Any) -> Iterator[tuple[str, Any]]:
+def _points(processes: Any) -> Iterator[tuple[Any, Any]]:
     for name, given in _named(processes):
-        if isinstance(given, Grid):
+        if name is None and not isinstance(given, ProcessGrid):
+            name = repr(given) if isinstance(given, Process) else name_of(given)
+        if isinstance(given, ProcessGrid):
             for parameters, at in given.points():
                 yield ", ".join(filter(None, [name, label(parameters)])), (parameters, at)
         elif callable(given) and _required_arguments(given) == 1:
@@ -219,7 +212,7 @@ def _points(processes: Any) -> Iterator[tuple[str, Any]]:
             yield name, ({}, lambda n, given=given: given)
 
 
-def _process(name: str, given: Any) -> Any:
+def _process(name: str, given: Any) -> Process:
     if isinstance(given, Process):
         return given
     if callable(given) and _required_arguments(given) == 2:
@@ -230,22 +223,29 @@ def _process(name: str, given: Any) -> Any:
     )
 
 
-def _test(given: Any) -> Any:
-    if isinstance(given := _instance(given), Test | CustomTest | Regression):
-        return given
-    if callable(given):
-        return CustomTest(given)
-    raise InputError(f"A test is one such as sb.ADF(), or a function of a series, not {given!r}.")
+def _methods(given: Any, role: str) -> dict[str, Any]:
+    named = [(name, _method(each, role)) for name, each in _named(given)]
+    return _unique(role, ((each.label if name is None else name, each) for name, each in named))
 
 
-def _estimator(given: Any) -> Any:
-    if isinstance(given := _instance(given), Estimator | CustomEstimator):
-        return given
-    if callable(given) and not isinstance(given, Test):
-        return CustomEstimator(given)
-    raise InputError(
-        f"An estimator is one like sb.LeastSquaresAR(), or a function of a series, not {given!r}."
-    )
+def _method(given: Any, role: str) -> Method:
+    if isinstance(given, type) and issubclass(given, Method):
+        given = given()  # sb.ADF, without its brackets
+    kind, of_function, example = _ROLES[role]
+    if callable(given) and not isinstance(given, Method):
+        given = of_function(given)
+    if not isinstance(given, kind):
+        raise InputError(f"{example}, or a function of a series, not {given!r}.")
+    return given
+
+
+def _check_widths(sample: Sample, methods: Mapping[str, Method]) -> None:
+    for name, method in methods.items():
+        if method.width not in (None, sample.process.width):
+            raise InputError(
+                f"{name} takes {method.width} series at a time, and {sample.name} makes "
+                f"{sample.process.width}."
+            )
 
 
 def _declared(kinds: Any, processes: Mapping[str, Any], tests: Mapping[str, Any]) -> dict[Any, Any]:

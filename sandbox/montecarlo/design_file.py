@@ -10,21 +10,19 @@ from typing import Any
 import sandbox.modelling  # noqa: F401 (a file may name its estimators)
 from sandbox.core.errors import InputError
 from sandbox.core.expressions import parse
-from sandbox.core.outcomes import Estimator
 from sandbox.core.text import listing
 from sandbox.core.values import Value
-from sandbox.diagnostics import Test
+from sandbox.diagnostics import Estimator, TestMethod
 from sandbox.montecarlo.answers import levels
-from sandbox.montecarlo.cells import Cells, Null
+from sandbox.montecarlo.cells import Baseline, Cells
 from sandbox.montecarlo.grids import grid
-from sandbox.montecarlo.regression import Regression
 from sandbox.montecarlo.store import Store
 from sandbox.montecarlo.study import Study
 from sandbox.processes import Process
 
 KEYS = "n", "replications", "seed", "alpha", "null", "processes", "tests", "estimators"
 _METHODS = {
-    "tests": (Test | Regression, "a test", "\"ADF(trend='ct')\""),
+    "tests": (TestMethod, "a test", "\"ADF(trend='ct')\""),
     "estimators": (Estimator, "an estimator", '"LeastSquaresAR(p=1)"'),
 }
 
@@ -37,7 +35,7 @@ def _naming(key: object) -> Iterator[None]:
         raise InputError(f"{key}: {error}") from None
 
 
-def read_design(path: Path) -> tuple[Study, list[float], Null | None]:
+def read_design(path: Path) -> tuple[Study, list[float], Baseline | None]:
     """The study, its levels, and its null for size-adjusted power."""
     with _naming(path):
         try:

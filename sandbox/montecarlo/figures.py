@@ -12,7 +12,7 @@ from sandbox.core.errors import InputError
 from sandbox.core.parameters import ALPHA, Choice
 from sandbox.core.text import MISSING, level, percent
 from sandbox.montecarlo.answers import Answers, Row
-from sandbox.montecarlo.cells import Null, one_of
+from sandbox.montecarlo.cells import Baseline, one_of
 from sandbox.montecarlo.grids import label as grid_label
 from sandbox.montecarlo.grids import shown as grid_value
 from sandbox.montecarlo.inference import Estimate
@@ -40,7 +40,7 @@ def charts(
     alpha: float,
     x: str,
     y: str | None,
-    null: Null | None,
+    null: Baseline | None,
     n: Any,
     panels: str,
 ) -> list[Chart]:
@@ -179,7 +179,9 @@ def _heat_maps(rows: list[Row], x: str, y: str) -> list[Chart]:
     return found
 
 
-def _pvalue_plots(results: Answers, rows: list[Row], kind: str, null: Null | None) -> list[Chart]:
+def _pvalue_plots(
+    results: Answers, rows: list[Row], kind: str, null: Baseline | None
+) -> list[Chart]:
     if kind == "size-power":
         if null is None:
             raise InputError("Size-power curves need null=, the process that gives the size.")

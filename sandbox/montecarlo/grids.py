@@ -19,7 +19,7 @@ MOST_CELLS = 100_000
 
 
 @dataclass(frozen=True)
-class Grid:
+class ProcessGrid:
     """`values` pairs each value of a parameter with its entry in tables."""
 
     make: Callable[..., Any]
@@ -72,12 +72,32 @@ def label(entries: Mapping[str, Any]) -> str:
     return ", ".join(f"{name}={shown(value)}" for name, value in entries.items())
 
 
-def grid(make: Callable[..., Any], /, **values: Any) -> Grid:
-    """A process for each combination of `values`, which become columns of a study's tables.
+def grid(make: Callable[..., Any], /, **values: Any) -> ProcessGrid:
+    """A process for each combination of values, which become columns of a study's tables.
 
-    `make` is a class such as `ARMA`; a function of the same names, and of `n` if it likes, that
-    gives a process; or a function of (rng, n) and those names that gives a series. A dict in
-    place of a list names its values.
+    Parameters
+    ----------
+    make : class or callable
+        A class such as `ARMA`; a function of the same names, and of `n` if it likes, that gives
+        a process; or a function of (rng, n) and those names that gives a series.
+    **values : list or dict
+        Each parameter's values. A dict names them.
+
+    Returns
+    -------
+    ProcessGrid
+        To pass to `Study` as its processes.
+
+    Raises
+    ------
+    InputError
+        If a list is empty, or there are over 100,000 combinations.
+
+    Examples
+    --------
+    >>> local = sb.grid(lambda c, n: sb.AR(phi=1 - c / n, start=0), c=[0, 10])
+    >>> sb.Study(local, [sb.ADF()], n=100, replications=100).run().table().kind.tolist()
+    ['size', 'power']
     """
     if not callable(make) or not values or "n" in values:
         raise InputError(
@@ -87,7 +107,7 @@ def grid(make: Callable[..., Any], /, **values: Any) -> Grid:
     lists = {name: _with_entries(name, given) for name, given in values.items()}
     if (size := math.prod(map(len, lists.values()))) > MOST_CELLS:
         raise InputError(f"The grid has {size:,} points, and a study at most {MOST_CELLS:,} cells.")
-    return Grid(make, lists)
+    return ProcessGrid(make, lists)
 
 
 def _with_entries(name: str, given: Any) -> list[tuple[Any, Any]]:

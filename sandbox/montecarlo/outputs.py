@@ -6,7 +6,7 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 from sandbox.core.errors import InputError
-from sandbox.montecarlo.cells import Null
+from sandbox.montecarlo.cells import Baseline
 from sandbox.montecarlo.figures import KIND, draw
 from sandbox.montecarlo.results import Results, tidy_csv
 
@@ -18,7 +18,9 @@ NAMES = [
 ]
 
 
-def write_outputs(results: Results, folder: Path, alphas: list[float], null: Null | None) -> None:
+def write_outputs(
+    results: Results, folder: Path, alphas: list[float], null: Baseline | None
+) -> None:
     for name in NAMES:
         (folder / name).unlink(missing_ok=True)  # so that none is left from another run
     for stem, under in {"table": None, **({"size-adjusted": null} if null else {})}.items():

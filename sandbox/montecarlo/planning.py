@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 from sandbox.core.errors import InputError
 from sandbox.core.parameters import LENGTH, Number
 from sandbox.core.text import percent
+from sandbox.diagnostics import Method
+from sandbox.montecarlo.design import ProcessLike, TestLike
 from sandbox.montecarlo.inference import Estimate
 from sandbox.montecarlo.study import Study
 from sandbox.processes.ensemble import Z_95
@@ -25,7 +27,23 @@ class RequiredLength(NamedTuple):
 
 
 def required_replications(margin: float, rate: float = 0.5) -> int:
-    """Replications for a 95% interval of ± `margin` around a rate; 0.5 is the worst case."""
+    """Replications for a 95% interval of ± `margin` around a rate: r (1 - r) (1.96 / margin)².
+
+    Parameters
+    ----------
+    margin : float
+    rate : float
+        What the rate is expected to be; 0.5 is the worst case.
+
+    Returns
+    -------
+    int
+
+    Examples
+    --------
+    >>> sb.required_replications(0.005, rate=0.05)
+    7299
+    """
     margin = Number("margin", 0.01, above=0, below=1).check(margin)
     rate = Number("rate", 0.5, above=0, below=1).check(rate)
     return math.ceil(rate * (1 - rate) * (Z_95 / margin) ** 2)
@@ -40,23 +58,51 @@ def _takes(test: Any, n: int) -> bool:
 
 
 def required_n(
-    test: Any,
-    process: Any,
+    test: TestLike,
+    process: ProcessLike,
     power: float = 0.8,
     *,
     alpha: float = 0.05,
-    null: Any = None,
+    null: ProcessLike | None = None,
     replications: int = 10_000,
     seed: int = 1,
     most: int = 20_000,
 ) -> RequiredLength:
-    """The n, from 25 to `most`, at which the test reaches this power; size-adjusted with `null`."""
+    """The sample size at which a test reaches a given power, found by simulation.
+
+    Parameters
+    ----------
+    test : Test or callable
+    process : Process
+    power, alpha : float
+    null : Process, optional
+        Makes the power size-adjusted.
+    replications, seed : int
+        Of each study in the search.
+    most : int
+        The search runs from 25 to this.
+
+    Returns
+    -------
+    RequiredLength
+        `n`, with `lower` and `upper` for its Monte Carlo error.
+
+    Raises
+    ------
+    InputError
+        If the rate on this process is not power, or stays too low.
+
+    Examples
+    --------
+    >>> round(sb.required_n(sb.ADF(lags=0), sb.AR(phi=0.8), 0.8).n, -1)
+    90
+    """
     power, most = Number("power", 0.8, above=0, below=1).check(power), LENGTH.check(most, "most")
     processes = {"process": process} | ({} if null is None else {"null": null})
 
     # The least n that the test takes, which may be more than SMALLEST when it has many lags.
     smallest = SMALLEST
-    if hasattr(test, "check_length") and not isinstance(test, type):
+    if isinstance(test, Method):
         test.check_length(most)
         smallest += bisect_left(range(SMALLEST, most), True, key=lambda n: _takes(test, n))
 
@@ -67,7 +113,9 @@ def required_n(
         if kind in ("size", "neither"):
             why = note if kind == "neither" else "the test's null is true"
             raise InputError(f"The rejection rate on {process!r} is not power: {why}.")
-        return study.run(progress=False).rate("process", "test", n, alpha, null and "null")
+        return study.run(progress=False).rate(
+            "process", "test", n, alpha, None if null is None else "null"
+        )
 
     def first(reached: Callable[[Estimate], bool]) -> int:
         low, high = smallest - 1, smallest

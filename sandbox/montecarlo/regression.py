@@ -8,18 +8,34 @@ from sandbox.core.arrays import Floats
 from sandbox.core.errors import InputError
 from sandbox.core.outcomes import Outcome
 from sandbox.core.parameters import Checked, Integer
-from sandbox.core.values import Value
 from sandbox.diagnostics.lines import LineFit
+from sandbox.diagnostics.method import TestMethod
 from sandbox.diagnostics.truth import Truth
 from sandbox.processes import Draws, Process, RandomWalk
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Regression(Value):
+class Regression(TestMethod):
     """The usual two-sided t test of the slope, with each path regressed on a constant and `on`.
 
-    `on` is drawn independently, so every rejection is false. Both series are differenced
-    `differences` times first. A study also keeps "slope", "correlation" and "r_squared".
+    A study also keeps "slope", "correlation" and "r_squared".
+
+    Parameters
+    ----------
+    on : Process
+        Drawn independently, so every rejection is false.
+    differences : int
+        How often both series are differenced first.
+
+    References
+    ----------
+    Granger and Newbold (1974), Journal of Econometrics 2, 111-120.
+
+    Examples
+    --------
+    >>> results = sb.Study({"walk": sb.RandomWalk()}, {"t": sb.Regression()}, n=100).run()
+    >>> round(results.rate("walk", "t", 100).value, 1)
+    0.8
     """
 
     name = "t test"
@@ -33,11 +49,8 @@ class Regression(Value):
         if n < self.differences + 3:
             raise InputError(f"{self!r} needs at least {self.differences + 3} values, not {n}.")
 
-    def regressors(self, draws: Draws, n: int) -> Floats:
-        return self.on.paths(draws.branch(1), n)
-
-    def regress(self, paths: Floats, draws: Draws) -> Outcome:
-        pair = paths, self.regressors(draws, paths.shape[1])
+    def apply(self, paths: Floats, draws: Draws) -> Outcome:
+        pair = paths, self.on.block(draws, paths.shape[1])
         with np.errstate(all="ignore"):
             line = LineFit.of(*(np.diff(series, self.differences) for series in pair))
             failed = ~(line.r_squared < 1 - 1e-14)
@@ -48,7 +61,9 @@ class Regression(Value):
         return Outcome(values, {reason: np.flatnonzero(failed)} if failed.any() else {})
 
     def truth(self, process: Process, n: int) -> Truth:
-        for _ in range(self.differences):
+        for _ in range(self.differences if process.has_theory else 0):
             process = process.differenced()
         plain = process.is_stationary and process.traits.uncorrelated
+        if self.differences and not process.has_theory:
+            plain = self.differences == 1 and process.traits.uncorrelated_steps
         return Truth("size", "" if plain else "the errors are not white noise")

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from html import escape
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, TypedDict, Unpack
 
 from sandbox.charts import Chart
 from sandbox.core.errors import InputError
@@ -15,7 +15,7 @@ from sandbox.core.printing import Report
 from sandbox.core.text import count, listing, spreadsheet_text
 from sandbox.montecarlo import figures, files, running, tables
 from sandbox.montecarlo.answers import Answers, Levels
-from sandbox.montecarlo.cells import Null
+from sandbox.montecarlo.cells import Baseline
 from sandbox.montecarlo.design import Design
 from sandbox.montecarlo.latex import latex
 from sandbox.montecarlo.store import Store, check_memory
@@ -28,8 +28,39 @@ REPLICATIONS = Integer("replications", 10_000, low=1, high=10**12)
 Where = str | os.PathLike[str]
 
 
+class ChartOptions(TypedDict, total=False):
+    alpha: float
+    x: str
+    y: str | None
+    null: Baseline | None
+    n: int | None
+    panels: str
+
+
 class Results(Answers, Report):
-    """`versions` are those of the libraries that made the numbers."""
+    """Every replication of a study, with its answers, figures and tables.
+
+    `Study.run` and `Results.load` make them.
+
+    Attributes
+    ----------
+    replications : int
+        How many every cell has.
+    versions : dict
+        Of the libraries that made the numbers.
+    store
+        The numbers themselves, which `values` reads.
+
+    Examples
+    --------
+    >>> processes = {"walk": sb.RandomWalk(), "near": sb.AR(phi=0.9)}
+    >>> results = sb.Study(processes, [sb.ADF(lags=0)], n=100).run()
+    >>> results.size_adjusted(null="walk").rate.round(2).tolist()
+    [0.05, 0.3...]
+    >>> results.save("study.zip")
+    >>> sb.Results.load("study.zip").extend(to=11_000).replications
+    11000
+    """
 
     def __init__(self, store: Store, versions: Mapping[str, str] | None = None) -> None:
         super().__init__(store)
@@ -42,7 +73,9 @@ class Results(Answers, Report):
     @property
     def provenance(self) -> str:
         """Replications, seed and how paths start, for a caption."""
-        starts = dict.fromkeys(sample.start for sample in self.design.samples.values())
+        starts = dict.fromkeys(
+            sample.process.start_convention for sample in self.design.samples.values()
+        )
         begin = listing(list(filter(None, starts))[:4] or ["users' own processes"])
         unfinished = "" if self.complete else f" of {self.store.replications:,} so far"
         done = count(self.replications, "replication")
@@ -57,7 +90,7 @@ class Results(Answers, Report):
         alpha: float = 0.05,
         x: str = "n",
         y: str | None = None,
-        null: Null | None = None,
+        null: Baseline | None = None,
         n: int | None = None,
         panels: str = "test",
     ) -> list[Chart]:
@@ -69,7 +102,7 @@ class Results(Answers, Report):
         """
         return figures.charts(self, kind, alpha, x, y, null, n, panels)
 
-    def plot(self, kind: str = "power", **options: Any) -> "Figure":
+    def plot(self, kind: str = "power", **options: Unpack[ChartOptions]) -> "Figure":
         """Draw `charts` with matplotlib. The default is rejection rate against n."""
         from matplotlib import pyplot
 
@@ -79,7 +112,7 @@ class Results(Answers, Report):
     # Tables. With `null` they are size-adjusted. Each returns its text, and writes it to `path`.
 
     def to_csv(
-        self, path: Where | None = None, *, alpha: Levels = 0.05, null: Null | None = None
+        self, path: Where | None = None, *, alpha: Levels = 0.05, null: Baseline | None = None
     ) -> str:
         """The tidy table of rates, or of estimates in a study without tests."""
         if not self.design.tests:
@@ -88,17 +121,17 @@ class Results(Answers, Report):
         return _written(tidy_csv(frame), path)
 
     def to_markdown(
-        self, path: Where | None = None, *, alpha: Levels = 0.05, null: Null | None = None
+        self, path: Where | None = None, *, alpha: Levels = 0.05, null: Baseline | None = None
     ) -> str:
         return _written("\n".join(map(tables.markdown, self._tables(alpha, null))), path)
 
     def to_latex(
-        self, path: Where | None = None, *, alpha: Levels = 0.05, null: Null | None = None
+        self, path: Where | None = None, *, alpha: Levels = 0.05, null: Baseline | None = None
     ) -> str:
         """Needs the booktabs package."""
         return _written("\n".join(map(latex, self._tables(alpha, null))), path)
 
-    def _tables(self, alpha: Levels = 0.05, null: Null | None = None) -> list[tables.Printed]:
+    def _tables(self, alpha: Levels = 0.05, null: Baseline | None = None) -> list[tables.Printed]:
         return tables.printed(self, alpha, null, self.provenance)
 
     def as_text(self) -> str:
@@ -147,7 +180,7 @@ class Results(Answers, Report):
         to: int,
         workers: int | None = None,
         checkpoint: Where | None = None,
-        executor: Any = None,
+        executor: running.Executor | None = None,
         progress: bool = True,
     ) -> "Results":
         """New results with `to` replications in all. Only the added ones are run."""

@@ -7,16 +7,23 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
-from typing import Any
+from typing import Any, Protocol
 
 from tqdm import tqdm
 
 from sandbox.core.errors import InputError
 from sandbox.core.parameters import Integer
-from sandbox.diagnostics import Test
 from sandbox.montecarlo.checkpoints import Checkpoint
 from sandbox.montecarlo.store import Store, check_memory
 from sandbox.montecarlo.tasks import Planner, Task
+
+
+class Executor(Protocol):
+    """A `concurrent.futures` executor, or a Dask Client."""
+
+    @property
+    def submit(self) -> Callable[..., object]: ...
+
 
 WORKERS = Integer("workers", 1, low=1, high=100_000)
 LOCAL_SECONDS, REMOTE_SECONDS = 0.03, 0.4  # the length of a task
@@ -51,7 +58,7 @@ def run(store: Store, workers: int | None, executor: Any, checkpoint: Any, progr
             _farm_out(planner, record, *_remote(executor, workers or cores), REMOTE_SECONDS)
         elif cores == 1:
             work_here(lambda: True)
-        elif design.has_custom_parts:
+        elif design.calls_python:
             # Python functions hold the GIL, so they need processes, if the wait is worth it.
             trial_ends = time.monotonic() + 1
             work_here(lambda: time.monotonic() < trial_ends)
@@ -59,9 +66,9 @@ def run(store: Store, workers: int | None, executor: Any, checkpoint: Any, progr
             pool = stack.enter_context(_processes(cores))
             _farm_out(planner, record, pool.submit, lambda: cores, REMOTE_SECONDS, cancel=False)
         else:
-            for test in design.tests.values():
-                for n in design.sizes if isinstance(test, Test) else ():
-                    test.null_distribution(n)  # once, and where Ctrl-C can reach it
+            for method in design.methods.values():
+                for n in design.sizes:
+                    method.prepare(n)  # once, and where Ctrl-C can reach it
             pool = ThreadPoolExecutor(cores)
             stack.callback(pool.shutdown, wait=False, cancel_futures=True)
             _farm_out(planner, record, pool.submit, lambda: cores, LOCAL_SECONDS)

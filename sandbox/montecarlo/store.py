@@ -77,7 +77,7 @@ class Store:
 
 def check_memory(design: Design, replications: int, workers: int) -> None:
     """Refuse a study whose results and working blocks would not fit."""
-    columns = sum(getattr(method, "columns", 3) for method in design.methods.values())
+    columns = sum(method.columns for method in design.methods.values())
     needed = 8 * (len(design.samples) * columns * replications + 6 * workers * design.sizes[-1])
     if needed < 2e8:
         return

@@ -3,7 +3,7 @@
 import os
 import sys
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from sandbox.core.errors import InputError
@@ -11,7 +11,7 @@ from sandbox.core.parameters import SEED
 from sandbox.core.printing import printable
 from sandbox.core.text import count
 from sandbox.montecarlo import running
-from sandbox.montecarlo.design import Design
+from sandbox.montecarlo.design import Design, EstimatorLike, Named, ProcessLike, TestLike
 from sandbox.montecarlo.results import REPLICATIONS, Results
 from sandbox.montecarlo.store import Store, check_memory
 from sandbox.montecarlo.tasks import Planner
@@ -20,25 +20,43 @@ SLICE_SECONDS = 0.08
 
 
 class Study:
-    """Every test and estimator sees the same paths, and every process the same shocks.
+    """Processes × tests and estimators × sample sizes.
 
-    `processes`, `tests` and `estimators` are dicts of names, or lists that name themselves.
-    A process may also be a `grid`, a function of n that gives a process, or a function of
-    (generator, n) that gives a series. A test or estimator may be a function of a series.
-    `kinds` declares "size" or "power" where users' functions leave it unknown, by a process's
-    name or by (process, test).
+    Every test and estimator sees the same paths, and every process the same shocks.
+
+    Parameters
+    ----------
+    processes, tests, estimators : dict or list
+        A dict names them, and in a list they name themselves. A process may also be a `grid`, a
+        function of n that gives a process, or a function of (generator, n) that gives a series.
+        A test or an estimator may be a function of a series.
+    n : int or list of int
+    replications, seed : int
+    kinds : dict, optional
+        Declares "size" or "power" where it is unknown, by a process's name or by (process, test).
+
+    Raises
+    ------
+    InputError
+        If an n is too small for a method, or the results would not fit in memory.
+
+    Examples
+    --------
+    >>> study = sb.Study({"walk": sb.RandomWalk()}, {"DF": sb.ADF(lags=0)}, n=[50, 100])
+    >>> round(study.run().rate("walk", "DF", 100).value, 2)
+    0.05
     """
 
     def __init__(
         self,
-        processes: Any,
-        tests: Any = (),
-        n: Any = 250,
+        processes: Named[ProcessLike],
+        tests: Named[TestLike] = (),
+        n: int | Iterable[int] = 250,
         *,
-        estimators: Any = (),
+        estimators: Named[EstimatorLike] = (),
         replications: int = 10_000,
         seed: int = 1,
-        kinds: Mapping[Any, str] | None = None,
+        kinds: Mapping[str | tuple[str, str], str] | None = None,
     ) -> None:
         self.replications = REPLICATIONS.check(replications)
         self.design = Design.of(processes, tests, estimators, n, SEED.check(seed), kinds)
@@ -51,7 +69,7 @@ class Study:
         *,
         workers: int | None = None,
         checkpoint: str | os.PathLike[str] | None = None,
-        executor: Any = None,
+        executor: running.Executor | None = None,
         progress: bool = True,
     ) -> Results:
         """Run on all cores, on `workers` of them, or on a Dask Client or other `executor`.
@@ -61,7 +79,7 @@ class Study:
         and running again carries on from it.
         """
         design = self.design.as_now()
-        if self.partial and design.has_custom_parts and design.identity != self._stopped_as:
+        if self.partial and design.calls_python and design.identity != self._stopped_as:
             raise InputError(
                 "A function of this study, or a value that it reads, has changed since the run "
                 "stopped. Undo the change, or set study.partial = None to start afresh."
@@ -94,7 +112,26 @@ class Study:
 
 
 def stream(*studies: Study, first: int = 100) -> Iterator[tuple[Results, ...]]:
-    """Advance studies side by side in this thread, beginning with `first` replications."""
+    """Advance studies side by side in this thread, for a page that sharpens as it is watched.
+
+    Parameters
+    ----------
+    *studies : Study
+    first : int
+        The replications of the first round.
+
+    Yields
+    ------
+    tuple of Results
+        One for each study, several times a second. The last are those of `run`.
+
+    Examples
+    --------
+    >>> study = sb.Study([sb.RandomWalk()], [sb.ADF()], n=50, replications=1000)
+    >>> done = [results.replications for (results,) in sb.stream(study)]
+    >>> done[0], done[-1]
+    (100, 1000)
+    """
     planners = [Planner(Store(study.design, study.replications)) for study in studies]
     most = max(study.replications for study in studies)
     reached, step = 0, first

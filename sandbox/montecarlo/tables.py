@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from sandbox.core.printing import aligned
 from sandbox.core.text import MISSING, fixed, level, listing, number
 from sandbox.montecarlo.answers import Answers, Levels, Row
-from sandbox.montecarlo.cells import Null
+from sandbox.montecarlo.cells import Baseline
 from sandbox.montecarlo.design import Design
 from sandbox.montecarlo.grids import entry, label, shown
 
@@ -33,7 +33,9 @@ class Printed:
     notes: list[str]
 
 
-def printed(results: Answers, alpha: Levels, null: Null | None, provenance: str) -> list[Printed]:
+def printed(
+    results: Answers, alpha: Levels, null: Baseline | None, provenance: str
+) -> list[Printed]:
     found = []
     if results.design.tests:
         found.append(_rates(results, results.rate_rows(alpha, null), null, provenance))
@@ -58,7 +60,7 @@ def _process_columns(design: Design) -> tuple[list[str], dict[str, list[str]]]:
     return ["process"] * named + design.parameters, cells
 
 
-def _rates(results: Answers, rows: list[Row], null: Null | None, provenance: str) -> Printed:
+def _rates(results: Answers, rows: list[Row], null: Baseline | None, provenance: str) -> Printed:
     alphas = list(dict.fromkeys(row["alpha"] for row in rows))
     several = len(alphas) > 1
     decimals = 1 if results.replications < 100_000 else 2 if results.replications < 10**7 else 3

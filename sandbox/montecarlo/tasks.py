@@ -11,14 +11,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sandbox.core.arrays import Floats
-from sandbox.core.outcomes import Outcome
-from sandbox.diagnostics import Test
+from sandbox.diagnostics import Method
 from sandbox.montecarlo.design import Sample
-from sandbox.montecarlo.regression import Regression
 from sandbox.montecarlo.store import Piece, Store
-from sandbox.processes import Draws, Process, blocks
-from sandbox.processes.draws import BLOCK_VALUES
+from sandbox.processes import blocks
+from sandbox.processes.draws import BLOCK_VALUES, Branch
 
 SHARING = 12  # processes in a task, which draw their shocks once between them
 
@@ -34,7 +31,7 @@ class Task:
     """Some replications of samples with the same n."""
 
     samples: Sequence[Sample]
-    methods: Mapping[str, Any]
+    methods: Mapping[str, Method]
     seed: int
     first: int
     count: int
@@ -51,23 +48,16 @@ class Task:
     def _pieces(self) -> list[Piece]:
         pieces, n = [], self.samples[0].n
         for draws in blocks(self.seed, self.count, n, self.first):
+            own = draws.branch(Branch.METHODS)
             for sample in self.samples:
-                paths = sample.process.paths(draws, n)
+                paths = sample.process.block(draws, n)
                 outcomes = {
-                    name: _apply(method, paths, draws, sample.process)
+                    name: method.graded(method.outcome(paths, own), sample.process)
                     for name, method in self.methods.items()
                 }
                 stop = draws.first + draws.count
                 pieces.append(Piece((sample.name, n), draws.first, stop, outcomes))
         return pieces
-
-
-def _apply(method: Any, paths: Floats, draws: Draws, process: Any) -> Outcome:
-    if isinstance(method, Regression):
-        return method.regress(paths, draws)
-    return (
-        method.estimate(paths, process) if hasattr(method, "estimate") else method.evaluate(paths)
-    )
 
 
 @dataclass(eq=False)
@@ -96,14 +86,13 @@ class Planner:
             for (_, done), samples in alike.items()
             for i in range(0, len(samples), SHARING)
         ]
-        self._custom = design.has_custom_parts
+        self._custom = design.calls_python
         self._warned: set[Any] = set()
         self._timed, self._left = 0, 0.0  # running totals, as a wide grid has thousands of groups
         self._order = itertools.count()
         self._queue = [(group.handed_out, next(self._order), group) for group in self.groups]
         heapq.heapify(self._queue)
-        tests = all(isinstance(method, Test) and method.quick for method in design.methods.values())
-        self._quick = tests and all(isinstance(s.process, Process) for s in design.samples.values())
+        self._quick = not self._custom and all(method.quick for method in design.methods.values())
 
     def next_task(self, seconds: float, until: int, at_least: int = 1) -> tuple[Task, Group] | None:
         """About `seconds` of work on replications before `until`, or None if none is left."""

@@ -3,8 +3,7 @@
 from sandbox.processes.deterministic import LevelShift, Seasons, Trend, TrendBreak
 from sandbox.processes.draws import Draws, blocks
 from sandbox.processes.ensemble import Ensemble
-from sandbox.processes.family import AR, ARIMA, ARMA, MA, RandomWalk, WhiteNoise
-from sandbox.processes.linear import LinearProcess
+from sandbox.processes.family import AR, ARIMA, ARMA, MA, LinearProcess, RandomWalk, WhiteNoise
 from sandbox.processes.process import Process
 from sandbox.processes.shocks import (
     ARCH,
@@ -16,11 +15,36 @@ from sandbox.processes.shocks import (
     StudentT,
     Uniform,
 )
-from sandbox.processes.sums import Sum
+from sandbox.processes.sums import Sum, SumOfPaths
+from sandbox.processes.theory import ExactProcess
 from sandbox.processes.traits import Traits
 
 __all__ = [
-    "AR", "ARCH", "ARIMA", "ARMA", "GARCH", "MA", "ChangingVariance", "Draws", "Ensemble",
-    "Gaussian", "LevelShift", "LinearProcess", "Process", "RandomWalk", "Seasons", "Shocks",
-    "Skewed", "StudentT", "Sum", "Traits", "Trend", "TrendBreak", "Uniform", "WhiteNoise", "blocks",
+    "AR",
+    "ARCH",
+    "ARIMA",
+    "ARMA",
+    "GARCH",
+    "MA",
+    "ChangingVariance",
+    "Draws",
+    "Ensemble",
+    "ExactProcess",
+    "Gaussian",
+    "LevelShift",
+    "LinearProcess",
+    "Process",
+    "RandomWalk",
+    "Seasons",
+    "Shocks",
+    "Skewed",
+    "StudentT",
+    "Sum",
+    "SumOfPaths",
+    "Traits",
+    "Trend",
+    "TrendBreak",
+    "Uniform",
+    "WhiteNoise",
+    "blocks",
 ]  # fmt: skip

@@ -9,8 +9,8 @@ from sandbox.core.arrays import Floats
 from sandbox.core.errors import InputError
 from sandbox.core.parameters import Checked, Number, Numbers
 from sandbox.processes.equations import Term, coefficient, power, sum_of
-from sandbox.processes.process import Process
 from sandbox.processes.shocks import AT, last_date_before
+from sandbox.processes.theory import ExactProcess
 from sandbox.processes.traits import Traits
 
 
@@ -19,7 +19,7 @@ def degree_of(coefficients: Floats) -> int:
     return int(np.flatnonzero(coefficients).max(initial=-1))
 
 
-class Deterministic(Process):
+class Deterministic(ExactProcess):
     """A process with nothing random in it."""
 
     def terms(self) -> list[Term]:
@@ -32,16 +32,29 @@ class Deterministic(Process):
     def latex_lines(self) -> list[str]:
         return [f"y_{{t}} = {sum_of(self.terms())}", *self.definitions()]
 
-    def random_part(self) -> Process:
+    def random_part(self) -> ExactProcess:
         return Trend()
 
-    def differenced(self) -> Process:
+    def differenced(self) -> ExactProcess:
         return MeanSteps(of=self)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Trend(Deterministic):
-    """yₜ = intercept + slope t + higher[0] t² + higher[1] t³ + ..."""
+    """A polynomial in time: yₜ = a + b t + ...
+
+    Parameters
+    ----------
+    intercept, slope : float
+        a and b.
+    higher : float or list of float
+        The coefficients of t², t³, ...
+
+    Examples
+    --------
+    >>> (sb.Trend(intercept=100, slope=0.5) + sb.AR(phi=0.7)).mean(2).tolist()
+    [100.5, 101.0]
+    """
 
     intercept: Number = Number("intercept", 0.0, symbol="a", slider=(-10, 10, 0.5))
     slope: Number = Number("trend slope", 0.0, symbol="b", slider=(-0.5, 0.5, 0.005))
@@ -76,7 +89,18 @@ class Trend(Deterministic):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Seasons(Deterministic):
-    """yₜ = effects[0], effects[1], ... at t = 1, 2, ..., over and over."""
+    """A mean that repeats: yₜ = yₜ₋ₛ.
+
+    Parameters
+    ----------
+    effects : list of float
+        The values at t = 1, ..., s.
+
+    Examples
+    --------
+    >>> sb.Seasons(effects=[3, -1, -2]).mean(4).tolist()
+    [3.0, -1.0, -2.0, 3.0]
+    """
 
     effects: Numbers = Numbers("seasonal effects", (1.0, 0.0, -1.0, 0.0))
 
@@ -114,7 +138,19 @@ class Seasons(Deterministic):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class LevelShift(Deterministic):
-    """yₜ = 0 up to t = ⌊at × n⌋, and `size` afterwards."""
+    """A jump in the mean: yₜ = 0 up to t = ⌊at × n⌋, and `size` afterwards.
+
+    Parameters
+    ----------
+    size : float
+    at : float
+        The share of the sample before the break.
+
+    Examples
+    --------
+    >>> sb.LevelShift(size=2, at=0.5).mean(4).tolist()
+    [0.0, 0.0, 2.0, 2.0]
+    """
 
     size: Number = Number("level shift", 1.0, slider=(-10, 10, 0.1))
     at: Number = AT
@@ -132,7 +168,19 @@ class LevelShift(Deterministic):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class TrendBreak(Deterministic):
-    """yₜ = 0 up to t = ⌊at × n⌋, and then rises by `slope` each period."""
+    """A bend in the mean: yₜ = slope × max(0, t - ⌊at × n⌋).
+
+    Parameters
+    ----------
+    slope : float
+    at : float
+        The share of the sample before the break.
+
+    Examples
+    --------
+    >>> sb.TrendBreak(slope=2, at=0.5).mean(4).tolist()
+    [0.0, 0.0, 2.0, 4.0]
+    """
 
     slope: Number = Number("change of slope", 0.1, slider=(-0.5, 0.5, 0.005))
     at: Number = AT
@@ -155,7 +203,9 @@ class TrendBreak(Deterministic):
 class MeanSteps(Deterministic):
     """The change in another process's mean at each t, where it has no simpler name."""
 
-    of: Checked[Process] = Checked("of", Trend(), "a process", lambda of: isinstance(of, Process))
+    of: Checked[ExactProcess] = Checked(
+        "of", Trend(), "a process with exact theory", lambda of: isinstance(of, ExactProcess)
+    )
 
     @property
     def traits(self) -> Traits:

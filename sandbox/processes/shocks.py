@@ -15,7 +15,7 @@ from sandbox.core.parameters import Number, Optional
 from sandbox.core.text import number
 from sandbox.core.values import Value
 from sandbox.processes.draws import Draws
-from sandbox.processes.recursions import garch_shocks
+from sandbox.processes.loops.recursions import garch_shocks
 
 LONGEST_RUN_IN = 5000
 AT = Number("break at", 0.5, above=0, below=1, slider=(0.05, 0.95, 0.01))
@@ -40,10 +40,25 @@ def _normals(draws: Draws, stream: int, before: int, n: int) -> Floats:
 
 
 class Shocks(Value):
-    """A law for the shocks. They are always uncorrelated."""
+    """A law for a process's shocks, which are uncorrelated, with mean 0 and variance 1.
+
+    Subclass it for your own. Supply `from_normals`, or `draw` for shocks that are not
+    independent, and the `kurtosis`.
+
+    Examples
+    --------
+    >>> class Signs(sb.Shocks):
+    ...     kurtosis = 1
+    ...     def from_normals(self, z):
+    ...         return np.sign(z)
+    >>> set(abs(sb.WhiteNoise(shocks=Signs()).simulate(9)).tolist())
+    {1.0}
+    >>> print(sb.WhiteNoise(shocks=Signs()).equation.text)
+    yₜ = εₜ, εₜ ~ Signs(0, 1)
+    """
 
     STREAMS: ClassVar[int] = 4
-    description: ClassVar[str]
+    description: ClassVar[str] = ""
 
     @property
     def gaussian(self) -> bool:
@@ -62,9 +77,13 @@ class Shocks(Value):
         """E ε⁴ / σ⁴, which is 3 for the normal law, and infinite where it does not exist."""
         return 3.0
 
+    def from_normals(self, z: Floats) -> Floats:
+        """Standard normals turned into shocks, each by itself."""
+        return z
+
     def draw(self, draws: Draws, stream: int, before: int, n: int) -> Floats:
         """Shocks at t = 1 - before, ..., n, from `STREAMS` streams starting at `stream`."""
-        return _normals(draws, stream, before, n)
+        return self.from_normals(_normals(draws, stream, before, n))
 
     def variances(self, n: int) -> Floats:
         """The unconditional variance at t = 1..n."""
@@ -75,12 +94,19 @@ class Shocks(Value):
         return np.cumsum(weights)
 
     def latex(self, variance: str) -> str:
-        return rf"\text{{{self.description.format(**self.options())}}}(0, {variance})"
+        name = self.description.format(**self.options()) or type(self).__name__
+        return rf"\text{{{name}}}(0, {variance})"
 
 
 @dataclass(frozen=True, repr=False)
 class Gaussian(Shocks):
-    """Independent normal shocks."""
+    """Independent normal shocks, the default.
+
+    Examples
+    --------
+    >>> sb.AR(phi=0.5).shocks == sb.Gaussian()
+    True
+    """
 
     description = "N"
 
@@ -91,7 +117,18 @@ class Gaussian(Shocks):
 
 @dataclass(frozen=True, repr=False)
 class StudentT(Shocks):
-    """Independent heavy-tailed shocks. With `df` of 2 or less there is no variance, so no σ."""
+    """Independent heavy-tailed shocks: Student's t, scaled to variance 1.
+
+    Parameters
+    ----------
+    df : float
+        Degrees of freedom, above 2 so that the variance exists.
+
+    Examples
+    --------
+    >>> sb.WhiteNoise(shocks=sb.StudentT(10)).shocks.kurtosis  # 3 + 6 / (df - 4)
+    4.0
+    """
 
     df: Number = Number("degrees of freedom", 5.0, symbol="ν", above=2, slider=(2.5, 30, 0.5))
     description = "t[{df:g}]"
@@ -109,7 +146,19 @@ class StudentT(Shocks):
 
 @dataclass(frozen=True, repr=False)
 class Skewed(Shocks):
-    """Independent log-normal shocks with the given skewness, mirrored if it is negative."""
+    """Independent log-normal shocks, shifted and scaled to mean 0 and variance 1.
+
+    Parameters
+    ----------
+    skewness : float
+        A negative one mirrors the law.
+
+    Examples
+    --------
+    >>> y = sb.WhiteNoise(shocks=sb.Skewed(1)).simulate(1_000_000, seed=1)
+    >>> round(float(np.mean(y**3)), 1)
+    1.0
+    """
 
     skewness: Number = Number("skewness", 2.0, low=-100, high=100, slider=(-6, 6, 0.1))
     description = "skewed[{skewness:g}]"
@@ -128,8 +177,7 @@ class Skewed(Shocks):
         w = 1 + self._spread**2
         return w**4 + 2 * w**3 + 3 * w**2 - 3
 
-    def draw(self, draws: Draws, stream: int, before: int, n: int) -> Floats:
-        z = _normals(draws, stream, before, n)
+    def from_normals(self, z: Floats) -> Floats:
         if self.gaussian:
             return z
         shape = math.copysign(math.sqrt(math.log1p(self._spread**2)), self.skewness)
@@ -138,7 +186,13 @@ class Skewed(Shocks):
 
 @dataclass(frozen=True, repr=False)
 class Uniform(Shocks):
-    """Independent shocks spread evenly over ±σ√3."""
+    """Independent shocks spread evenly over ±σ√3.
+
+    Examples
+    --------
+    >>> round(float(sb.WhiteNoise(shocks=sb.Uniform()).simulate(10_000, seed=1).max()), 2)
+    1.73
+    """
 
     description = "uniform"
 
@@ -146,10 +200,10 @@ class Uniform(Shocks):
     def kurtosis(self) -> float:
         return 1.8
 
-    def draw(self, draws: Draws, stream: int, before: int, n: int) -> Floats:
+    def from_normals(self, z: Floats) -> Floats:
         from scipy.special import erf
 
-        return math.sqrt(3) * erf(_normals(draws, stream, before, n) / math.sqrt(2))
+        return math.sqrt(3) * erf(z / math.sqrt(2))
 
 
 class _Clustered(Shocks):
@@ -192,7 +246,28 @@ class _Clustered(Shocks):
 
 @dataclass(frozen=True, repr=False)
 class GARCH(_Clustered):
-    """εₜ = √hₜ zₜ with hₜ = ω + α ε²ₜ₋₁ + β hₜ₋₁ and normal zₜ; ω makes the variance σ²."""
+    """Shocks whose sizes cluster: εₜ = √hₜ zₜ, with hₜ = ω + α ε²ₜ₋₁ + β hₜ₋₁.
+
+    The zₜ are normal, and ω makes the unconditional variance σ².
+
+    Parameters
+    ----------
+    alpha, beta : float
+
+    Raises
+    ------
+    InputError
+        Unless α + β < 1.
+
+    References
+    ----------
+    Bollerslev (1986), Journal of Econometrics 31, 307-327.
+
+    Examples
+    --------
+    >>> sb.GARCH(alpha=0.1, beta=0.8).squares_acf(2).round(3).tolist()
+    [1.0, 0.14, 0.126]
+    """
 
     alpha: Number = _Clustered.alpha
     beta: Number = _Clustered.beta.but(default=0.8)
@@ -201,7 +276,22 @@ class GARCH(_Clustered):
 
 @dataclass(frozen=True, repr=False)
 class ARCH(_Clustered):
-    """GARCH with β = 0."""
+    """`GARCH` with β = 0: hₜ = ω + α ε²ₜ₋₁.
+
+    Parameters
+    ----------
+    alpha : float
+        Below 1.
+
+    References
+    ----------
+    Engle (1982), Econometrica 50, 987-1007.
+
+    Examples
+    --------
+    >>> sb.ARCH(0.5).kurtosis
+    9.0
+    """
 
     alpha: Number = _Clustered.alpha.but(default=0.5)
     description = "ARCH[{alpha:g}]"
@@ -211,8 +301,17 @@ class ARCH(_Clustered):
 class ChangingVariance(Shocks):
     """Independent normal shocks whose standard deviation goes from σ to `ratio` × σ.
 
-    It jumps after the fraction `at` of the sample. Without `at`, the variance moves in a
-    straight line from t = 1 to t = n.
+    Parameters
+    ----------
+    ratio : float
+    at : float, optional
+        The share of the sample before it jumps. Without it, the variance moves in a straight
+        line from t = 1 to t = n.
+
+    Examples
+    --------
+    >>> sb.WhiteNoise(shocks=sb.ChangingVariance(3, at=0.5)).variance(4).tolist()
+    [1.0, 1.0, 9.0, 9.0]
     """
 
     ratio: Number = Number("final σ ÷ first", 3.0, low=1e-6, high=1e6, slider=(0.1, 10, 0.1))

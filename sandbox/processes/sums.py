@@ -1,45 +1,86 @@
 """Independent processes added together."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from sandbox.core.arrays import Floats
+from sandbox.core.errors import InputError
 from sandbox.core.parameters import Parameter
-from sandbox.processes import polynomials
+from sandbox.core.text import listing
 from sandbox.processes.deterministic import Deterministic, Trend, degree_of
+from sandbox.processes.draws import Branch, Draws
 from sandbox.processes.equations import Term, sum_of
-from sandbox.processes.linear import LinearProcess
+from sandbox.processes.family import LinearProcess
 from sandbox.processes.process import Process
+from sandbox.processes.theory import ExactProcess
 from sandbox.processes.traits import Traits
 
 _LETTERS = [("u", r"\varepsilon"), ("v", r"\eta"), ("w", r"\xi"), ("x", r"\zeta")]
 
 
-class _Parts(Parameter[tuple[Process, ...]]):
+class _Parts(Parameter[tuple[Any, ...]]):
     def expected(self) -> str:
         return "a list of processes"
 
     def convert(self, value: Any) -> tuple[Process, ...]:
         if not value or not all(isinstance(part, Process) for part in value):
             raise ValueError
-        return tuple(leaf for part in value for leaf in getattr(part, "parts", [part]))
+        nested = (part.parts if isinstance(part, SumOfPaths) else [part] for part in value)
+        return tuple(leaf for leaves in nested for leaf in leaves)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Sum(Process):
+class SumOfPaths(Process):
     """What `+` makes. The first random part sees the shocks that it would see alone."""
 
     parts: _Parts = _Parts("parts", (Trend(),))
 
+    def __post_init__(self) -> None:
+        if any(part.width != self.width for part in self.parts):
+            widths = listing(str(part.width) for part in self.parts)
+            raise InputError(f"Processes that add must hold as many series each, not {widths}.")
+
     def code(self, prefix: str = "sb.") -> str:
         return " + ".join(part.code(prefix) for part in self.parts)
 
+    @property
+    def width(self) -> int:
+        return self.parts[0].width
+
+    @property
+    def calls_python(self) -> bool:
+        return any(part.calls_python for part in self.parts)
+
     @cached_property
+    def _random_parts(self) -> tuple[Any, ...]:
+        return tuple(part for part in self.parts if not isinstance(part, Deterministic))
+
+    @property
+    def start_convention(self) -> str:
+        starts = dict.fromkeys(filter(None, (p.start_convention for p in self._random_parts)))
+        return listing(starts) if starts else ""
+
+    def paths(self, draws: Draws, n: int) -> Floats:
+        total: Any = sum(part.raw_mean(n) for part in self.parts if isinstance(part, Deterministic))
+        for index, part in enumerate(self._random_parts):
+            total = total + part.block(draws.branch(Branch.PARTS + index) if index else draws, n)
+        return total
+
+    @cached_property
+    def traits(self) -> Traits:
+        return Traits.of_sum([part.traits for part in self.parts])
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Sum(ExactProcess, SumOfPaths):
+    """A sum whose parts all have exact theory, and which therefore has it too."""
+
+    @property
     def linear_parts(self) -> tuple[LinearProcess, ...]:
-        return tuple(part for part in self.parts if isinstance(part, LinearProcess))
+        return self._random_parts
 
     @property
     def has_zero_mean(self) -> bool:
@@ -58,30 +99,16 @@ class Sum(Process):
 
     @cached_property
     def traits(self) -> Traits:
-        rules = {"level_shifts": sum, "trend_breaks": sum, "gaussian": all, "fourth_moment": all}
-        merged = {
-            field.name: rules.get(field.name, max)(  # type: ignore[operator]
-                getattr(part.traits, field.name) for part in self.parts
-            )
-            for field in fields(Traits)
-        }
-        traits = replace(Traits(**merged), trend_degree=degree_of(self.polynomial_trend()))
+        traits = Traits.of_sum([part.traits for part in self.parts])
+        traits = replace(traits, trend_degree=degree_of(self.polynomial_trend()))
         if len(self.linear_parts) < 2:
             return traits
-        form = self.form
-        memory = len(form.ar_roots) + len(form.ma_roots)
-        return replace(
-            traits,
-            ma_unit_root=bool(polynomials.at_one(form.ma_roots).any()),
-            ma_errors=len(form.ma_roots) > 0,
-            uncorrelated=memory == 0,
-            uncorrelated_steps=memory == form.unit_roots == 1,
-        )
+        return replace(traits, **self.filter.traits)
 
-    def differenced(self) -> Process:
+    def differenced(self) -> ExactProcess:
         return Sum(parts=[part.differenced() for part in self.parts])
 
-    def random_part(self) -> Process:
+    def random_part(self) -> ExactProcess:
         parts = [part.random_part() for part in self.linear_parts]
         return Sum(parts=parts) if len(parts) > 1 else parts[0] if parts else Trend()
 

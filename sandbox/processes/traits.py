@@ -1,23 +1,57 @@
 """The facts about a process that decide whether a hypothesis is true of it."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import Any
 
 
 @dataclass(frozen=True, kw_only=True)
 class Traits:
-    """Roots are counted after common factors cancel. The defaults describe the constant zero."""
+    """What is true of a process, by which a study marks each rate as size, power or neither.
 
+    The defaults describe the constant zero, so a random process says `random=True`. Roots are
+    counted after common factors cancel.
+
+    Parameters
+    ----------
+    known : bool
+        False where nothing is claimed, and every mark is "unknown".
+    random, explosive, fixed_start : bool
+    unit_roots : int
+        How many differences make it stationary.
+    other_unit_roots : bool
+        Seasonal or cyclical ones.
+    ma_errors, ma_unit_root : bool
+        Whether there is an MA part, and whether it is over-differenced.
+    uncorrelated, uncorrelated_steps : bool
+        Whether the random part is white noise, and whether its differences are.
+    trend_degree : int
+        Of the mean: -1 zero, 0 a constant, 1 a line, and so on.
+    level_shifts, trend_breaks : int
+    seasons : bool
+        Whether the mean is seasonal.
+    gaussian, volatility_clusters, changing_variance, fourth_moment : bool
+
+    Examples
+    --------
+    >>> sb.Traits(random=True, unit_roots=1, trend_degree=1).obstacles()
+    ['a unit root', 'a trend in its mean']
+    >>> sb.AR(phi=[0.7, 0.3]).traits.unit_roots
+    1
+    """
+
+    known: bool = True
     random: bool = False
     explosive: bool = False
-    unit_roots: int = 0  # at z = 1
-    other_unit_roots: bool = False  # elsewhere on the circle: seasonal or cyclical
-    ma_unit_root: bool = False  # at z = 1, as after over-differencing
+    unit_roots: int = 0
+    other_unit_roots: bool = False
+    ma_unit_root: bool = False
     ma_errors: bool = False
-    uncorrelated: bool = False  # the random part is white noise
-    uncorrelated_steps: bool = False  # its differences are
+    uncorrelated: bool = False
+    uncorrelated_steps: bool = False
     fixed_start: bool = False
 
-    trend_degree: int = -1  # of the mean: -1 zero, 0 constant, 1 linear, ...
+    trend_degree: int = -1
     level_shifts: int = 0
     trend_breaks: int = 0
     seasons: bool = False
@@ -26,6 +60,23 @@ class Traits:
     volatility_clusters: bool = False
     changing_variance: bool = False
     fourth_moment: bool = True
+
+    @classmethod
+    def of_sum(cls, parts: Sequence["Traits"]) -> "Traits":
+        """Of independent parts, where nothing cancels between them."""
+        rules: dict[str, Any] = {"level_shifts": sum, "trend_breaks": sum}
+        rules |= dict.fromkeys(["known", "gaussian", "fourth_moment"], all)
+        merged = {
+            field.name: rules.get(field.name, max)(getattr(part, field.name) for part in parts)
+            for field in fields(cls)
+        }
+        random = [part for part in parts if part.random]
+        for name in "uncorrelated", "uncorrelated_steps":
+            merged[name] &= all(getattr(part, name) for part in random)
+        if len(random) > 1:
+            merged["ma_errors"] = not (merged["uncorrelated"] or merged["uncorrelated_steps"])
+            merged["ma_unit_root"] = all(part.ma_unit_root for part in random)
+        return cls(**merged)
 
     def obstacles(self) -> list[str]:
         """What keeps the process from being weakly stationary; empty if nothing does."""

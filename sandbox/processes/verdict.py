@@ -2,12 +2,12 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 from sandbox.charts import Text
 from sandbox.core.printing import Report
 from sandbox.core.text import listing, number
 from sandbox.processes import polynomials
-from sandbox.processes.linear import LinearProcess
 from sandbox.processes.process import Process
 
 NEARLY_COMMON = 0.1  # inverse roots this close are hard to tell apart in a few hundred values
@@ -99,7 +99,7 @@ def _headline(process: Process) -> str:
     if traits.explosive:
         return "Explosive."
     if traits.unit_roots or traits.other_unit_roots:
-        several = traits.unit_roots > 1 or len(process.form.unit) > 2
+        several = traits.unit_roots > 1 or len(process.filter.unit) > 2
         return f"Not stationary: {'unit roots' if several else 'a unit root'}."
     if traits.obstacles() == ["a trend in its mean"] and not traits.fixed_start:
         return "Trend-stationary."
@@ -124,7 +124,7 @@ def _stationarity(process: Process) -> str:
     traits = process.traits
     if not traits.random:
         return "Nothing in it is random."
-    roots = process.form.ar_roots
+    roots = process.filter.ar_roots
     slowest = complex(max(roots, key=abs, default=0))
     sentences = []
     if traits.explosive:
@@ -153,7 +153,7 @@ def _stationarity(process: Process) -> str:
             length = 2 * math.pi / abs(math.atan2(slowest.imag, slowest.real))
             sentences.append(f"It is complex, which gives cycles of {number(length)} periods.")
     elif not sentences:
-        reach = len(process.form.ma_roots)
+        reach = len(process.filter.ma_roots)
         sentences.append(
             f"A shock is gone after lag {reach}." if reach else "The random part is uncorrelated."
         )
@@ -161,14 +161,14 @@ def _stationarity(process: Process) -> str:
     if others == ["a fixed starting value"]:
         sentences.append("But it starts at a fixed value, so it is stationary only in the limit.")
     elif others:
-        also = "It also has" if len(process.form.unit) > 1 else "But it has"
+        also = "It also has" if len(process.filter.unit) > 1 else "But it has"
         sentences.append(f"{also} {listing(others)}.")
     return " ".join(sentences)
 
 
-def _mean(part: LinearProcess) -> str:
-    roots = part.written_form.unit_roots
-    if not part.constant or part.form.explosive or roots > 1:
+def _mean(part: Any) -> str:
+    roots = part.written_filter.unit_roots
+    if not part.constant or part.filter.explosive or roots > 1:
         return ""
     what = "drift" if roots else "mean" if part.start is None else "long-run mean"
     if part.stationary_mean == part.constant:
@@ -179,8 +179,8 @@ def _mean(part: LinearProcess) -> str:
     )
 
 
-def _invertibility(process: Process, only: LinearProcess | None) -> str:
-    roots = process.form.ma_roots
+def _invertibility(process: Process, only: Any) -> str:
+    roots = process.filter.ma_roots
     if not len(roots):
         return ""
     if process.is_invertible:
@@ -201,16 +201,16 @@ def _invertibility(process: Process, only: LinearProcess | None) -> str:
     )
 
 
-def _common_factors(part: LinearProcess) -> str:
-    form = part.form
-    if form is not part.written_form:
+def _common_factors(part: Any) -> str:
+    arima = part.filter
+    if arima is not part.written_filter:
         left = "white noise" if part.traits.uncorrelated else "a process of lower order"
         return f"The AR and MA sides share a factor, which cancels and leaves {left}."
     # Roots near zero are close to each other without being a factor of any weight.
-    ar_roots = form.ar_roots[abs(form.ar_roots) > NEARLY_COMMON]
+    ar_roots = arima.ar_roots[abs(arima.ar_roots) > NEARLY_COMMON]
     # Seasonal roots crowd together, each being an s-th root of its factor's.
     distance = NEARLY_COMMON / part.period + polynomials.SAME_ROOT
-    if len(polynomials.without_common(ar_roots, form.ma_roots, distance)[0]) < len(ar_roots):
+    if len(polynomials.without_common(ar_roots, arima.ma_roots, distance)[0]) < len(ar_roots):
         return "An AR and an MA factor nearly cancel, so samples look like a lower order."
     return ""
 

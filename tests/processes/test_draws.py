@@ -4,7 +4,7 @@ from scipy import stats
 
 import sandbox as sb
 from sandbox.processes import Draws, blocks
-from sandbox.processes.normals import next_word
+from sandbox.processes.loops.normals import next_word
 
 
 def test_the_bit_generator_is_numpys_sfc64():

@@ -11,7 +11,7 @@ from sandbox.modelling.loops import likelihood
 from sandbox.modelling.loops.algebra import copy, solve
 from sandbox.modelling.loops.covariances import Shape, memory, to_coefficients
 from sandbox.modelling.loops.likelihood import Found, at_point, deviance, deviances, space_for
-from sandbox.processes.recursions import divide, far_lags
+from sandbox.processes.loops.recursions import divide, far_lags
 
 STEP = 3e-4  # of second differences
 

@@ -7,7 +7,7 @@ import types
 import pytest
 
 import sandbox as sb
-from sandbox.montecarlo.descriptions import describe
+from sandbox.montecarlo.fingerprints import describe
 
 PRELUDE = "import numpy as np, functools, dataclasses, sandbox as sb\nfrom scipy import stats\n"
 PROGRAMS = [

@@ -2,27 +2,24 @@
 
 import math
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import Self
 
 import numpy as np
 
-from sandbox.core.arrays import Floats
+from sandbox.core.arrays import Floats, as_floats
 from sandbox.core.errors import InputError
 from sandbox.core.parameters import Checked, Integer, Number, Numbers, Optional
 from sandbox.core.text import number
 from sandbox.processes import equations, polynomials
-from sandbox.processes.deterministic import MeanSteps, Trend, degree_of
+from sandbox.processes.deterministic import degree_of
 from sandbox.processes.draws import Draws
-from sandbox.processes.form import Form, filtered
+from sandbox.processes.filters import ArimaFilter, filtered
+from sandbox.processes.loops.recursions import filter_paths
 from sandbox.processes.polynomials import ONE, Complexes, inverse_roots, lag_polynomial
-from sandbox.processes.process import Process
-from sandbox.processes.recursions import filter_paths
 from sandbox.processes.roots import Root
 from sandbox.processes.shocks import Gaussian, Shocks, forgetting_time
+from sandbox.processes.theory import ExactProcess
 from sandbox.processes.traits import Traits
-
-if TYPE_CHECKING:
-    from sandbox.processes.family import ARIMA
 
 _Side = tuple[Floats, Complexes]
 
@@ -33,7 +30,7 @@ def _coefficients(label: str, symbol: str, reach: float) -> Numbers:
     return Numbers(label, (), symbol=symbol, low=-1e12, high=1e12, slider=(-reach, reach, 0.01))
 
 
-class LinearProcess(Process):
+class ArimaTheory(ExactProcess):
     """What the family shares. Each member takes some of these parameters as arguments.
 
     Paths start in the stationary distribution where there is one. With unit roots the
@@ -65,17 +62,6 @@ class LinearProcess(Process):
         if longest > MAX_ORDER:
             raise InputError(f"The longest lag may be {MAX_ORDER:,}, not {longest:,}.")
 
-    @classmethod
-    def example(cls) -> str:
-        examples = {"phi": "phi=0.7", "theta": "theta=0.4", "d": "d=1", "drift": "drift=0.1"}
-        shown = [text for name, text in examples.items() if name in cls.__dataclass_fields__]
-        return f"{cls.__name__}({', '.join(shown) or 'sigma=2'})"
-
-    def as_arima(self) -> "ARIMA":
-        from sandbox.processes.family import ARIMA
-
-        return ARIMA(**{name: getattr(self, name) for name in ARIMA.__dataclass_fields__})
-
     # Polynomials and roots.
 
     def _side(self, plain: tuple[float, ...], seasonal: tuple[float, ...], sign: int) -> _Side:
@@ -98,47 +84,41 @@ class LinearProcess(Process):
         return np.append(np.ones(self.d, complex), np.tile(seasonal, self.seasonal_d))
 
     @cached_property
-    def written_form(self) -> Form:
-        """The form as given, before common factors cancel."""
+    def written_filter(self) -> ArimaFilter:
+        """The filter as given, before common factors cancel."""
         ar, roots = self._ar_side
         ma, ma_roots = self._side(self.theta, self.seasonal_theta, +1)
         circle = polynomials.on_circle(roots)
         if circle.any():
             ar = polynomials.from_inverse_roots(roots[~circle])
-        return Form(ar, ma, np.append(roots, self._difference_roots), ma_roots, self.sigma)
+        return ArimaFilter(ar, ma, np.append(roots, self._difference_roots), ma_roots, self.sigma)
 
     @cached_property
-    def form(self) -> Form:
-        return self.written_form.reduced()
+    def filter(self) -> ArimaFilter:
+        return self.written_filter.reduced()
 
     @cached_property
     def own_roots(self) -> list[Root]:
         return (
             Root.listed("AR", self._ar_side[1])
             + Root.listed("difference", self._difference_roots)
-            + Root.listed("MA", self.written_form.ma_roots)
+            + Root.listed("MA", self.written_filter.ma_roots)
         )
 
     @property
-    def linear_parts(self) -> tuple["LinearProcess", ...]:
+    def linear_parts(self) -> tuple[Self, ...]:
         return (self,)
 
     @cached_property
     def traits(self) -> Traits:
-        form = self.form
-        memory = len(form.ar_roots) + len(form.ma_roots)
+        arima = self.filter
+        remembers = len(arima.ar_roots) or len(arima.ma_roots)
         return Traits(
             random=True,
-            explosive=form.explosive,
-            unit_roots=form.unit_roots,
-            other_unit_roots=len(form.unit) - 1 > form.unit_roots,
-            ma_unit_root=bool(polynomials.at_one(form.ma_roots).any()),
-            ma_errors=len(form.ma_roots) > 0,
-            uncorrelated=memory == 0,
-            uncorrelated_steps=memory == form.unit_roots == 1,
-            fixed_start=self.start is not None and bool(memory or np.ptp(self.raw_mean(3))),
+            **arima.traits,
+            fixed_start=self.start is not None and bool(remembers or np.ptp(self.raw_mean(3))),
             trend_degree=degree_of(self.polynomial_trend()),
-            seasons=bool(self.constant) and len(self.written_form.unit) - 1 > self._summations,
+            seasons=bool(self.constant) and len(self.written_filter.unit) - 1 > self._summations,
             gaussian=self.shocks.gaussian,
             volatility_clusters=self.shocks.clustered,
             changing_variance=self.shocks.changing,
@@ -149,11 +129,11 @@ class LinearProcess(Process):
 
     @property
     def _has_past(self) -> bool:
-        return self.start is None and not self.form.explosive
+        return self.start is None and not self.filter.explosive
 
     @property
     def own_start_convention(self) -> str:
-        if self._has_past and len(self.form.unit) == 1:
+        if self._has_past and len(self.filter.unit) == 1:
             return "stationary start"
         return f"y₀ = {number(self.start or 0, 6)}"
 
@@ -162,15 +142,15 @@ class LinearProcess(Process):
         """A Gaussian start has the right covariances; a run-in gives it the shocks' shape too."""
         if self.shocks.gaussian or not self._has_past:
             return 0
-        roots = self.form.ar_roots
+        roots = self.filter.ar_roots
         slowest = abs(roots[~polynomials.on_circle(roots)]).max(initial=0)
-        return len(self.form.ma_roots) + forgetting_time(slowest, 1e-2)
+        return len(self.filter.ma_roots) + forgetting_time(slowest, 1e-2)
 
     # The mean.
 
     @property
     def _summations(self) -> int:
-        return self.written_form.unit_roots
+        return self.written_filter.unit_roots
 
     @property
     def has_zero_mean(self) -> bool:
@@ -179,9 +159,9 @@ class LinearProcess(Process):
     @cached_property
     def stationary_mean(self) -> float:
         """c / φ(1): the mean, or with a unit root the drift, the mean step."""
-        form = self.written_form
-        elsewhere = polynomials.on_circle(form.ar_roots) & ~polynomials.at_one(form.ar_roots)
-        return float(self.constant / form.ar.sum() / np.prod(1 - form.ar_roots[elsewhere]).real)
+        arima = self.written_filter
+        elsewhere = polynomials.on_circle(arima.ar_roots) & ~polynomials.at_one(arima.ar_roots)
+        return float(self.constant / arima.ar.sum() / np.prod(1 - arima.ar_roots[elsewhere]).real)
 
     def polynomial_trend(self) -> Floats:
         times = self._summations  # summing a constant k times gives t(t + 1)...(t + k - 1) / k!
@@ -191,96 +171,48 @@ class LinearProcess(Process):
         return trend
 
     def raw_mean(self, n: int) -> Floats:
-        form = self.written_form
+        arima = self.written_filter
         if self._has_past:
-            return filtered(np.full(n, self.constant / form.ar.sum()), unit=form.unit)
+            return filtered(np.full(n, self.constant / arima.ar.sum()), unit=arima.unit)
         start = self.start or 0.0
-        pull = 0 if self._summations else start * form.ar.sum() * form.unit.sum()
-        return start + filtered(np.full(n, self.constant - pull), ONE, form.ar, form.unit)
+        pull = 0 if self._summations else start * arima.ar.sum() * arima.unit.sum()
+        return start + filtered(np.full(n, self.constant - pull), ONE, arima.ar, arima.unit)
 
     # Deviations from the mean.
 
     def deviations(self, draws: Draws, part: int, n: int) -> Floats:
         """Paths less their mean. Each `part` of a sum draws from streams of its own."""
-        form = self.form
+        arima = self.filter
         stream = part * (Shocks.STREAMS + 1)
-        shocks = self.shocks.draw(draws, stream, self._run_in, n)
+        own = draws.afresh() if self.shocks.foreign else draws  # a user's law may write to them
+        shocks = as_floats(self.shocks.draw(own, stream, self._run_in, n))
         if self.traits.uncorrelated and self.sigma == 1:
             return shocks
-        loading = form.start_loading if self._has_past else np.empty((0, 0))
+        loading = arima.start_loading if self._has_past else np.empty((0, 0))
         past = draws.normals(stream + Shocks.STREAMS, len(loading)) if len(loading) else loading
         paths = np.empty((draws.count, n))
-        filter_paths(paths, shocks, self.sigma * form.ma, form.ar, form.unit, past, loading)
+        filter_paths(paths, shocks, self.sigma * arima.ma, arima.ar, arima.unit, past, loading)
         return paths
 
     def own_variance(self, n: int, through: Floats) -> Floats:
-        form = self.form
-        if self._has_past and len(form.unit) == len(through) == 1 and not self.shocks.changing:
-            return np.full(n, form.autocovariance(0)[0])
-        weights = filtered(form.impulse_response(n - 1), self.sigma * through)
+        arima = self.filter
+        if self._has_past and len(arima.unit) == len(through) == 1 and not self.shocks.changing:
+            return np.full(n, arima.autocovariance(0)[0])
+        weights = filtered(arima.impulse_response(n - 1), self.sigma * through)
         variance = self.shocks.accumulated(weights**2)
         if self._has_past:
-            for response in filtered(form.start_responses(n), through):
+            for response in filtered(arima.start_responses(n), through):
                 variance += response**2
         return variance
 
     def own_covariance_with(self, weights: Floats) -> Floats:
         n = weights.shape[1]
-        on_shocks = self.form.response(weights[:, ::-1])[:, ::-1]
-        covariances = self.form.response(on_shocks * self.shocks.variances(n))
+        on_shocks = self.filter.response(weights[:, ::-1])[:, ::-1]
+        covariances = self.filter.response(on_shocks * self.shocks.variances(n))
         if self._has_past:
-            for response in self.form.start_responses(n):
+            for response in self.filter.start_responses(n):
                 covariances += np.outer(weights @ response, response)
         return covariances
-
-    # Related processes.
-
-    def random_part(self) -> "LinearProcess":
-        if self.has_zero_mean:
-            return self
-        return self.as_arima().replace(constant=0, start=None if self.start is None else 0)
-
-    def _with_form(self, form: Form) -> "ARIMA":
-        elsewhere = form.ar_roots[~polynomials.at_one(form.ar_roots)]
-        plain = len(form.unit) - 1 == form.unit_roots
-        return self.as_arima().replace(
-            seasonal_phi=(),
-            seasonal_theta=(),
-            seasonal_d=0,
-            period=1,
-            constant=0,
-            phi=-(form.ar if plain else polynomials.from_inverse_roots(elsewhere))[1:],
-            theta=form.ma[1:],
-            d=form.unit_roots,
-            sigma=form.sigma,
-            start=None if self.start is None else 0,
-        )
-
-    def differenced(self) -> Process:
-        if self.d:
-            return self.as_arima().replace(d=self.d - 1, start=None if self.start is None else 0)
-        form = self.form
-        ma, ma_roots = np.convolve(form.ma, [1, -1]), np.append(form.ma_roots, 1)
-        steps = self._with_form(Form(form.ar, ma, form.ar_roots, ma_roots, self.sigma).reduced())
-        if self.has_zero_mean or (self._summations and not self.constant):
-            return steps
-        if self._has_past and not self.traits.seasons:
-            trend = Trend.of(self.polynomial_trend()).differenced()
-            return steps if trend == Trend() else trend + steps
-        return MeanSteps(of=self) + steps
-
-    def invertible_twin(self) -> "ARIMA":
-        """The process with the same autocovariances and no MA root inside the unit circle."""
-        changes: dict[str, object] = {}
-        sigma = self.sigma
-        for name in ("theta", "seasonal_theta"):
-            roots = inverse_roots(lag_polynomial(getattr(self, name), +1))
-            flipped = polynomials.outside_circle(roots)
-            if flipped.any():
-                sigma *= abs(roots[flipped]).prod()
-                roots[flipped] = 1 / roots[flipped].conj()
-                changes[name] = np.poly(roots).real[1:]
-        return self.as_arima().replace(sigma=sigma, **changes)
 
     def latex_lines(self, y: str = "y", e: str = r"\varepsilon") -> list[str]:
         if self.seasonal_phi or self.seasonal_theta or self.seasonal_d:

@@ -120,3 +120,20 @@ def pacf_from_acf(acf: Floats) -> Floats:
             unexplained *= 1 - partial * partial
             weights, previous = previous, weights
     return pacf
+
+
+@compiled_in_order
+def cascade(ma_roots: np.ndarray, ar_roots: np.ndarray, length: int) -> Floats:
+    """The impulse response of Π(1 - μB) / Π(1 - λB), one factor from each side at a time."""
+    values = np.zeros(length, np.complex128)
+    values[0] = 1
+    for stage in range(max(ma_roots.size, ar_roots.size)):
+        zero = ma_roots[stage] if stage < ma_roots.size else 0j
+        pole = ar_roots[stage] if stage < ar_roots.size else 0j
+        before = values[0]
+        for t in range(1, length):
+            before, values[t] = values[t], values[t] - zero * before + pole * values[t - 1]
+    real = np.empty(length)
+    for t in range(length):
+        real[t] = values[t].real
+    return real

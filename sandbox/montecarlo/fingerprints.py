@@ -12,18 +12,25 @@ from typing import Any
 
 import numpy as np
 
+from sandbox.core.arrays import Floats
 from sandbox.core.errors import InputError
-from sandbox.core.values import Value, from_plain, to_plain
+from sandbox.core.values import Value, fields_of, from_plain, to_plain
+from sandbox.diagnostics import Method
 from sandbox.montecarlo.custom import name_of
+from sandbox.processes import Draws, Process
 
 _SCALAR = str | bytes | int | float | complex | np.generic
 
 
-@dataclass(frozen=True)
-class Unavailable:
-    """Stands for a user's function in results that were read from a file."""
+@dataclass(frozen=True, repr=False)
+class Unavailable(Process, Method):  # type: ignore[misc]
+    """Stands for a user's code in results that were read from a file."""
 
     description: Any
+    foreign = True
+
+    def paths(self, draws: Draws, n: int) -> Floats:
+        raise InputError("This process is a user's own code, which saved results do not hold.")
 
 
 def describe(thing: Any) -> Any:
@@ -58,7 +65,7 @@ def _content(thing: Any, seen: set[int]) -> Any:
 
     match thing:
         case Value():
-            return inner(type(thing), thing.options())
+            return inner(type(thing), _deciding(thing))
         case Mapping():
             return inner(*thing.items())
         case list() | tuple():
@@ -91,6 +98,12 @@ def _content(thing: Any, seen: set[int]) -> Any:
     if _is_users(type(thing).__module__) or type(thing).__module__.startswith("sandbox."):
         return inner(type(thing), state)
     return inner(type(thing), _settings(thing, state))
+
+
+def _deciding(value: Value) -> dict[str, Any]:
+    if not fields_of(value):  # a user's class with an __init__ of its own
+        return vars(value)
+    return {field.name: getattr(value, field.name) for field in fields_of(value) if field.compare}
 
 
 def _settings(thing: Any, state: Mapping[str, Any]) -> list[Any]:

@@ -1,17 +1,16 @@
 """The arithmetic of a zero-mean linear process, whatever it is called."""
 
-import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from sandbox.core.arrays import Floats, as_floats
 from sandbox.processes import polynomials
+from sandbox.processes.loops.recursions import filter_paths
 from sandbox.processes.polynomials import ONE, Complexes, from_inverse_roots
-from sandbox.processes.recursions import filter_paths
 
 _NO_STATE = np.empty((0, 0))
 
@@ -25,7 +24,7 @@ def filtered(values: Floats, ma: Floats = ONE, ar: Floats = ONE, unit: Floats = 
 
 
 @dataclass(frozen=True, eq=False)
-class Form:
+class ArimaFilter:
     """ar(B) unit(B) y = sigma ma(B) e, where `unit` holds the roots on the unit circle.
 
     `ar_roots` are the inverse roots of both factors, and `ma_roots` those of `ma`.
@@ -38,39 +37,16 @@ class Form:
     sigma: float
 
     @classmethod
-    def from_roots(cls, ar_roots: Complexes, ma_roots: Complexes, sigma: float) -> "Form":
+    def from_roots(cls, ar_roots: Complexes, ma_roots: Complexes, sigma: float) -> "ArimaFilter":
         ar = from_inverse_roots(ar_roots[~polynomials.on_circle(ar_roots)])
         return cls(ar, from_inverse_roots(ma_roots), ar_roots, ma_roots, sigma)
 
-    @classmethod
-    def of_sum(cls, forms: Sequence["Form"]) -> "Form":
-        """The one form with the autocovariances of a sum of independent ones (Wold's)."""
-        ar_roots = np.empty(0, complex)
-        for form in forms:
-            ar_roots = np.append(ar_roots, polynomials.without_common(form.ar_roots, ar_roots)[0])
-        numerators = []
-        for form in forms:
-            lacking = polynomials.without_common(ar_roots, form.ar_roots)[0]
-            numerators.append(form.sigma * np.convolve(form.ma, from_inverse_roots(lacking)))
-        order = max(map(len, numerators), default=1) - 1
-        generating = np.zeros(2 * order + 1)
-        for ma in numerators:
-            generating += np.pad(np.correlate(ma, ma, "full"), order + 1 - len(ma))
-        variance = generating[order]
-        generating[abs(generating) < 1e-14 * variance] = 0
-        # Roots come in pairs λ and 1/λ; the invertible factor takes the smaller of each.
-        roots = polynomials.inverse_roots(np.trim_zeros(generating)) if variance else ar_roots
-        circle = polynomials.on_circle(roots)
-        ma_roots = np.append(roots[~circle & (abs(roots) < 1)], np.sort(roots[circle])[::2])
-        sigma = math.sqrt(variance / np.sum(from_inverse_roots(ma_roots) ** 2))
-        return cls.from_roots(ar_roots, ma_roots, sigma).reduced()
-
-    def reduced(self) -> "Form":
-        """This form with its common factors cancelled."""
+    def reduced(self) -> "ArimaFilter":
+        """This filter with its common factors cancelled."""
         ar_roots, ma_roots = polynomials.without_common(self.ar_roots, self.ma_roots)
         if len(ar_roots) == len(self.ar_roots):
             return self
-        return Form.from_roots(ar_roots, ma_roots, self.sigma)
+        return ArimaFilter.from_roots(ar_roots, ma_roots, self.sigma)
 
     @cached_property
     def unit(self) -> Floats:
@@ -88,6 +64,20 @@ class Form:
     @cached_property
     def invertible(self) -> bool:
         return bool((abs(self.ma_roots) <= 1 - polynomials.ON_CIRCLE).all())
+
+    @property
+    def traits(self) -> dict[str, Any]:
+        """The traits that the roots decide."""
+        memory = len(self.ar_roots) + len(self.ma_roots)
+        return {
+            "explosive": self.explosive,
+            "unit_roots": self.unit_roots,
+            "other_unit_roots": len(self.unit) - 1 > self.unit_roots,
+            "ma_unit_root": bool(polynomials.at_one(self.ma_roots).any()),
+            "ma_errors": len(self.ma_roots) > 0,
+            "uncorrelated": memory == 0,
+            "uncorrelated_steps": memory == self.unit_roots == 1,
+        }
 
     def response(self, shocks: Floats) -> Floats:
         """What each row of standardised shocks produces, starting from rest."""

@@ -1,0 +1,1 @@
+"""Compiled loops: random numbers, and the recursions of simulation and theory."""

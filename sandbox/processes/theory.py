@@ -1,0 +1,216 @@
+"""Processes with exact theory: a mean that is known in advance, plus independent ARIMA parts."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, overload
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from sandbox.charts import Chart, Equation
+from sandbox.core.arrays import Floats, as_floats
+from sandbox.core.errors import InputError
+from sandbox.core.parameters import LENGTH
+from sandbox.core.text import listing
+from sandbox.processes.charts import theory_charts
+from sandbox.processes.draws import Draws
+from sandbox.processes.ensemble import Ensemble
+from sandbox.processes.equations import equation_from
+from sandbox.processes.filters import ArimaFilter
+from sandbox.processes.loops.recursions import pacf_from_acf
+from sandbox.processes.polynomials import ONE, Complexes
+from sandbox.processes.process import LAGS, Process
+from sandbox.processes.roots import Root
+from sandbox.processes.verdict import Verdict, verdict_on, what_exists
+from sandbox.processes.wold import wold_filter
+
+
+class ExactProcess(Process):
+    has_theory = True
+
+    # What each kind supplies.
+
+    @property
+    def linear_parts(self) -> tuple[Any, ...]:
+        """Members of the ARIMA family."""
+        return ()
+
+    def raw_mean(self, n: int) -> Floats:
+        """The mean at t = 1..n, unchecked: an explosive one may hold infinities."""
+        raise NotImplementedError
+
+    @property
+    def has_zero_mean(self) -> bool:
+        """True only if the mean is plainly zero, which saves simulation a pass."""
+        return False
+
+    def polynomial_trend(self) -> Floats:
+        """Coefficients of 1, t, t², ... in the mean, in the long run."""
+        return np.zeros(1)
+
+    def latex_lines(self) -> list[str]:
+        raise NotImplementedError
+
+    def differenced(self) -> "ExactProcess":
+        """The process yₜ - yₜ₋₁. Unit roots that remain start it afresh from zero."""
+        raise NotImplementedError
+
+    def random_part(self) -> "ExactProcess":
+        """The deviations from the mean."""
+        raise NotImplementedError
+
+    # Simulation.
+
+    def paths(self, draws: Draws, n: int) -> Floats:
+        paths = None
+        with np.errstate(all="ignore"):
+            for index, part in enumerate(self.linear_parts):
+                own = part.deviations(draws, index, n)
+                paths = own if paths is None else paths + own
+            if paths is None:
+                return np.tile(self.raw_mean(n), (draws.count, 1))
+            return paths if self.has_zero_mean else paths + self.raw_mean(n)
+
+    def ensemble(
+        self, n: int = 250, *, paths: int = 20, seed: int = 1, view: str = "levels"
+    ) -> Ensemble:
+        """Paths with their exact mean and variance, as "levels", "differences" or "detrended"."""
+        return Ensemble.of(self, n, paths, seed, view)
+
+    # Moments at each date.
+
+    def _by_date(self, moments: Callable[[int], Floats], n: int, what: str) -> Floats:
+        with np.errstate(all="ignore"):
+            return self.finite(moments(n), what)
+
+    def mean(self, n: int) -> Floats:
+        """E yₜ at t = 1..n."""
+        return self._by_date(self.raw_mean, LENGTH.check(n), "means")
+
+    def raw_variance(self, n: int, through: Floats = ONE) -> Floats:
+        """The variance of through(B) yₜ, unchecked, at dates whose lags are in the sample."""
+        return sum((part.own_variance(n, through) for part in self.linear_parts), np.zeros(n))
+
+    def variance(self, n: int) -> Floats:
+        """Var yₜ at t = 1..n."""
+        return self._by_date(self.raw_variance, LENGTH.check(n), "variances")
+
+    def covariance_with(self, weights: Floats) -> Floats:
+        """Cov(yₜ, Σ weights[s] yₛ) at each t, for each row of weights."""
+        covariances = (part.own_covariance_with(weights) for part in self.linear_parts)
+        return sum(covariances, np.zeros(weights.shape))
+
+    def covariance(self, s: int, t: int, *, n: int | None = None) -> float:
+        """Cov(yₛ, yₜ). Shocks whose variance changes over the sample need its length `n`."""
+        s, t = sorted([LENGTH.check(s, "s"), LENGTH.check(t, "t")])
+        if n is None and self.traits.changing_variance:
+            raise InputError("The shocks' variance depends on the sample's length: give n too.")
+        n = t if n is None else LENGTH.but(low=t).check(n)
+        with np.errstate(all="ignore"):
+            covariances = self.covariance_with(np.eye(1, n, s - 1))[0]
+        return float(self.finite(covariances[:t], "covariances")[-1])
+
+    # Theory of stationary processes.
+
+    def _stationary_filters(self, what: str) -> list[ArimaFilter]:
+        if not self.is_stationary:
+            raise InputError(
+                f"{self!r} has no {what}: it is not stationary, having "
+                f"{listing(self.traits.obstacles())}. {what_exists(self)}"
+            )
+        if not self.traits.random:
+            raise InputError(f"{self!r} has no {what}, as nothing in it is random.")
+        return [part.filter for part in self.linear_parts]
+
+    def autocovariance(self, lags: int = 20) -> Floats:
+        """γ at lags 0..lags."""
+        lags = LAGS.check(lags)
+        return np.sum(
+            [arima.autocovariance(lags) for arima in self._stationary_filters("ACF")], axis=0
+        )
+
+    def acf(self, lags: int = 20) -> Floats:
+        """ρ at lags 0..lags."""
+        autocovariance = self.autocovariance(lags)
+        return autocovariance / autocovariance[0]
+
+    def pacf(self, lags: int = 20) -> Floats:
+        """Partial autocorrelations at lags 0..lags."""
+        pacf = pacf_from_acf(self.acf(LAGS.but(high=50_000).check(lags))[None, :])[0]
+        if not self.traits.ma_errors:
+            pacf[len(self.filter.ar_roots) + 1 :] = 0  # the recursion leaves rounding
+        return pacf
+
+    def spectrum(self, frequencies: ArrayLike) -> Floats:
+        """The spectral density at frequencies in radians; over (-π, π) it integrates to γ₀."""
+        filters = self._stationary_filters("spectrum")
+        return np.sum([arima.spectrum(as_floats(frequencies)) for arima in filters], axis=0)
+
+    # Dynamics.
+
+    @cached_property
+    def filter(self) -> ArimaFilter:
+        """The random part as one ARIMA without common factors."""
+        filters = [part.filter for part in self.linear_parts]
+        return filters[0] if len(filters) == 1 else wold_filter(filters)
+
+    def impulse_response(self, lags: int = 20) -> Floats:
+        """ψ at lags 0..lags. For several random parts, the response to a one-step surprise."""
+        if not self.traits.random:
+            raise InputError(f"{self!r} has no impulse response, as it has no shocks.")
+        return self._by_date(self.filter.impulse_response, LAGS.check(lags), "responses")
+
+    @property
+    def is_invertible(self) -> bool:
+        return self.filter.invertible
+
+    @property
+    def roots(self) -> list[Root]:
+        """Every root with its modulus and cycle length, those of differencing included."""
+        if len(self.linear_parts) == 1:
+            return self.linear_parts[0].own_roots
+        return Root.listed("AR", self.filter.ar_roots) + Root.listed("MA", self.filter.ma_roots)
+
+    @property
+    def ar_roots(self) -> Complexes:
+        """The roots of φ(z), nearest to zero first. Stationary ones lie outside the unit circle."""
+        return np.array([root.value for root in self.roots if root.side == "AR"], dtype=complex)
+
+    @property
+    def ma_roots(self) -> Complexes:
+        """The roots of θ(z), nearest to zero first. Invertible ones lie outside the unit circle."""
+        return np.array([root.value for root in self.roots if root.side == "MA"], dtype=complex)
+
+    # Words and pictures.
+
+    @property
+    def start_convention(self) -> str:
+        """How paths begin, in words."""
+        starts = dict.fromkeys(part.own_start_convention for part in self.linear_parts)
+        return listing(starts) if starts else "no random part"
+
+    @property
+    def verdict(self) -> Verdict:
+        """Stationarity, invertibility and common factors, in words."""
+        return verdict_on(self)
+
+    @property
+    def equation(self) -> Equation:
+        return equation_from(self.latex_lines())
+
+    def charts(self, n: int = 250, *, paths: int = 20, seed: int = 1) -> list[Chart]:
+        """Paths, and whichever of the ACF, PACF, spectrum, impulse response and roots exist."""
+        return [self.ensemble(n, paths=paths, seed=seed).chart(), *theory_charts(self)]
+
+    @overload
+    def __add__(self, other: "ExactProcess") -> "ExactProcess": ...
+    @overload
+    def __add__(self, other: Process) -> Process: ...
+    def __add__(self, other: Process) -> Process:
+        return super().__add__(other)
+
+    def __str__(self) -> str:
+        return str(self.equation)
+
+    def _repr_latex_(self) -> str:
+        return f"${self.equation.latex}$"
