@@ -5,7 +5,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python>=3.11,<3.14
+  - python>=3.11,<3.14  # numba has no wheels for later ones on Intel Macs
   - pip
   - pip:
       - .
