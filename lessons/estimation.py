@@ -74,15 +74,15 @@ def sampling(model: str, truth: float, n: int, seed: int) -> Iterator[Layout]:
     centre = float(np.clip(truth, -0.45, 0.45))
     for (results,) in sb.stream(study, first=40):
         values = results.values("truth", "fit", n, name)
-        rows = {row["quantity"]: row for row in results.estimate_rows()}
-        row = rows[name]
+        row = results.estimate("truth", "fit", n, name)
         words = (
             f"Over {results.replications:,} samples: mean {fixed(row['mean'])}, bias "
             f"{fixed(row['mean'] - truth)}, standard deviation {fixed(row['sd'])}. "
             f"The 95% intervals cover the truth in {percent(row['coverage'], 0)}."
         )
         if model == "MA":
-            words += f" Exactly ±1: {percent(rows['on_boundary']['mean'], 0)}."
+            piled = results.estimate("truth", "fit", n, "on_boundary")["mean"]
+            words += f" Exactly ±1: {percent(piled, 0)}."
         if row["failures"]:
             words += f" Failed fits, left out: {row['failures']}."
         histogram = sb.Chart(

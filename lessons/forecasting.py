@@ -117,7 +117,7 @@ def real_coverage(phi: float, n: int, seed: int) -> Iterator[Layout]:
         {"AR": process}, n=n + 20, estimators=estimators, replications=10_000, seed=seed
     )
     for (results,) in sb.stream(study, first=200):
-        covered = [row["coverage"] for row in results.estimate_rows()]
+        covered = [results.estimate("AR", "errors", n + 20, f"step{h}")["coverage"] for h in STEPS]
         chart = sb.Chart(
             "Real coverage",
             [

@@ -138,13 +138,13 @@ def memory(analysis: Findings) -> Layout:
     squares = (deviations / abs(deviations).max()) ** 2
     options: dict[str, Any] = {"alpha": alpha, "zoom": True, "brief": True}
     box, arch = analysis.ljung_box, analysis.arch_lm
-    by_lag = pvalues_by_lag(y, box.test.replace(lags=lags), alpha)  # type: ignore[arg-type]
+    by_lag = pvalues_by_lag(y, box.test.replace(lags=lags), alpha)
     heading = {
         (True, True): "The values are autocorrelated, and so are their squares.",
         (True, False): "The values are autocorrelated.",
         (False, True): "No autocorrelation shows in the values, but it does in their squares.",
         (False, False): "No autocorrelation shows, in the values or in their squares.",
-    }[box.rejects(alpha), arch.rejects(alpha)]
+    }[bool(box.rejects(alpha)), bool(arch.rejects(alpha))]
     sentence = (
         f"Robust Ljung-Box over {count(box.lags, 'lag')} gives {p_equals(box.pvalue)}, and ARCH-LM "
         f"over {arch.lags} gives {p_equals(arch.pvalue)}."

@@ -8,7 +8,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", help="CSV, TSV, text or xlsx; or an example, such as example:sp500")
     parser.add_argument("--report", type=Path, metavar="HTML", help="also write this report")
     parser.add_argument("--overwrite", action="store_true", help="replace a report that exists")
-    add = parser.add_argument_group("reading").add_argument
+    add = parser.add_argument_group("the file").add_argument
     add("--column", help="a name, or a position from 0")
     add("--sheet", help="a workbook's sheet")
     add("--group", help="one of several series stacked in the same columns")
@@ -49,11 +49,11 @@ def run(arguments: argparse.Namespace) -> None:
     scale = Transform.scale.check(arguments.transform, "--transform")
     transform = Transform(scale=scale, **chosen("differences seasonal_differences detrend period"))
     name = arguments.file.removeprefix("example:")
-    reading = chosen("column sheet group date_column date_order decimal")
+    layout = chosen("column sheet group date_column date_order decimal")
     is_example = name != arguments.file
-    if is_example and (given := [key for key, value in reading.items() if value is not None]):
+    if is_example and (given := [key for key, value in layout.items() if value is not None]):
         raise InputError(f"--{given[0].replace('_', '-')} is for files, not for {arguments.file}.")
-    data = example(name) if is_example else read(Path(name), **reading)
+    data = example(name) if is_example else read(Path(name), **layout)
     analysis = analyze(data, transform, **chosen("start end gaps duplicates trend period alpha"))
     sections = analysis.sections(**chosen("horizon window step root"))
     if arguments.report:

@@ -1,6 +1,6 @@
 """The one array type that compiled code takes, and the way into it."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,6 +11,16 @@ from sandbox.core.errors import InputError
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
+
+if TYPE_CHECKING:
+
+    class PerPath(float, Floats):  # type: ignore[misc]
+        """A number for one series and an array for a batch, so a checker must allow either use."""
+
+    class CountPerPath(int, Ints):  # type: ignore[misc]
+        """The same of a whole number, or of True and False."""
+else:
+    PerPath, CountPerPath = float | Floats, int | Ints
 
 
 def as_floats(values: ArrayLike) -> Floats:

@@ -37,7 +37,7 @@ def compiled(function: Function) -> Function:
 
 def compiled_in_order(function: Function) -> Function:
     """Compile a loop whose arithmetic must happen exactly as written."""
-    return _compile(function)
+    return _compile(function, fastmath=False)  # or it would take its first caller's setting
 
 
 def inlined(function: Function) -> Function:

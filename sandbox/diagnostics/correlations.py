@@ -1,8 +1,7 @@
 """The sample ACF and PACF, and their bands."""
 
-from typing import Any
-
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.special import ndtri
 
 from sandbox.charts import Axis, Band, Chart, Mark, Points, Stems
@@ -22,7 +21,7 @@ BAND = Choice(
 )
 
 
-def acf(y: Any, lags: int = 20) -> Floats:
+def acf(y: ArrayLike, lags: int = 20) -> Floats:
     """Sample autocorrelations: rₖ = Σ xₜ xₜ₋ₖ / Σ xₜ², for deviations x from the mean.
 
     Parameters
@@ -56,7 +55,7 @@ def acf(y: Any, lags: int = 20) -> Floats:
     return values[0] if single else values
 
 
-def pacf(y: Any, lags: int = 20) -> Floats:
+def pacf(y: ArrayLike, lags: int = 20) -> Floats:
     """Sample partial autocorrelations, by Yule-Walker, so always within [-1, 1].
 
     Parameters
@@ -84,7 +83,9 @@ def pacf(y: Any, lags: int = 20) -> Floats:
     return pacf_from_acf(np.atleast_2d(values)).reshape(values.shape)
 
 
-def acf_band(y: Any, lags: int = 20, *, kind: str = "white noise", alpha: float = 0.05) -> Floats:
+def acf_band(
+    y: ArrayLike, lags: int = 20, *, kind: str = "white noise", alpha: float = 0.05
+) -> Floats:
     """Half-widths of a pointwise band around zero for the sample ACF.
 
     Parameters
@@ -126,7 +127,7 @@ def acf_band(y: Any, lags: int = 20, *, kind: str = "white noise", alpha: float 
 
 
 def correlogram(
-    y: Any,
+    y: ArrayLike,
     lags: int = 20,
     *,
     partial: bool = False,
@@ -170,7 +171,7 @@ def correlogram(
     >>> chart = sb.correlogram(process.simulate(250, seed=1), exact=process.acf(20))
     >>> chart.plot().savefig("acf.pdf")
     """
-    lags = min(lags, len(y) - 1)
+    lags = min(lags, np.size(y) - 1)
     values = (pacf if partial else acf)(y, lags)[1:]
     margin = acf_band(y, lags, kind=band, alpha=alpha)[1:]
     at = np.arange(1, lags + 1)

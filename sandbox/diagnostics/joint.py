@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from sandbox.charts import Text
 from sandbox.core.arrays import Floats, as_paths
@@ -16,6 +17,7 @@ from sandbox.diagnostics.lags import usual_maximum
 from sandbox.diagnostics.lines import LineFit
 from sandbox.diagnostics.loops.sums import long_run_variance
 from sandbox.diagnostics.result import TestResult
+from sandbox.diagnostics.test import Test
 from sandbox.diagnostics.unit_roots import ADF, AROUND, LEVEL_OR_TREND
 
 # In the order of 2 × (ADF rejects) + (KPSS rejects).
@@ -57,13 +59,13 @@ class JointReading(Report):
     'no unit root'
     """
 
-    adf: TestResult
-    kpss: TestResult
+    adf: TestResult[Test]
+    kpss: TestResult[Test]
     alpha: float = 0.05
 
     @property
     def trend(self) -> str:
-        return self.adf.options["trend"]
+        return str(self.adf.options["trend"])
 
     @property
     def outcome(self) -> str:
@@ -82,7 +84,7 @@ class JointReading(Report):
         return str(self.block())
 
 
-def joint_reading(y: Any, *, trend: str = "auto", alpha: float = 0.05) -> JointReading:
+def joint_reading(y: ArrayLike, *, trend: str = "auto", alpha: float = 0.05) -> JointReading:
     """ADF and KPSS on one series, read together since their nulls are opposites.
 
     Parameters

@@ -151,7 +151,7 @@ class LjungBox(_OfValues):
     robust: Flag = Flag("allow for heteroskedasticity", False)
 
     @property
-    def name(self) -> str:  # type: ignore[override]
+    def name(self) -> str:
         return "Robust Ljung-Box" if self.robust else "Ljung-Box"
 
 

@@ -1,10 +1,11 @@
 """What a test found, in numbers and in words."""
 
 from functools import cached_property
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 
+from sandbox.core.arrays import CountPerPath, PerPath
 from sandbox.core.outcomes import Outcome
 from sandbox.core.parameters import ALPHA
 from sandbox.core.printing import Report, aligned
@@ -13,20 +14,33 @@ from sandbox.diagnostics.hypotheses import Hypotheses
 from sandbox.diagnostics.lags import RULE_WORDS
 from sandbox.diagnostics.nulls import Null
 
+T = TypeVar("T", bound=Hypotheses, covariant=True)
 LEVELS = (0.01, 0.05, 0.1)
 
 
-class TestResult(Report):
+class TestResult(Report, Generic[T]):
     """Numbers for one series, or arrays for a batch, in which a failed path has NaN.
 
-    A test's own findings are attributes too: `break_date`, `ratio`, `mean`, `variance`,
-    `skewness` and `kurtosis`.
+    Attributes
+    ----------
+    statistic, pvalue : float or ndarray
+    lags : int or ndarray
+    details : dict
+        A test's own findings, which are attributes too: `break_date`, `ratio`, `mean`,
+        `variance`, `skewness` and `kurtosis`.
+    failures : dict
+        The paths that failed, by reason.
     """
+
+    statistic: PerPath
+    pvalue: PerPath
+    lags: CountPerPath
+    details: dict[str, PerPath]
 
     __test__ = False  # not one of pytest's
 
     def __init__(
-        self, test: Hypotheses, n: int, outcome: Outcome, null: Null, single: bool, dates: Any
+        self, test: T, n: int, outcome: Outcome, null: Null, single: bool, dates: Any
     ) -> None:
         self.test, self.n, self.single = test, n, single
         self.failures, self._null = outcome.failures, null
@@ -36,15 +50,15 @@ class TestResult(Report):
         self.lags = values.pop("lags")
         if "break_date" in values and dates is not None:
             values["break_date"] = dates[values["break_date"] - 1]
-        self.details: dict[str, Any] = values
+        self.details = values
 
-    def __getattr__(self, name: str) -> Any:
+    def __getattr__(self, name: str) -> PerPath:
         if name not in vars(self).get("details", ()):
             raise AttributeError(f"This result has no attribute {name!r}.")
         return self.details[name]
 
     @property
-    def nobs(self) -> Any:
+    def nobs(self) -> CountPerPath:
         """The observations that entered the statistic."""
         return self.test.observations(self.n, self.lags)
 
@@ -62,23 +76,27 @@ class TestResult(Report):
         return self._null.name
 
     @property
-    def options(self) -> dict[str, Any]:
+    def options(self) -> dict[str, object]:
         return self.test.options()
 
-    def critical_value(self, alpha: float = 0.05) -> Any:
+    def critical_value(self, alpha: float = 0.05) -> PerPath:
         """For a two-sided test, the bound on the statistic's absolute value."""
         sign = -1 if self.test.tail == "lower" else 1
-        values = sign * self._null.critical_values(ALPHA.check(alpha), np.atleast_1d(self.lags))
+        values: Any = sign * self._null.critical_values(
+            ALPHA.check(alpha), np.atleast_1d(self.lags)
+        )
         return values.item() if self.single else values
 
     @cached_property
-    def critical_values(self) -> dict[float, Any]:
+    def critical_values(self) -> dict[float, PerPath]:
         return {alpha: self.critical_value(alpha) for alpha in LEVELS}
 
-    def rejects(self, alpha: float = 0.05) -> Any:
+    def rejects(self, alpha: float = 0.05) -> CountPerPath:
         """Whether p ≤ alpha. Failed paths are masked, so they never count as non-rejections."""
-        rejected = self.pvalue <= ALPHA.check(alpha)
-        return np.ma.array(rejected, mask=np.isnan(self.pvalue)) if self.failures else rejected
+        rejected: Any = self.pvalue <= ALPHA.check(alpha)
+        if self.failures:
+            rejected = np.ma.array(rejected, mask=np.isnan(self.pvalue))
+        return rejected
 
     def reading(self, alpha: float = 0.05) -> str:
         """The verdict in one sentence."""
@@ -89,7 +107,7 @@ class TestResult(Report):
                 f"{self.test.name} rejects on {np.ma.filled(rejected, False).sum():,} of {paths}"
             )
             return f"{found} at {level(alpha)}{f'; {failed:,} more failed' if failed else ''}."
-        verdict, _, caveat = self.test.conclusion(self.rejects(alpha)).partition(";")
+        verdict, _, caveat = self.test.conclusion(bool(self.rejects(alpha))).partition(";")
         numbers = f"at the {level(alpha)} level ({p_equals(self.pvalue)})"
         return f"{verdict} {numbers}{';' if caveat else ''}{caveat}."
 
@@ -110,7 +128,7 @@ class TestResult(Report):
             ("observations", f"{self.nobs:,}"),
         ]
         if "lags" in self.options:
-            rule = RULE_WORDS.get(self.options["lags"])
+            rule = RULE_WORDS.get(str(self.options["lags"]))
             facts.append(("lags", f"{self.lags} ({rule})" if rule else str(self.lags)))
         for name, value in self.details.items():
             shown = f"{value:.4g}" if isinstance(value, float) else str(value)

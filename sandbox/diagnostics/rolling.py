@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import ArrayLike
 
 from sandbox.charts import Axis, Chart, Line, Text
 from sandbox.core.arrays import as_paths
@@ -77,7 +78,7 @@ class Rolling(Report):
 
 
 def rolling_tests(
-    y: Any,
+    y: ArrayLike,
     window: int = 250,
     step: int = 1,
     *,

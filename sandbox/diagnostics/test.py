@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -117,7 +117,7 @@ class Test(Hypotheses):
         """Each row's statistic, p-value, lags and details. A row that fails does so alone."""
         return self._judged(paths, draws)[0]
 
-    def __call__(self, y: ArrayLike) -> TestResult:
+    def __call__(self, y: ArrayLike) -> TestResult[Self]:
         """Test one series, or each row of a batch."""
         paths, single = as_paths(y)
         outcome, null = self._judged(paths, Draws(NULL_SEED, 0, len(paths)))

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sandbox.core.arrays import Bools, Floats, as_floats
+from sandbox.core.arrays import Bools, Floats, PerPath, as_floats
 from sandbox.core.errors import InputError
 from sandbox.diagnostics.loops.sums import NO_VARIANCE, ROUNDING
-from sandbox.modelling.fitted import ConstantVariance, PerPath, on_demand
+from sandbox.modelling.fitted import ConstantVariance, on_demand
 from sandbox.modelling.loops import estimates, fitting
 from sandbox.modelling.orders import Model
 from sandbox.processes import Process

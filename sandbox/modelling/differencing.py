@@ -97,7 +97,7 @@ def _evidence(y: Floats, may_trend: bool) -> tuple[str, float, float]:
     """The trend allowed for, and the p-values of ADF and KPSS. A smooth curve has only KPSS's."""
     try:
         trend = "ct" if may_trend and has_trend(y) else "c"
-        adf = ADF(trend=trend, lags="bic")(y).pvalue
+        adf: float = ADF(trend=trend, lags="bic")(y).pvalue
     except InputError:
         trend, adf = "c", math.nan
     return trend, adf, KPSS(trend=trend)(y).pvalue

@@ -9,9 +9,9 @@ import numpy as np
 
 from sandbox.core.arrays import Floats, as_floats
 from sandbox.core.errors import InputError
-from sandbox.core.outcomes import Estimator, Outcome
+from sandbox.core.outcomes import Outcome
 from sandbox.core.parameters import Checked, Choice, Choices, Flag, Integer, Optional
-from sandbox.diagnostics import LjungBox, Test
+from sandbox.diagnostics import Estimator, LjungBox, Test
 from sandbox.diagnostics.nulls import Null
 from sandbox.diagnostics.test import Computed
 from sandbox.diagnostics.truth import Truth
@@ -22,7 +22,7 @@ from sandbox.modelling.least_squares import AR_ORDER, CONSTANT, Autoregression, 
 from sandbox.modelling.loops import fitting
 from sandbox.modelling.orders import ORDER, SEASONAL, TREND, Model, Orders
 from sandbox.modelling.selection import CRITERION, NEARLY_UNIT
-from sandbox.processes import Process, WhiteNoise
+from sandbox.processes import Draws, Process, WhiteNoise
 
 
 def _with_intervals(values: Mapping[str, Floats], ends: Mapping[str, tuple]) -> dict[str, Floats]:
@@ -86,15 +86,15 @@ class LeastSquaresAR(Estimator):
     def check_length(self, n: int) -> None:
         check_ar_length(n, self.p)
 
-    def estimate(self, paths: Floats, process: Any) -> Outcome:
+    def apply(self, paths: Floats, draws: Draws) -> Outcome:
         found = Autoregression(paths, self.p, self.trend)
         phi = dict(zip(found.standard_errors, found.phi.T, strict=True))
         # `found.intervals` would ask for the constant too, which takes as long as the fit.
         ends = {name: normal_interval(phi[name], se) for name, se in found.standard_errors.items()}
         return Outcome(_with_intervals(phi, ends), found.failures)
 
-    def targets(self, process: Any, n: int) -> dict[str, float]:
-        if not isinstance(process, Process) or not process.linear_parts:
+    def targets(self, process: Process, n: int) -> dict[str, float]:
+        if not process.has_theory or not process.linear_parts:
             return {}
         form, traits = process.filter, process.traits
         phi = -np.convolve(form.ar, form.unit)[1:]
@@ -146,14 +146,14 @@ class MaximumLikelihood(_OfModel, Estimator):
     def check_length(self, n: int) -> None:
         self.model.check_length(n)
 
-    def estimate(self, paths: Floats, process: Any) -> Outcome:
+    def apply(self, paths: Floats, draws: Draws) -> Outcome:
         found = Fit(paths, self.model)
         values = _with_intervals(found.coefficients, found.intervals()) | {"sigma": found.sigma}
         if self.order[2] + self.seasonal[2]:
             values["on_boundary"] = np.where(found.converged, found.on_boundary, np.nan)
         return Outcome(values, found.failures)
 
-    def targets(self, process: Any, n: int) -> dict[str, float]:
+    def targets(self, process: Process, n: int) -> dict[str, float]:
         return self.model.true_coefficients(process)
 
 
@@ -201,16 +201,20 @@ class ForecastErrors(_OfModel, Estimator):
         if n < (needed := self.model.shortest + self.horizon):
             raise InputError(f"{self!r} needs at least {needed:,} values, not {n:,}.")
 
-    def estimate(self, paths: Floats, process: Any) -> Outcome:
+    def apply(self, paths: Floats, draws: Draws) -> Outcome:
         found = Fit(paths[:, : -self.horizon], self.model)
         means, errors = found.predict(self.horizon)
-        names = self.targets(process, 0)
+        names = self._steps
         misses = dict(zip(names, (means - paths[:, -self.horizon :]).T, strict=True))
         ends = dict(zip(names, map(normal_interval, misses.values(), errors.T), strict=True))
         return Outcome(_with_intervals(misses, ends), found.failures)
 
-    def targets(self, process: Any, n: int) -> dict[str, float]:
-        return {f"step{step}": 0.0 for step in range(1, self.horizon + 1)}
+    def targets(self, process: Process, n: int) -> dict[str, float]:
+        return dict.fromkeys(self._steps, 0.0)
+
+    @property
+    def _steps(self) -> list[str]:
+        return [f"step{step}" for step in range(1, self.horizon + 1)]
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -260,28 +264,35 @@ class SelectedOrder(Estimator):
     def check_length(self, n: int) -> None:
         self._model(self.max_p, self.max_q).check_length(n)
 
-    def _true_order(self, process: Any) -> tuple[int, int] | None:
-        if not isinstance(process, Process) or len(process.filter.unit) - 1 != self.d:
+    def _true_order(self, process: Process) -> tuple[int, int] | None:
+        if not process.has_theory or len(process.filter.unit) - 1 != self.d:
             return None
-        return len(process.filter.ar) - 1, len(process.filter.ma) - 1
+        return len(process.filter.ar_roots) - self.d, len(process.filter.ma_roots)
 
-    def estimate(self, paths: Floats, process: Any) -> Outcome:
+    def apply(self, paths: Floats, draws: Draws) -> Outcome:
         orders = np.array(list(itertools.product(range(self.max_p + 1), range(self.max_q + 1))))
         fits = [Fit(paths, self._model(p, q)) for p, q in orders.tolist()]
         usable = np.array([fit.largest_ma_root <= NEARLY_UNIT for fit in fits])
         values: dict[str, Any] = {}
-        truth = self._true_order(process)
         for name in self.criteria:
             scores = np.where(usable, [getattr(fit, name) for fit in fits], np.inf)
             chosen = orders[scores.argmin(axis=0)]
             values |= {f"{name}_p": chosen[:, 0], f"{name}_q": chosen[:, 1]}
-            if truth:
-                values[f"{name}_found"] = (chosen == truth).all(axis=1)
         # White noise fails only where the series itself is at fault.
         values = {name: np.where(usable[0], value, np.nan) for name, value in values.items()}
         return Outcome(values, fits[0].failures)
 
-    def targets(self, process: Any, n: int) -> dict[str, float]:
+    def graded(self, outcome: Outcome, process: Process) -> Outcome:
+        values: dict[str, Floats] = {}
+        truth = self._true_order(process)
+        for name in self.criteria:
+            p, q = outcome.values[f"{name}_p"], outcome.values[f"{name}_q"]
+            values |= {f"{name}_p": p, f"{name}_q": q}
+            if truth:
+                values[f"{name}_found"] = ((p == truth[0]) & (q == truth[1])) + 0 * p
+        return Outcome(values, outcome.failures)
+
+    def targets(self, process: Process, n: int) -> dict[str, float]:
         pairs = list(zip("pq", self._true_order(process) or (), strict=False))
         return {f"{name}_{key}": float(order) for name in self.criteria for key, order in pairs}
 
@@ -351,7 +362,7 @@ class OnResiduals(_OfModel, Test):
         return self.test.replace(model_df=self.model.arma_count) if adjusts else self.test
 
     @property
-    def name(self) -> str:  # type: ignore[override]
+    def name(self) -> str:
         return f"{self.test.name} on residuals"
 
     @property
@@ -392,6 +403,8 @@ class OnResiduals(_OfModel, Test):
         return self._inner.null_distribution(self._left(n))
 
     def truth(self, process: Process, n: int) -> Truth:
+        if not process.has_theory:
+            return Truth("unknown")
         of_correlation = "model_df" in self.test.options()
         if not self.model.contains(process):
             return Truth("power" if of_correlation else "neither", "the model is wrong")

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sandbox.charts import Table
-from sandbox.core.arrays import Bools, Floats, Ints, as_paths
+from sandbox.core.arrays import Bools, Floats, Ints, PerPath, as_paths
 from sandbox.core.dates import dates_of
 from sandbox.core.errors import InputError
 from sandbox.core.outcomes import failures_from
@@ -22,11 +22,6 @@ from sandbox.modelling.forecasts import Forecast, normal_interval, time_axis
 
 if TYPE_CHECKING:
     from pandas import Index
-
-    class PerPath(float, Floats):  # type: ignore[misc]
-        """A number for one series and an array for a batch, so a checker must allow either use."""
-else:
-    PerPath = float | Floats
 
 T = TypeVar("T")
 HORIZON = Integer("horizon", 12, symbol="h", low=1, high=10_000, slider=(1, 60, 1))

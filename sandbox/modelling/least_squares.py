@@ -5,14 +5,14 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sandbox.core.arrays import Floats
+from sandbox.core.arrays import Floats, PerPath
 from sandbox.core.errors import InputError
 from sandbox.core.parameters import Choice, Integer
 from sandbox.diagnostics.lags import MOST_LAGS
 from sandbox.diagnostics.lines import LineFit
 from sandbox.diagnostics.loops import sums
 from sandbox.diagnostics.loops.autoregression import autoregression
-from sandbox.modelling.fitted import ConstantVariance, PerPath, check_units, on_demand
+from sandbox.modelling.fitted import ConstantVariance, check_units, on_demand
 from sandbox.processes import AR, Process, Trend, WhiteNoise
 
 AR_ORDER = Integer("p", 1, low=1, high=MOST_LAGS // 2)

@@ -160,13 +160,13 @@ class Model:
         ar_roots, needless = without_common(process.filter.ar_roots, inverse_roots(self.unit))
         return (
             len(ar_roots) <= self.order[0]
-            and len(process.filter.ma) - 1 + len(needless) <= self.order[2]
+            and len(process.filter.ma_roots) + len(needless) <= self.order[2]
             and not self._omits_part_of_the_mean(process)
         )
 
-    def true_coefficients(self, process: Any) -> dict[str, float]:
+    def true_coefficients(self, process: Process) -> dict[str, float]:
         """What the coefficients and σ estimate under a process; empty if the model omits it."""
-        parts = list(getattr(process, "linear_parts", ()))
+        parts = list(process.linear_parts if process.has_theory else ())
         if len(parts) != 1:
             return {}
         part, traits, trend = parts[0], process.traits, process.polynomial_trend()

@@ -5,7 +5,7 @@ import reprlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from numpy.typing import ArrayLike
 
@@ -22,7 +22,7 @@ from sandbox.montecarlo.grids import MOST_CELLS, ProcessGrid, label
 from sandbox.processes import Process
 
 T = TypeVar("T")
-Named = T | Iterable[T] | Mapping[str, T]
+Named: TypeAlias = T | Iterable[T] | Mapping[str, T]
 ProcessLike = Process | ProcessGrid | Callable[..., Process | ArrayLike]
 TestLike = TestMethod | type[TestMethod] | Callable[[Floats], object]
 EstimatorLike = Estimator | type[Estimator] | Callable[[Floats], object]

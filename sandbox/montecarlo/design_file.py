@@ -13,9 +13,9 @@ from sandbox.core.expressions import parse
 from sandbox.core.text import listing
 from sandbox.core.values import Value
 from sandbox.diagnostics import Estimator, TestMethod
-from sandbox.montecarlo.answers import levels
 from sandbox.montecarlo.cells import Baseline, Cells
 from sandbox.montecarlo.grids import grid
+from sandbox.montecarlo.rows import levels
 from sandbox.montecarlo.store import Store
 from sandbox.montecarlo.study import Study
 from sandbox.processes import Process
@@ -52,10 +52,10 @@ def read_design(path: Path) -> tuple[Study, list[float], Baseline | None]:
             raise InputError(f"{key}: this key is missing.")
         processes = {name: _process(name, entry) for name, entry in entries["processes"]}
         methods: dict[str, Any] = {key: {} for key in _METHODS}
-        for key, reading in _METHODS.items():
+        for key, expected in _METHODS.items():
             for name, entry in entries[key]:
                 with _naming(f"{key}.{name}"):
-                    methods[key][name] = parse(entry, *reading)
+                    methods[key][name] = parse(entry, *expected)
         options = {key: data[key] for key in ("n", "replications", "seed") if key in data}
         study, null = Study(processes, **methods, **options), data.get("null")
         if null is not None:

@@ -11,8 +11,7 @@ from sandbox.charts.palette import series_colour
 from sandbox.core.errors import InputError
 from sandbox.core.parameters import ALPHA, Choice
 from sandbox.core.text import MISSING, level, percent
-from sandbox.montecarlo.answers import Answers, Row
-from sandbox.montecarlo.cells import Baseline, one_of
+from sandbox.montecarlo.cells import Baseline, Cells, one_of
 from sandbox.montecarlo.grids import label as grid_label
 from sandbox.montecarlo.grids import shown as grid_value
 from sandbox.montecarlo.inference import Estimate
@@ -23,6 +22,7 @@ from sandbox.montecarlo.rate_charts import (
     rate_marks,
     rejection_curve,
 )
+from sandbox.montecarlo.rows import Row, rate_rows
 from sandbox.montecarlo.tables import KEY, marks_of
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ FAILED = "† Some replications failed, and are left out."
 
 
 def charts(
-    results: Answers,
+    results: Cells,
     kind: str,
     alpha: float,
     x: str,
@@ -48,8 +48,8 @@ def charts(
     if not design.tests:
         raise InputError("These figures are of tests, and the study has none. See estimates().")
     sizes = design.sizes if n is None else [one_of("n", n, design.sizes)]
-    rows = results.rate_rows(
-        ALPHA.check(alpha), None if kind in ("pvalue", "discrepancy") else null
+    rows = rate_rows(
+        results, ALPHA.check(alpha), None if kind in ("pvalue", "discrepancy") else null
     )
     rows = [
         row | {"sample": design.samples[row["process"], row["n"]]}
@@ -179,9 +179,7 @@ def _heat_maps(rows: list[Row], x: str, y: str) -> list[Chart]:
     return found
 
 
-def _pvalue_plots(
-    results: Answers, rows: list[Row], kind: str, null: Baseline | None
-) -> list[Chart]:
+def _pvalue_plots(results: Cells, rows: list[Row], kind: str, null: Baseline | None) -> list[Chart]:
     if kind == "size-power":
         if null is None:
             raise InputError("Size-power curves need null=, the process that gives the size.")

@@ -14,10 +14,11 @@ from sandbox.core.parameters import Integer
 from sandbox.core.printing import Report
 from sandbox.core.text import count, listing, spreadsheet_text
 from sandbox.montecarlo import figures, files, running, tables
-from sandbox.montecarlo.answers import Answers, Levels
+from sandbox.montecarlo.answers import Answers
 from sandbox.montecarlo.cells import Baseline
 from sandbox.montecarlo.design import Design
 from sandbox.montecarlo.latex import latex
+from sandbox.montecarlo.rows import Levels
 from sandbox.montecarlo.store import Store, check_memory
 
 if TYPE_CHECKING:

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 from sandbox.core.printing import aligned
 from sandbox.core.text import MISSING, fixed, level, listing, number
-from sandbox.montecarlo.answers import Answers, Levels, Row
-from sandbox.montecarlo.cells import Baseline
+from sandbox.montecarlo.cells import Baseline, Cells
 from sandbox.montecarlo.design import Design
 from sandbox.montecarlo.grids import entry, label, shown
+from sandbox.montecarlo.rows import Levels, Row, estimate_rows, rate_rows
 
 MARKS = {"size": "*", "neither": "‡", "unknown": "?"}
 MOST_PRINTED_ROWS = 100
@@ -33,14 +33,12 @@ class Printed:
     notes: list[str]
 
 
-def printed(
-    results: Answers, alpha: Levels, null: Baseline | None, provenance: str
-) -> list[Printed]:
+def printed(results: Cells, alpha: Levels, null: Baseline | None, provenance: str) -> list[Printed]:
     found = []
     if results.design.tests:
-        found.append(_rates(results, results.rate_rows(alpha, null), null, provenance))
+        found.append(_rates(results, rate_rows(results, alpha, null), null, provenance))
     if results.design.estimators:
-        found.append(_estimates(results, results.estimate_rows(), provenance))
+        found.append(_estimates(results, estimate_rows(results), provenance))
     return found
 
 
@@ -60,7 +58,7 @@ def _process_columns(design: Design) -> tuple[list[str], dict[str, list[str]]]:
     return ["process"] * named + design.parameters, cells
 
 
-def _rates(results: Answers, rows: list[Row], null: Baseline | None, provenance: str) -> Printed:
+def _rates(results: Cells, rows: list[Row], null: Baseline | None, provenance: str) -> Printed:
     alphas = list(dict.fromkeys(row["alpha"] for row in rows))
     several = len(alphas) > 1
     decimals = 1 if results.replications < 100_000 else 2 if results.replications < 10**7 else 3
@@ -93,7 +91,7 @@ def marks_of(row: Row) -> str:
     return MARKS.get(row["kind"], "") + "†" * bool(row["failures"])
 
 
-def _failures(results: Answers, rows: list[Row], role: str) -> list[str]:
+def _failures(results: Cells, rows: list[Row], role: str) -> list[str]:
     """Each method's commonest reason for failing."""
     reasons: dict[str, Counter[str]] = {}
     for cell in dict.fromkeys((r["process"], r[role], r["n"]) for r in rows if r["failures"]):
@@ -122,7 +120,7 @@ def _some(names: tuple[str, ...]) -> str:
     return "; ".join(names) if len(names) < 4 else f"{names[0]} and {len(names) - 1} more"
 
 
-def _estimates(results: Answers, rows: list[Row], provenance: str) -> Printed:
+def _estimates(results: Cells, rows: list[Row], provenance: str) -> Printed:
     labels, processes = _process_columns(results.design)
     labels += ["estimator", "n", "quantity"]
 

@@ -118,7 +118,8 @@ def _roots_of(u: Complexes) -> Complexes:
     """Each zero stands for r and 1/r, and the invertible filter takes the smaller."""
     plus, minus = 1 - u + np.sqrt(u * (u - 2)), 1 - u - np.sqrt(u * (u - 2))
     roots = 1 / np.where(abs(plus) > abs(minus), plus, minus)
-    return np.where(abs(roots.imag) < 1e-11 * abs(roots), roots.real, roots)
+    mirrored = [roots[abs(roots - root.conjugate()).argmin()].conjugate() for root in roots]
+    return (roots + mirrored) / 2  # exactly real, or exactly in pairs
 
 
 def _spread(roots: Complexes) -> Complexes:

@@ -1,4 +1,5 @@
 import re
+import sys
 
 import numpy as np
 import pandas as pd
@@ -92,7 +93,8 @@ def test_a_long_chart_keeps_its_spikes():
 
 def test_the_command_prints_what_analyze_does_and_names_stay_text(tmp_path, capsys):
     header = "=1+<script>alert(1)</script>$x^$"
-    file, report = tmp_path / "<b>my data.csv", tmp_path / "report.html"
+    markup = "&lt;b&gt;" if sys.platform == "win32" else "<b>"  # which bars < from file names
+    file, report = tmp_path / f"{markup}my data.csv", tmp_path / "report.html"
     sb.example("nile").rename(header).to_csv(file)
     words = ["analyze", str(file), "--transform", "log", "--report", str(report)]
     assert main(words) == 0

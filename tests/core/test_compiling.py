@@ -46,3 +46,26 @@ print(sb.ADF()(sb.AR(phi=0.9).simulate(250, paths=50, seed=1)).statistic.tolist(
     )
     assert b"Compiling" in first.stderr and not later.stderr
     assert first.stdout == later.stdout
+
+
+def test_a_loop_in_order_stays_so_when_a_reordered_one_calls_it_first(tmp_path):
+    (tmp_path / "outer.py").write_text("""
+import numpy as np
+from sandbox.core.compiling import compiled, compiled_in_order
+
+@compiled_in_order
+def total(values):
+    found = 0.0
+    for i in range(values.size):
+        found += values[i]
+    return found
+
+@compiled
+def caller(values): return total(values)
+
+def outer():
+    values = np.random.default_rng(1).normal(size=1000)
+    caller(values)
+    return total(values) == values.cumsum()[-1]
+""")
+    assert run(tmp_path) == ("True", True)

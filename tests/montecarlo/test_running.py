@@ -3,6 +3,7 @@
 import json
 import multiprocessing
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -258,3 +259,20 @@ def test_the_time_left_goes_by_the_groups_timed_so_far():
         planner.record(task, group, tasks.Done([], seconds, {}))
         left = [(100_000 - g.handed_out) / g.pace for g in planner.groups if g.pace]
         assert planner.seconds_left() == pytest.approx(np.mean(left) * len(planner.groups))
+
+
+def test_a_checkpoint_of_format_version_1_is_continued(tmp_path, monkeypatch):
+    shutil.copy(Path(__file__).with_name("version_1_part.zip"), tmp_path / "part-00000000-a.zip")
+
+    def released(replications):
+        processes = {"sum": sb.Trend(slope=0.1) + sb.AR(phi=0.5) + sb.MA(theta=0.4)}
+        tests = {"ADF": sb.ADF(), "t": sb.Regression()}
+        estimators = {"order": sb.SelectedOrder(max_p=1)}
+        return sb.Study(processes, tests, 40, estimators=estimators, replications=replications)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(tasks.Task, "__call__", None)
+        assert released(10).run(checkpoint=tmp_path).complete
+    continued, fresh = released(20).run(checkpoint=tmp_path), released(20).run()
+    for test in "ADF", "t":
+        assert continued.pvalues("sum", test, 40) == pytest.approx(fresh.pvalues("sum", test, 40))

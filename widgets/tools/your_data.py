@@ -7,7 +7,7 @@ from typing import Any
 
 import sandbox as sb
 from sandbox.analysis.findings import ROOT
-from sandbox.analysis.source import as_loaded as as_reading
+from sandbox.analysis.source import as_loaded
 from sandbox.data.date_formats import DATE_ORDER
 from sandbox.data.examples import EXAMPLE
 from sandbox.data.files import DECIMAL, DataFile
@@ -54,10 +54,10 @@ def source_of(example: str, file: Upload | None, start: str, end: str, **options
     given = {"start": start, "end": end, **options}
     settings = "".join(f", {name}={value!r}" for name, value in given.items() if value)
     if file is None:
-        reading, origin = as_reading(sb.example(example)), f"sb.example({example!r})"
+        loaded, origin = as_loaded(sb.example(example)), f"sb.example({example!r})"
     else:
-        reading, origin = opened(file, options.pop("sheet")).read(**options), repr(file.name)
-    return Chosen(reading, start, end, origin + settings)
+        loaded, origin = opened(file, options.pop("sheet")).read(**options), repr(file.name)
+    return Chosen(loaded, start, end, origin + settings)
 
 
 @lru_cache(maxsize=3)
