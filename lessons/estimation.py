@@ -83,8 +83,8 @@ def sampling(model: str, truth: float, n: int, seed: int) -> Iterator[Layout]:
         if model == "MA":
             piled = results.estimate("truth", "fit", n, "on_boundary")["mean"]
             words += f" Exactly ±1: {percent(piled, 0)}."
-        if row["failures"]:
-            words += f" Failed fits, left out: {row['failures']}."
+        if failed := np.isnan(values).sum():
+            words += f" Failed fits, left out: {failed}."
         histogram = sb.Chart(
             "All the estimates",
             [

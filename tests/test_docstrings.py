@@ -30,7 +30,8 @@ def test_the_docstring_names_every_parameter_and_its_example_runs(name, tmp_path
     described = section(text, "Parameters") + "\n" + section(text, "Attributes")
     names = {word for line in described.splitlines() for word in line.split(" : ")[0].split(", ")}
     if not (inspect.isclass(thing) and issubclass(thing, Exception)):
-        assert inspect.signature(thing).parameters.keys() <= {word.strip("*") for word in names}
+        taken = inspect.signature(thing).parameters.keys() - {"args", "options"}  # of a bare base
+        assert taken <= {word.strip("*") for word in names}
     assert ">>>" in section(text, "Examples")
 
     monkeypatch.chdir(tmp_path)
