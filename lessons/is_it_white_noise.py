@@ -113,7 +113,7 @@ def small_samples(n: int, m: int, seed: int) -> Iterator[Layout]:
             f"Q under white noise, n = {n}",
             [*bars, curve, sb.Rule(x=special.chdtri(m, 0.05))],
             sb.Axis("Q; rejects beyond the dashed line", (0, high)),
-            sb.Axis("density", (0, 1.7 * np.max(curve.y))),
+            sb.Axis("density", (0, 1.7 * np.asarray(curve.y).max())),
             f"Histograms of both statistics against the χ² density. {here}.",
         )
         sizes = sb.Chart(

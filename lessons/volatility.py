@@ -125,7 +125,7 @@ def tails(process: sb.WhiteNoise, n: int, seed: int) -> Layout:
         "Histogram",
         [bars, sb.normal_curve(-6, 6)],
         sb.Axis("value, in units of σ", (-6, 6)),
-        sb.Axis("density", (0, max(0.65, 1.05 * np.max(bars.y)))),
+        sb.Axis("density", (0, max(0.65, 1.05 * np.asarray(bars.y).max()))),
         f"{n:,} values against a normal law of the same variance, with {beyond} beyond ±3σ.",
     )
     quantiles, reach = sb.qq_plot(y), max(8, 1.05 * abs(y - y.mean()).max() / y.std())

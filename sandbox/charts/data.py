@@ -39,7 +39,7 @@ def _cells(values: object) -> np.ndarray:
     array = np.asarray(values)
     if array.dtype.kind == "M":
         return np.asarray(np.datetime_as_string(array, unit="auto"))
-    return np.frompyfunc(_cell, 1, 1)(array)
+    return np.asarray(np.frompyfunc(_cell, 1, 1)(array))
 
 
 def _cell(value: float | None) -> str:

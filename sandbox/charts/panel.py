@@ -40,7 +40,8 @@ class Axis:
     @classmethod
     def covering(cls, values: ArrayLike, low: float, high: float, label: str = "") -> "Axis":
         """From `low` to `high`, so that it keeps still under a slider, or as far as `values` go."""
-        return cls(label, (min(low, np.min(values)), max(high, np.max(values))))
+        found = np.asarray(values)
+        return cls(label, (min(low, found.min()), max(high, found.max())))
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from sandbox.core.dates import oldest_first
 from sandbox.core.errors import InputError
 
-Floats = NDArray[np.floating[Any]]
+Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
 

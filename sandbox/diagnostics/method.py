@@ -60,7 +60,7 @@ class Method(Value):
                 )
         floats = [np.isnan(value) for value in values.values() if value.dtype.kind == "f"]
         listed = np.concatenate([[], *found.failures.values()])
-        lost = np.setdiff1d(np.flatnonzero(np.all(floats or [False], axis=0)), listed)
+        lost = np.setdiff1d(np.flatnonzero(np.all(floats, axis=0) & bool(floats)), listed)
         return Outcome(values, found.failures | ({"it gave no number": lost} if len(lost) else {}))
 
 

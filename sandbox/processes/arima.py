@@ -144,7 +144,7 @@ class ArimaTheory(ExactProcess):
             return 0
         roots = self.filter.ar_roots
         slowest = abs(roots[~polynomials.on_circle(roots)]).max(initial=0)
-        return len(self.filter.ma_roots) + forgetting_time(slowest, 1e-2)
+        return len(self.filter.ma_roots) + forgetting_time(float(slowest), 1e-2)
 
     # The mean.
 

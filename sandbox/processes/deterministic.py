@@ -160,7 +160,7 @@ class LevelShift(Deterministic):
         return Traits(level_shifts=int(self.size != 0))
 
     def raw_mean(self, n: int) -> Floats:
-        return self.size * (np.arange(1, n + 1) > last_date_before(self.at, n))
+        return self.size * (np.arange(1, n + 1) > last_date_before(self.at, n)).astype(float)
 
     def terms(self) -> list[Term]:
         return [(self.size, rf"[t > {coefficient(self.at)}\,n]")]

@@ -70,7 +70,7 @@ class LinearProcess(ArimaTheory):
             roots = inverse_roots(lag_polynomial(getattr(self, name), +1))
             flipped = polynomials.outside_circle(roots)
             if flipped.any():
-                sigma *= abs(roots[flipped]).prod()
+                sigma *= float(abs(roots[flipped]).prod())
                 roots[flipped] = 1 / roots[flipped].conj()
                 changes[name] = np.poly(roots).real[1:]
         return self.as_arima().replace(sigma=sigma, **changes)

@@ -127,7 +127,7 @@ class ArimaFilter:
         for lag in np.flatnonzero(self.ar):
             system[lags, abs(lags - lag)] += self.ar[lag]
         ma = self._padded(self.ma, 2 * self._order + 1)
-        return np.linalg.solve(system, np.correlate(ma, self._first_weights, "valid"))
+        return as_floats(np.linalg.solve(system, np.correlate(ma, self._first_weights, "valid")))
 
     @cached_property
     def start_loading(self) -> Floats:

@@ -30,7 +30,7 @@ def inverse_roots(polynomial: Floats, period: int = 1) -> Complexes:
     units = []
     for root in (1.0, -1.0):
         while len(polynomial) > 1 and _vanishes(polynomial, root):
-            polynomial = np.polydiv(polynomial, [1.0, -root])[0]
+            polynomial = np.polydiv(polynomial, [1.0, -root])[0].astype(float)
             units.append(root)
     roots = np.concatenate([units, _with_repeats_merged(polynomial)]).astype(complex)
     if period > 1:

@@ -78,7 +78,7 @@ def zivot_andrews(
     statistics = np.full(count, np.nan)
     dates, failures = np.zeros(count, np.int64), np.zeros(count, np.int64)
     level, steps = workspace(n), workspace(n)
-    r, weights = factor_space(chosen.max())
+    r, weights = factor_space(int(chosen.max()))
     values, step, ramp = weights.copy(), weights.copy(), weights.copy()
     earliest = trimmed + 1 if shifts else trimmed
     for row in range(count):
