@@ -48,12 +48,12 @@ def output(*command, folder):
     return done.stdout.decode("cp1252")
 
 
-def wait_until_none_runs(word):
+def wait_until_none_runs(word, seconds=30):
     def found():
         lines = (process.info["cmdline"] or [""] for process in psutil.process_iter(["cmdline"]))
         return [line for line in lines if "python.exe" in line[0] and word in " ".join(line)]
 
-    deadline = time.monotonic() + 30
+    deadline = time.monotonic() + seconds
     while found():
         assert time.monotonic() < deadline, found()
         time.sleep(0.2)
@@ -72,8 +72,7 @@ def test_the_server_compiles_all_by_itself_serves_every_page_and_stops_at_ctrl_c
         expected = sb.fit(y, (1, 0, 0)).forecast(25).mean
         assert marks_of(page, "Forecast")["forecast"]["y"][1:] == pytest.approx(expected, abs=1e-5)
 
-        while any("--compile" in p.info["cmdline"] for p in psutil.process_iter(["cmdline"])):
-            time.sleep(1)
+        wait_until_none_runs("--compile", seconds=600)
         compiled = site.output().count("Compiling")
         for notebook in sorted((ROOT / "lessons").glob("*.ipynb")):
             visit(page, site.url(notebook.stem))
