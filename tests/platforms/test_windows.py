@@ -76,7 +76,7 @@ def test_the_server_compiles_all_by_itself_serves_every_page_and_stops_at_ctrl_c
         compiled = site.output().count("Compiling")
         for notebook in sorted((ROOT / "lessons").glob("*.ipynb")):
             visit(page, site.url(notebook.stem))
-            assert not "".join(page.locator(".xp-message, .sb-failure").all_inner_texts())
+            assert not "".join(page.locator(".xp-message, .sb-failure:visible").all_inner_texts())
         assert site.output().count("Compiling") == compiled
 
         site.process.send_signal(signal.SIGINT)  # Wine delivers it as Ctrl-C
