@@ -86,8 +86,8 @@ class Analysis(Findings, Report):
         The series as it was given, with `facts` about its dates, gaps and file.
     transform : Transform
         What was done to it.
-    joint : JointReading
-        ADF and KPSS, and the `outcome` of both together.
+    joint : SeriesReading
+        As from `joint_reading`: the `outcome`, the largest root, breaks and outliers.
     phillips_perron, ljung_box, arch_lm, jarque_bera : TestResult
         A third unit-root test, and tests of autocorrelation, volatility clusters and normality.
     selection : Selection
@@ -117,7 +117,7 @@ class Analysis(Findings, Report):
         return every_section(self, **options)
 
     def stream(self, section: str, **options: float | None) -> Iterator[Layout]:
-        """One of the `sections` alone, such as "memory". That of "power" comes ever sharper."""
+        """One of the `sections` alone, such as "memory"."""
         from sandbox.analysis.sections import one_section
 
         return one_section(self, section, **options)

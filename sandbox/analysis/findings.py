@@ -9,9 +9,9 @@ from sandbox.core.arrays import Floats, as_paths
 from sandbox.core.errors import InputError
 from sandbox.core.parameters import ALPHA, Number, Optional
 from sandbox.data.transforms import Transform
-from sandbox.diagnostics import ARCHLM, JarqueBera, LjungBox, PhillipsPerron, TestResult, acf
-from sandbox.diagnostics.joint import TREND, JointReading, joint_reading
+from sandbox.diagnostics import ADF, ARCHLM, JarqueBera, LjungBox, PhillipsPerron, TestResult, acf
 from sandbox.diagnostics.rolling import STEP, WINDOW, Rolling, rolling_tests
+from sandbox.diagnostics.series_reading import TREND, SeriesReading, joint_reading
 from sandbox.modelling import Forecast, Selection, select
 from sandbox.modelling.fitted import check_units
 from sandbox.modelling.selection import PERIOD
@@ -61,8 +61,8 @@ class Findings:
         return abs(acf(self.values, 1)[1]) > 0.3
 
     @cached_property
-    def joint(self) -> JointReading:
-        return joint_reading(self.values, trend=self.trend, alpha=self.alpha)
+    def joint(self) -> SeriesReading:
+        return joint_reading(self.series, trend=self.trend, alpha=self.alpha)
 
     @cached_property
     def phillips_perron(self) -> TestResult:
@@ -92,9 +92,9 @@ class Findings:
         return Optional(WINDOW.but(high=n)).check(given) or min(max(n // 4, 20), max(250, n // 200))
 
     def rolling(self, window: int | None = None, step: int | None = None) -> Rolling:
-        """ADF and KPSS, as in `joint`, on each `window` of values, `step` apart."""
+        """ADF and KPSS, with the trend of `joint`, on each `window` of values, `step` apart."""
         step = Optional[int](STEP).check(step) or max(len(self.values) // USUAL_WINDOWS, 1)
-        adf, kpss = self.joint.adf.test, self.joint.kpss.test
+        adf, kpss = ADF(trend=self.joint.trend), self.joint.kpss.test
         return rolling_tests(
             self.series, self.window(window), step, adf=adf, kpss=kpss, alpha=self.alpha
         )

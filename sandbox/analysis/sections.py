@@ -6,14 +6,15 @@ from typing import Any
 import numpy as np
 
 from sandbox.analysis.findings import MOST_MODELLED, ROOT, Findings
-from sandbox.analysis.power import power_blocks, power_study, sharpening
-from sandbox.charts import Axis, Chart, Layout, Line, Table, Text
+from sandbox.analysis.power import power
+from sandbox.charts import Axis, Chart, Layout, Line, Mark, Table, Text
 from sandbox.core.errors import InputError
 from sandbox.core.parameters import Choice
 from sandbox.core.text import count, fixed, number, p_equals
 from sandbox.data.dates import axis_values
 from sandbox.data.gaps import DUPLICATE_REMEDIES, GAP_REMEDIES
-from sandbox.diagnostics import correlogram, tests_table
+from sandbox.diagnostics import correlogram
+from sandbox.diagnostics.battery import results_table
 from sandbox.diagnostics.charts import histogram, pvalues_by_lag, qq_plot
 from sandbox.diagnostics.normality import MOMENTS
 from sandbox.diagnostics.rolling import STEP
@@ -21,6 +22,7 @@ from sandbox.modelling.arima import Fit
 from sandbox.modelling.evaluation import Evaluation
 from sandbox.modelling.fitted import HORIZON
 
+QUICK_DRAWS = 5000  # for the p-values of a chart, which give no verdict
 TITLES = {
     "series": "The series",
     "shape": "Its distribution",
@@ -63,16 +65,10 @@ def every_section(analysis: Findings, **options: Any) -> dict[str, Layout]:
 
 def one_section(analysis: Findings, name: str, **options: Any) -> Iterator[Layout]:
     section, *settings = _steps(analysis, **options)[Choice("section", "", TITLES).check(name)]
-    if section is power:
-        return sharpening(analysis, *settings)
     return iter([section(analysis, *settings)])
 
 
-def power(analysis: Findings, root: float) -> Layout:
-    return power_blocks(analysis, root, power_study(analysis, root).run(progress=False))
-
-
-def series_chart(analysis: Findings, *extra: Line) -> Chart:
+def series_chart(analysis: Findings, *extra: Mark) -> Chart:
     y, words = analysis.values, analysis.transform.words()
     title = analysis.source.name + f", {words}" * (words != "values")
     marks = [Line(axis_values(analysis.series.index), y, width=1), *extra]
@@ -138,7 +134,7 @@ def memory(analysis: Findings) -> Layout:
     squares = (deviations / abs(deviations).max()) ** 2
     options: dict[str, Any] = {"alpha": alpha, "zoom": True, "brief": True}
     box, arch = analysis.ljung_box, analysis.arch_lm
-    by_lag = pvalues_by_lag(y, box.test.replace(lags=lags), alpha)
+    by_lag = pvalues_by_lag(y, box.test.replace(lags=lags, null_replications=QUICK_DRAWS), alpha)
     heading = {
         (True, True): "The values are autocorrelated, and so are their squares.",
         (True, False): "The values are autocorrelated.",
@@ -176,9 +172,10 @@ def unit_root(analysis: Findings) -> Layout:
         f"With Phillips-Perron, {votes} of the 3 tests {'leans' if votes == 1 else 'lean'} to a "
         "unit root. ADF and Phillips-Perron are nearly one vote, so go by the reading above."
     )
-    tests = [joint.adf.test, joint.kpss.test, third.test]
-    table = tests_table(analysis.values, tests, alpha)
-    return [series_chart(analysis), table, joint.block(), Text(tally)]
+    found = {"ADF, bootstrapped": joint.adf, "KPSS": joint.kpss, "Phillips-Perron": third}
+    table = results_table(found | {"ADF, by the textbook": joint.adf.textbook}, alpha)
+    chart = series_chart(analysis, *joint.marks(axis_values(analysis.series.index)))
+    return [chart, table, joint.block(), *joint.remarks(), Text(tally)]
 
 
 def rolling(analysis: Findings, window: int | None = None, step: int | None = None) -> Layout:

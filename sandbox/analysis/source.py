@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from sandbox.charts import Chart, Line, Table, Text
 from sandbox.core.arrays import as_floats
-from sandbox.core.dates import dates_of
+from sandbox.core.dates import dates_of, oldest_first
 from sandbox.core.errors import InputError
 from sandbox.core.text import count, listing
 from sandbox.data.dates import axis_values, date_text
@@ -29,6 +29,8 @@ def as_loaded(y: Given) -> LoadedSeries:
         return read(y)
     if isinstance(y, pd.DataFrame) and y.shape[1] == 1:
         return as_loaded(y.iloc[:, 0])
+    if isinstance(y, pd.Series) and y.index.inferred_type == "string":
+        y = oldest_first(y)
     try:
         values = as_floats(y.to_numpy(float, na_value=np.nan) if isinstance(y, pd.Series) else y)
     except (TypeError, ValueError) as error:

@@ -4,11 +4,19 @@ from typing import Any
 
 from sandbox.core.errors import InputError
 
+YEARS = (1400, 2300)  # an index of numbers within these is taken for years
+
 
 def oldest_first(y: Any) -> Any:
     """A pandas Series with dates in time order; anything else as it is."""
     index: Any = getattr(y, "index", None)
-    if getattr(index, "inferred_type", "") not in ("datetime64", "datetime", "date", "period"):
+    kind = getattr(index, "inferred_type", "")
+    if kind == "string":
+        return _by_written_dates(y)
+    are_years = (
+        kind in ("integer", "floating") and YEARS[0] <= index.min() <= index.max() <= YEARS[1]
+    )
+    if not are_years and kind not in ("datetime64", "datetime", "date", "period"):
         return y
     if index.hasnans:
         raise InputError(
@@ -18,10 +26,28 @@ def oldest_first(y: Any) -> Any:
     return y if index.is_monotonic_increasing else y.sort_index(kind="stable")
 
 
+def _by_written_dates(y: Any) -> Any:
+    """ISO dates are put in order. Other spellings may be read two ways, so are only looked at."""
+    import pandas as pd
+
+    def read(texts: Any, **options: Any) -> Any:
+        return pd.to_datetime(texts, errors="coerce", utc=True, **options)
+
+    if not (dates := read(y.index, format="ISO8601")).hasnans:
+        return y if dates.is_monotonic_increasing else y.iloc[dates.argsort(kind="stable")]
+    ends = [read(y.index[[0, -1]], format="mixed", dayfirst=first) for first in (False, True)]
+    if all(first > last for first, last in ends):
+        raise InputError(
+            f"y runs from {y.index[0]!r} back to {y.index[-1]!r}, which look like dates, newest "
+            "first. Make them dates with pandas.to_datetime, or pass y[::-1]."
+        )
+    return y
+
+
 def dates_of(y: Any) -> Any:
     """A Series' dates, oldest first, or its index of rising numbers. Otherwise None.
 
-    Numbers out of order are the row labels that sorting or reversing a table leaves behind.
+    Other numbers out of order are the row labels that sorting or reversing a table leaves behind.
     """
     if not hasattr(y, "iloc"):
         return None

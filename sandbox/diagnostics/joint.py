@@ -4,21 +4,15 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from sandbox.charts import Text
-from sandbox.core.arrays import Floats, as_paths
-from sandbox.core.errors import InputError
-from sandbox.core.parameters import ALPHA, Choice
+from sandbox.core.arrays import Floats
 from sandbox.core.printing import Report
 from sandbox.core.text import p_equals
 from sandbox.diagnostics.kpss import KPSS
-from sandbox.diagnostics.lags import usual_maximum
-from sandbox.diagnostics.lines import LineFit
-from sandbox.diagnostics.loops.sums import long_run_variance
 from sandbox.diagnostics.result import TestResult
 from sandbox.diagnostics.test import Test
-from sandbox.diagnostics.unit_roots import ADF, AROUND, LEVEL_OR_TREND
+from sandbox.diagnostics.unit_roots import ADF, AROUND
 
 # In the order of 2 × (ADF rejects) + (KPSS rejects).
 READINGS = ("inconclusive", "unit root", "no unit root", "conflicting")
@@ -28,7 +22,6 @@ _MEANINGS = {
     "no unit root": "ADF rejects and KPSS does not: both point to a series that returns to {}.",
     "conflicting": "Both tests reject: look for a break, long memory or a changing variance.",
 }
-TREND = Choice("trend", "auto", {"auto": "automatic", **LEVEL_OR_TREND.options})
 
 
 def reading_codes(adf_pvalues: Any, kpss_pvalues: Any, alpha: float = 0.05) -> Any:
@@ -39,7 +32,7 @@ def reading_codes(adf_pvalues: Any, kpss_pvalues: Any, alpha: float = 0.05) -> A
 
 @dataclass(frozen=True, repr=False)
 class JointReading(Report):
-    """ADF and KPSS read together. `joint_reading` makes one with the tests' usual options.
+    """ADF and KPSS read together. `joint_reading` makes one that is fit for a real series.
 
     Parameters
     ----------
@@ -63,9 +56,14 @@ class JointReading(Report):
     kpss: TestResult[Test]
     alpha: float = 0.05
 
+    @staticmethod
+    def of(y: Floats, trend: str, alpha: float) -> "JointReading":
+        """With the tests' default options."""
+        return JointReading(ADF(trend=trend)(y), KPSS(trend=trend)(y), alpha)
+
     @property
     def trend(self) -> str:
-        return str(self.adf.options["trend"])
+        return str(self.kpss.options["trend"])
 
     @property
     def outcome(self) -> str:
@@ -82,56 +80,3 @@ class JointReading(Report):
 
     def as_text(self) -> str:
         return str(self.block())
-
-
-def joint_reading(y: ArrayLike, *, trend: str = "auto", alpha: float = 0.05) -> JointReading:
-    """ADF and KPSS on one series, read together since their nulls are opposites.
-
-    Parameters
-    ----------
-    y : array_like
-    trend : {"auto", "c", "ct"}
-        "auto" allows for a linear trend if the series has one.
-    alpha : float
-
-    Returns
-    -------
-    JointReading
-
-    Raises
-    ------
-    InputError
-        For a series that is too short, has a gap, or leaves the statistic undefined.
-
-    Examples
-    --------
-    >>> sb.joint_reading(sb.WhiteNoise().simulate(250, seed=2)).outcome
-    'no unit root'
-    """
-    paths, single = as_paths(y)
-    if not single:
-        raise InputError("joint_reading takes one series. For a batch, use reading_codes.")
-    if TREND.check(trend) == "auto":
-        trend = "ct" if has_trend(paths[0]) else "c"
-    return JointReading(ADF(trend=trend)(y), KPSS(trend=trend)(y), ALPHA.check(alpha))
-
-
-def has_trend(y: Floats) -> bool:
-    """Whether the steps have a mean, or the series keeps to a line that slopes.
-
-    A walk's slope looks significant by chance, so the slope counts only without a unit root,
-    or where the line is most of what there is to see.
-    """
-    around_a_line = ADF(trend="ct")(y).rejects(0.025)  # halved, as it is a second chance to reject
-    y = y / abs(y).max()
-    steps = np.diff(y)
-    if abs(steps.mean()) > 2.5 * _long_run_sd(steps - steps.mean()) / np.sqrt(len(steps)):
-        return True
-    line = LineFit.of(y, np.arange(len(y), dtype=float))
-    inflation = _long_run_sd(line.residuals) / line.residuals.std()
-    return bool(line.r_squared > 0.85 or (around_a_line and abs(line.t) > 3 * inflation))
-
-
-def _long_run_sd(deviations: Floats) -> float:
-    n = len(deviations)
-    return np.sqrt(long_run_variance(np.cumsum(deviations), n, min(usual_maximum(n), n // 4)))

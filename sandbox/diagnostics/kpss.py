@@ -68,8 +68,13 @@ class KPSS(Test):
         return (KPSS.lags.fixed(self.lags, n) or 0) + 1
 
     def compute(self, paths: Floats) -> Computed:
-        lags = KPSS.lags.fixed(self.lags, paths.shape[1])
-        return Computed(*kpss(paths, TERMS[self.trend], lags or 0, lags is None))
+        n = paths.shape[1]
+        lags = KPSS.lags.fixed(self.lags, n)
+        # Near n the bandwidth leaves the statistic at one half, whatever the series.
+        widest = n // 5 if self.null == "calibrated" else n - 1
+        return Computed(
+            *kpss(paths, TERMS[self.trend], widest if lags is None else lags, lags is None)
+        )
 
     def known_null(self, n: int) -> Null:
         return tables.from_arch("kpss", self.trend)

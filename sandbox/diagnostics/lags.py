@@ -51,3 +51,8 @@ class LagOption(Parameter[Lags]):
 def usual_maximum(n: int) -> int:
     """Schwert's long rule rounded up, as statsmodels and arch have it."""
     return math.ceil(12 * (n / 100) ** 0.25)
+
+
+def most_for(n: int) -> int:
+    """The end of a search that leaves a short sample most of its values."""
+    return min(usual_maximum(n), n // 8)

@@ -4,7 +4,9 @@ Each describes the *evidence*: the statistic turned so that large values count a
 """
 
 import math
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from types import MappingProxyType
 
 import numpy as np
 from scipy import special
@@ -16,6 +18,7 @@ from sandbox.processes import Draws
 
 class Null:
     name: str
+    kept: Mapping[str, Floats] = MappingProxyType({})  # for a study to store with each path
 
     def given(self, paths: Floats, draws: Draws) -> "Null":
         """The null for these very series. One that resamples them does so here."""
@@ -84,6 +87,11 @@ class Simulated(Null):
 
     name: str
     draws: Floats
+    kept: Mapping[str, Floats] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, name: str, evidence: Floats) -> "Simulated":
+        return cls(name, np.sort(evidence[np.isfinite(evidence)]))
 
     def pvalues(self, evidence: Floats, lags: Ints) -> Floats:
         as_large = len(self.draws) - np.searchsorted(self.draws, evidence)

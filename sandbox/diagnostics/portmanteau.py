@@ -1,20 +1,20 @@
 """Joint tests of the autocorrelations at lags 1..m, of a series or of its squares."""
 
 from dataclasses import dataclass
+from functools import cache, lru_cache
 from typing import Any, ClassVar
 
 import numpy as np
-from scipy.special import chdtrc
 
 from sandbox.core.arrays import Floats, Ints, as_paths
 from sandbox.core.errors import InputError
 from sandbox.core.parameters import Flag, Integer
-from sandbox.diagnostics import truth
+from sandbox.diagnostics import calibration, truth
 from sandbox.diagnostics.lags import MOST_LAGS, LagOption
 from sandbox.diagnostics.loops import sums
 from sandbox.diagnostics.loops.autoregression import arch_lm
 from sandbox.diagnostics.nulls import ChiSquare, Null
-from sandbox.diagnostics.test import SMALLEST_P, Computed, Test
+from sandbox.diagnostics.test import SMALLEST_P, Computed, Test, paths_to_calibrate
 from sandbox.diagnostics.truth import Truth
 from sandbox.processes import Process
 
@@ -65,6 +65,19 @@ class Portmanteau(JointTest):
         n = paths.shape[1]
         return (n - np.arange(lags + 1.0)[None, :]) / (n * (n + 2.0))
 
+    def textbook_holds(self, n: int) -> bool:
+        # Squares have heavy tails, and reach χ² far later.
+        early = not self.of_squares and n >= 1000 and self.lag_count(n) <= n / 40
+        return early or super().textbook_holds(n)
+
+    def _null_sums(self, paths: Floats) -> Floats:
+        """Residuals lack `model_df` lags' worth of noise: exactly the first, if the fit is idle."""
+        totals = self._running_sums(paths)[0]
+        return totals - totals[:, [self.model_df - 1]] if self.model_df else totals
+
+    def evidence(self, paths: Floats) -> Floats:
+        return self._null_sums(paths)[:, -1]
+
     def _running_sums(self, paths: Floats) -> tuple[Floats, Ints]:
         lags = self.lag_count(paths.shape[1])
         return sums.portmanteau_sums(paths, self._variances(paths, lags), self.of_squares)
@@ -79,11 +92,22 @@ class Portmanteau(JointTest):
         if self.null == "simulated":
             counts = range(1, self.lag_count(paths.shape[1]) + 1)
             return np.stack([self.replace(lags=m)(y).pvalue for m in counts], axis=-1)
-        self(y if single else paths[:1])  # for its refusals
+        self.textbook()(y if single else paths[:1])  # for its refusals
         totals = self._running_sums(paths)[0]
-        freedom = np.arange(1, totals.shape[1] + 1) - self.model_df
-        pvalues = np.maximum(chdtrc(np.where(freedom > 0, freedom, np.nan), totals), SMALLEST_P)
+        pvalues, lags = np.full(totals.shape, np.nan), np.zeros(len(paths), np.int64)
+        for m, null in enumerate(_nulls_by_lag(self, paths.shape[1]), self.model_df):
+            pvalues[:, m] = np.maximum(null.pvalues(totals[:, m].copy(), lags), SMALLEST_P)
         return pvalues[0] if single else pvalues
+
+
+@lru_cache(maxsize=64)
+def _nulls_by_lag(test: Portmanteau, n: int) -> list[Null]:
+    """Each number of lags' own null, with one simulation for all that need it."""
+    sums = cache(lambda: test.under_null(n, test._null_sums, paths_to_calibrate(n)))
+    return [
+        test.replace(lags=m).ready_null(n) or calibration.from_draws(sums()[:, m - 1], n)
+        for m in range(test.model_df + 1, test.lag_count(n) + 1)
+    ]
 
 
 class _OfValues(Portmanteau):

@@ -1,11 +1,13 @@
 """What a test found, in numbers and in words."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 import numpy as np
 
 from sandbox.core.arrays import CountPerPath, PerPath
+from sandbox.core.errors import InputError
 from sandbox.core.outcomes import Outcome
 from sandbox.core.parameters import ALPHA
 from sandbox.core.printing import Report, aligned
@@ -40,9 +42,17 @@ class TestResult(Report, Generic[T]):
     __test__ = False  # not one of pytest's
 
     def __init__(
-        self, test: T, n: int, outcome: Outcome, null: Null, single: bool, dates: Any
+        self,
+        test: T,
+        n: int,
+        outcome: Outcome,
+        null: Null,
+        single: bool,
+        dates: Any,
+        textbook: Callable[[], "TestResult[T]"] | None = None,
     ) -> None:
         self.test, self.n, self.single = test, n, single
+        self._textbook = textbook
         self.failures, self._null = outcome.failures, null
         values: dict[str, Any]
         values = {key: array.item() if single else array for key, array in outcome.values.items()}
@@ -78,6 +88,14 @@ class TestResult(Report, Generic[T]):
     @property
     def options(self) -> dict[str, object]:
         return self.test.options()
+
+    @cached_property
+    def textbook(self) -> "TestResult[T] | None":
+        """For one series, the result as textbooks, R and statsmodels have it, if that differs."""
+        try:
+            return self._textbook() if self._textbook else None
+        except (InputError, NotImplementedError):  # its longer lags fail, or there is none
+            return None
 
     def critical_value(self, alpha: float = 0.05) -> PerPath:
         """For a two-sided test, the bound on the statistic's absolute value."""
@@ -124,6 +142,7 @@ class TestResult(Report, Generic[T]):
         facts += [
             ("statistic", fixed(self.statistic)),
             ("p-value", pvalue(self.pvalue)),
+            *self._beside_the_textbook(),
             ("critical values", ", ".join(critical)),
             ("observations", f"{self.nobs:,}"),
         ]
@@ -134,6 +153,13 @@ class TestResult(Report, Generic[T]):
             shown = f"{value:.4g}" if isinstance(value, float) else str(value)
             facts.append((name.replace("_", " "), shown))
         return facts
+
+    def _beside_the_textbook(self) -> list[tuple[str, str]]:
+        if not (book := self.textbook):
+            return []
+        other = f"; statistic {fixed(book.statistic)} with {count(book.lags, 'lag')}"
+        source = book.null_distribution + other * (book.lags != self.lags)
+        return [("textbook p-value", f"{pvalue(book.pvalue)} ({source})")]
 
     def _heading(self) -> str:
         used = (f"{name}={value!r}" for name, value in self.options.items() if value is not None)

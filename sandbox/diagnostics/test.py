@@ -1,7 +1,8 @@
 """What every hypothesis test can do. A test holds only its options; calling it gives a result."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -12,6 +13,7 @@ from sandbox.core.dates import oldest_first
 from sandbox.core.errors import InputError
 from sandbox.core.outcomes import Outcome, failures_from
 from sandbox.core.parameters import Choice, Integer, Optional
+from sandbox.diagnostics import calibration
 from sandbox.diagnostics.hypotheses import Hypotheses
 from sandbox.diagnostics.loops.sums import REASONS
 from sandbox.diagnostics.method import Tail
@@ -23,12 +25,19 @@ from sandbox.processes.draws import Branch
 FEWEST_VALUES = 6
 NULL_SEED = 19790601
 SMALLEST_P = 1e-300
-NULL_WORDS = {"finite": "finite-sample table", "asymptotic": "asymptotic", "simulated": "simulated"}
+NULL = Choice("null distribution", "calibrated", ["calibrated", "asymptotic", "simulated"])
+TEXTBOOK_NULLS = ("asymptotic", "finite")
+LONG = 10_000  # values, past which a test with few lags has its textbook's null
 
 
 def evidence(statistics: Any, tail: Tail) -> Any:
     """Statistics turned so that large values count against the null."""
     return statistics if tail == "upper" else -statistics if tail == "lower" else abs(statistics)
+
+
+def paths_to_calibrate(n: int) -> int:
+    """Enough to put a 5% size within 0.15 of a point, unless the series is very long."""
+    return min(max(10_000_000 // n, 20_000), 100_000, max(400_000_000 // n, 1000))
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,10 +60,12 @@ class Test(Hypotheses):
     Parameters
     ----------
     null : str
-        "simulated" takes p-values and critical values from `null_process` at this very n, with
-        the whole test, lag search included, run on each path.
+        "calibrated" is the null distribution of the whole test, lag search included, on
+        `null_process` at this very n. Default options have it in a table, and others simulate
+        it once. "asymptotic" is the textbook's. "simulated" is the textbook's statistic, with
+        p = (1 + as extreme) / (1 + draws). Unit-root tests have more, which `ADF` lists.
     null_replications : int, optional
-        How many such paths: 99,999, and fewer for series of more than 2,000 values.
+        How many paths to simulate, or a bootstrap's draws.
 
     Examples
     --------
@@ -64,9 +75,10 @@ class Test(Hypotheses):
     """
 
     quick = True
+    textbook_null: ClassVar[str] = "asymptotic"
     reasons: ClassVar[dict[int, str]] = REASONS
 
-    null: Choice[str] = Choice("null distribution", "asymptotic", ["asymptotic", "simulated"])
+    null: Choice[str] = NULL
     null_replications: Optional[int] = Optional(Integer("", 99_999, low=99, high=10_000_000))
 
     # What each test supplies.
@@ -84,7 +96,12 @@ class Test(Hypotheses):
         raise NotImplementedError
 
     def known_null(self, n: int) -> Null:
+        """The textbook's null distribution."""
         raise NotImplementedError
+
+    def textbook_holds(self, n: int) -> bool:
+        """Whether `known_null` is as good as a calibration here."""
+        return n > LONG and self.shortest(n) < n / 100
 
     # What they share.
 
@@ -101,6 +118,46 @@ class Test(Hypotheses):
         self.check_length(n)
         return _null_distribution(self, n)
 
+    def textbook(self) -> Self:
+        """This test as textbooks, R and statsmodels have it."""
+        return self.replace(null=self.textbook_null)
+
+    def evidence(self, paths: Floats) -> Floats:
+        return evidence(self.compute(paths).statistics, self.tail)
+
+    def under_null(self, n: int, measure: Callable[[Floats], Floats], usual: int) -> Floats:
+        """`measure` of `null_replications` paths of `null_process`, or of the `usual` number."""
+        # A branch of its own keeps these paths apart from those of any study.
+        each = blocks(NULL_SEED, self.null_replications or usual, n)
+        paths = (self.null_process.block(draws.branch(Branch.NULL), n) for draws in each)
+        return np.concatenate(list(map(measure, paths)))
+
+    def find_null(self, n: int) -> Null:
+        """What `null_distribution` remembers."""
+        if self.null != "simulated":
+            return self.ready_null(n) or calibration.from_draws(
+                self.under_null(n, self.evidence, paths_to_calibrate(n)), n
+            )
+        found = self.under_null(n, self.evidence, min(max(200_000 // n, 1), 100) * 1000 - 1)
+        null = Simulated.of("", found)
+        name = f"simulated from {len(null.draws):,} paths of {self.null_process!r} at n = {n:,}"
+        return Simulated(name, null.draws)
+
+    def ready_null(self, n: int) -> Null | None:
+        """The null, if it needs no simulation."""
+        # A user's test that names no null process may not be about the one that it inherits.
+        own = {
+            name
+            for kind in type(self).__mro__
+            if getattr(kind, "foreign", 0)
+            for name in vars(kind)
+        }
+        if self.null != "calibrated" or ("known_null" in own and "null_process" not in own):
+            return self.known_null(n)
+        written = "" if self.foreign else repr(self.replace(null_replications=None))
+        table = calibration.tabulated(written, n)
+        return self.known_null(n) if self.textbook_holds(n) and (n > LONG or not table) else table
+
     def prepare(self, n: int) -> None:
         self.null_distribution(n)
 
@@ -111,32 +168,38 @@ class Test(Hypotheses):
         pvalues = null.pvalues(as_floats(evidence(found.statistics, self.tail)), found.lags)
         values = {"statistic": found.statistics, "pvalue": np.maximum(pvalues, SMALLEST_P)}
         failures = failures_from(found.failures, self.reasons)
-        return Outcome({**values, "lags": found.lags, **found.details}, failures), null
+        return Outcome({**values, "lags": found.lags, **found.details, **null.kept}, failures), null
 
     def apply(self, paths: Floats, draws: Draws) -> Outcome:
         """Each row's statistic, p-value, lags and details. A row that fails does so alone."""
         return self._judged(paths, draws)[0]
+
+    def _undefined(self, reason: str) -> InputError:
+        return InputError(f"{self.name} is undefined for this series: {reason}.")
+
+    def checked(self, y: Floats) -> Computed:
+        """`compute` for one series, or the refusal that calling the test would give."""
+        self.check_length(len(y))
+        if (found := self.compute(y[None])).failures[0]:
+            raise self._undefined(self.reasons[found.failures[0]])
+        return found
+
+    def _by_the_book(self, y: Floats) -> Any:
+        return self.textbook()(y)
 
     def __call__(self, y: ArrayLike) -> TestResult[Self]:
         """Test one series, or each row of a batch."""
         paths, single = as_paths(y)
         outcome, null = self._judged(paths, Draws(NULL_SEED, 0, len(paths)))
         if single and outcome.failures:
-            reason = next(iter(outcome.failures))
-            raise InputError(f"{self.name} is undefined for this series: {reason}.")
+            raise self._undefined(next(iter(outcome.failures)))
+        # Later changes to y must not reach the textbook's p-value, which waits until asked for.
+        kept = paths[0].copy() if single and self.null not in TEXTBOOK_NULLS else None
+        textbook = None if kept is None else partial(self._by_the_book, kept)
         dates = oldest_first(y).index if single and hasattr(y, "iloc") else None
-        return TestResult(self, paths.shape[1], outcome, null, single, dates)
+        return TestResult(self, paths.shape[1], outcome, null, single, dates, textbook)
 
 
 @lru_cache(maxsize=1024)
 def _null_distribution(test: Test, n: int) -> Null:
-    if test.null != "simulated":
-        return test.known_null(n)
-    count = test.null_replications or min(max(200_000 // n, 1), 100) * 1000 - 1
-    process = test.null_process
-    # A branch of its own keeps these paths apart from those of any study.
-    batches = (process.block(draws.branch(Branch.NULL), n) for draws in blocks(NULL_SEED, count, n))
-    values = np.concatenate([test.compute(paths).statistics for paths in batches])
-    values = np.sort(evidence(values[np.isfinite(values)], test.tail))
-    name = f"simulated from {len(values):,} paths of {process!r} at n = {n:,}"
-    return Simulated(name, values)
+    return test.find_null(n)

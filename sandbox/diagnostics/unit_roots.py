@@ -1,18 +1,22 @@
 """Tests whose null is a unit root: ADF, DF-GLS, Phillips-Perron and Zivot-Andrews."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from sandbox.core.arrays import Floats
 from sandbox.core.errors import InputError
+from sandbox.core.outcomes import Outcome
 from sandbox.core.parameters import Choice, Integer, Number, Optional
 from sandbox.diagnostics import tables, truth
-from sandbox.diagnostics.lags import MOST_LAGS, LagOption, usual_maximum
-from sandbox.diagnostics.loops import breaks, regression, unit_roots
-from sandbox.diagnostics.nulls import Null
-from sandbox.diagnostics.test import NULL_WORDS, Computed, Test
+from sandbox.diagnostics.bootstrap import DRAWS, Bootstrap, WarpSpeed
+from sandbox.diagnostics.lags import MOST_LAGS, LagOption, most_for, usual_maximum
+from sandbox.diagnostics.loops import breaks, lag_search, unit_roots
+from sandbox.diagnostics.nulls import Null, Simulated
+from sandbox.diagnostics.result import TestResult
+from sandbox.diagnostics.test import NULL, Computed, Test
 from sandbox.diagnostics.truth import Truth
 from sandbox.processes import Process, RandomWalk
 
@@ -22,16 +26,19 @@ TREND = Choice("trend", "c", {"n": "none", "c": "constant", "ct": "constant and 
 LEVEL_OR_TREND = TREND.but(options={key: TREND.options[key] for key in ("c", "ct")})
 
 _FORM = Choice("form", "tau", {"tau": "t-ratio", "rho": "n(ρ̂ - 1)"})
-_NULL = Choice("null distribution", "finite", NULL_WORDS)
+_BOOTSTRAPS = ("bootstrap", "warp")
+_UNTABULATED = NULL.but(options={key: key for key in (*NULL.options, *_BOOTSTRAPS)})
+_NULL = NULL.but(options=_UNTABULATED.options | {"finite": "finite"})
 _LAGS = LagOption("aic", "aic", "bic", "maic")
 _MAX_LAGS = Optional(Integer("most lags", 0, low=0, high=MOST_LAGS))
-_RULES = {"aic": regression.AIC, "bic": regression.BIC, "maic": regression.MAIC}
+_RULES = {"aic": lag_search.AIC, "bic": lag_search.BIC, "maic": lag_search.MAIC}
 
 
 class UnitRootTest(Test):
     tail = "lower"
     trend: Any
     form: Any = "tau"
+    textbook_null = "finite"
 
     @property
     def null_hypothesis(self) -> str:
@@ -53,6 +60,35 @@ class UnitRootTest(Test):
     def observations(self, n: int, lags: Any) -> Any:
         return n - 1 - lags
 
+    @property
+    def _terms(self) -> int:
+        return TERMS[self.trend]
+
+    @property
+    def quick(self) -> bool:  # type: ignore[override]
+        return self.null != "bootstrap"
+
+    def find_null(self, n: int) -> Null:
+        if self.null == "warp":
+            return WarpSpeed(self.evidence, self._terms, 1)
+        if self.null == "bootstrap":
+            return Bootstrap(self.evidence, self._terms, self.null_replications or DRAWS)
+        return super().find_null(n)
+
+    def pooled(self, outcome: Outcome) -> Outcome:
+        if "draw" not in outcome.values:
+            return outcome
+        found = outcome.values
+        pvalues = Simulated.of("", found["draw"]).pvalues(-found["statistic"], found["lags"])
+        return Outcome(found | {"pvalue": pvalues}, outcome.failures)
+
+    def __call__(self, y: ArrayLike) -> TestResult[Self]:
+        if self.null == "warp" and np.ndim(y) < 2:
+            raise InputError(
+                "null='warp' pools the draws of many series. For one, use null='bootstrap'."
+            )
+        return super().__call__(y)
+
     def _table(self, n: int, most_lags: int) -> Null:
         if self.null == "asymptotic":
             return tables.asymptotic(self.form, self.trend)
@@ -71,7 +107,7 @@ class UnitRootTest(Test):
             return Truth("neither", outside)
         if traits.unit_roots:
             broken = self._short_run(process, n) | truth.uneven_variance(traits)
-            return Truth("size", truth.notes(broken))
+            return Truth("size", "" if self.null in _BOOTSTRAPS else truth.notes(broken))
         if traits.changing_variance:
             return Truth("neither", "no unit root, but the variance changes")
         return Truth("power", truth.notes(truth.fixed_start(process)))
@@ -101,7 +137,8 @@ class _Augmented(UnitRootTest):
             return given
         by_statsmodels = min(usual_maximum(n), n // 2 - self._searched_terms - 1)
         room = min((n - 2 - self._regressors) // 2, n - 1 - tables.FEWEST_ROWS)
-        return max(min(by_statsmodels, room), 0)
+        sparing = most_for(n) if self.null in ("calibrated", *_BOOTSTRAPS) else n
+        return max(min(by_statsmodels, room, sparing), 0)
 
     @property
     def _searched_terms(self) -> int:
@@ -112,15 +149,18 @@ class _Augmented(UnitRootTest):
         return lags + 1 + max(lags + self._regressors + 1, tables.FEWEST_ROWS)
 
     def _regress(self, paths: Floats, terms: int) -> Computed:
-        most, rule = self._most_lags(paths.shape[1]), _RULES.get(self.lags, regression.FIXED)
-        rho, gls = self.form == "rho", self.form == "gls"
-        return Computed(*unit_roots.dickey_fuller(paths, terms, most, rule, rho, gls))
+        most, rule = self._most_lags(paths.shape[1]), _RULES.get(self.lags, lag_search.FIXED)
+        rho, gls, robust = self.form == "rho", self.form == "gls", self.null in _BOOTSTRAPS
+        return Computed(*unit_roots.dickey_fuller(paths, terms, most, rule, rho, gls, robust))
 
     def compute(self, paths: Floats) -> Computed:
         return self._regress(paths, TERMS[self.trend])
 
     def known_null(self, n: int) -> Null:
         return self._table(n, self._most_lags(n))
+
+    def textbook_holds(self, n: int) -> bool:
+        return self.lags == 0 or super().textbook_holds(n)  # its table is exact without lags
 
     def _short_run(self, process: Process, n: int) -> dict[str, object]:
         traits = process.traits
@@ -149,7 +189,8 @@ class ADF(_Augmented):
     form : {"tau", "rho"}
         The t-ratio, or nobs × γ̂ / (1 - Σδ̂).
     null, null_replications
-        The null distribution, as for `Test`.
+        As for `Test`; or "finite" for the table without lags, "bootstrap" for a sieve wild
+        bootstrap of 1,999 draws, or in a study "warp" for one draw a replication.
 
     Raises
     ------
@@ -189,7 +230,7 @@ class DFGLS(_Augmented):
     max_lags : int, optional
         The end of a search.
     null, null_replications
-        The null distribution, as for `Test`.
+        The null distribution, as for `ADF`.
 
     Raises
     ------
@@ -232,7 +273,7 @@ class PhillipsPerron(UnitRootTest):
     form : {"tau", "rho"}
         Z(t) or Z(ρ).
     null, null_replications
-        The null distribution, as for `Test`.
+        The null distribution, as for `ADF`.
 
     Raises
     ------
@@ -296,7 +337,7 @@ class ZivotAndrews(_Augmented):
     trim : float
         The share of dates left out at each end.
     null, null_replications
-        The null distribution, as for `Test`.
+        The null distribution, as for `ADF`.
 
     Raises
     ------
@@ -321,7 +362,13 @@ class ZivotAndrews(_Augmented):
     max_lags: Optional[int] = _MAX_LAGS
     trim: Number = Number("trim", 0.15, low=0, high=1 / 3)
 
-    _searched_terms = 2
+    null: Choice[str] = _UNTABULATED
+
+    textbook_null = "asymptotic"
+    _searched_terms = _terms = 2
+
+    def textbook_holds(self, n: int) -> bool:
+        return False  # arch's table is for one trimming, and right only in its tail
 
     @property
     def _regressors(self) -> int:

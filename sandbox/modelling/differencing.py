@@ -10,8 +10,8 @@ from sandbox.core.arrays import Floats
 from sandbox.core.errors import InputError
 from sandbox.core.text import fixed, p_equals, percent
 from sandbox.diagnostics import ADF, KPSS, acf
-from sandbox.diagnostics.joint import has_trend
 from sandbox.diagnostics.test import NULL_SEED
+from sandbox.modelling.trends import has_trend
 from sandbox.processes import ARIMA
 
 OCSB_LAGS = 2
@@ -97,10 +97,10 @@ def _evidence(y: Floats, may_trend: bool) -> tuple[str, float, float]:
     """The trend allowed for, and the p-values of ADF and KPSS. A smooth curve has only KPSS's."""
     try:
         trend = "ct" if may_trend and has_trend(y) else "c"
-        adf: float = ADF(trend=trend, lags="bic")(y).pvalue
+        adf: float = ADF(trend=trend, lags="bic", null="finite")(y).pvalue
     except InputError:
         trend, adf = "c", math.nan
-    return trend, adf, KPSS(trend=trend)(y).pvalue
+    return trend, adf, KPSS(trend=trend, null="asymptotic")(y).pvalue
 
 
 def _is_enough(y: Floats, stage: str, trend: str, adf: float, kpss: float) -> bool:

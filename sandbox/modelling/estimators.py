@@ -349,17 +349,18 @@ class OnResiduals(_OfModel, Test):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.test.null == "simulated":
+        if self.test.null in ("simulated", "bootstrap", "warp"):
             raise InputError(
-                "Give null='simulated' to OnResiduals itself, not to its test, so that the fit is "
-                "simulated too."
+                f"A test of residuals cannot have null={self.test.null!r}. Give null='simulated' "
+                "to OnResiduals itself, so that the fit is simulated too."
             )
         self._inner  # noqa: B018 (refuses lags that leave no degrees of freedom)
 
     @property
     def _inner(self) -> Test:
         adjusts = self.adjust and "model_df" in self.test.options()
-        return self.test.replace(model_df=self.model.arma_count) if adjusts else self.test
+        test = self.test.replace(model_df=self.model.arma_count) if adjusts else self.test
+        return test.textbook() if self.null != test.null == "calibrated" else test
 
     @property
     def name(self) -> str:
@@ -399,7 +400,7 @@ class OnResiduals(_OfModel, Test):
         codes = np.where(fitted.codes, fitted.codes, found.failures)
         return Computed(found.statistics, found.lags, codes, found.details)
 
-    def known_null(self, n: int) -> Null:
+    def ready_null(self, n: int) -> Null:
         return self._inner.null_distribution(self._left(n))
 
     def truth(self, process: Process, n: int) -> Truth:

@@ -53,7 +53,8 @@ class Cells:
             one_of("process", process, design.processes)
             one_of("test or estimator", method, design.methods)
             one_of("n", n, design.sizes)
-        return self.store.outcome(Cell(process, method, n), 0, self.done[process, n])
+        found = self.store.outcome(Cell(process, method, n), 0, self.done[process, n])
+        return design.methods[method].pooled(found)
 
     def values(self, process: str, method: str, n: int, quantity: str) -> np.ndarray:
         """One number a replication, such as "lags" or "phi1". Failed ones have NaN."""
@@ -86,7 +87,11 @@ class Cells:
             own = self.evidence(process, test, n)
             under_null = self.evidence(self.null_for(process, null), test, n)
             return inference.size_adjusted(own, under_null, alpha)
-        pvalues = self.pvalues(process, one_of("test", test, self.design.tests), n)
+        found = self.outcome(process, one_of("test", test, self.design.tests), n).values
+        if "draw" in found:
+            # At warp speed the critical value is an estimate too.
+            return inference.size_adjusted(self.evidence(process, test, n), found["draw"], alpha)
+        pvalues = self.pvalues(process, test, n)
         return inference.share(pvalues <= alpha, len(pvalues) - self.failed(process, test, n))
 
     def null_for(self, process: str, null: Baseline) -> str:

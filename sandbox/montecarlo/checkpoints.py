@@ -4,15 +4,30 @@ import os
 import secrets
 import sys
 import time
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from sandbox.core.errors import InputError
 from sandbox.core.text import listing
+from sandbox.core.values import literal
 from sandbox.montecarlo import files
+from sandbox.montecarlo.design import Design
+from sandbox.montecarlo.fingerprints import restore
 from sandbox.montecarlo.store import Store
 
 _WORDS = {"samples": "processes or sample sizes"}
+
+
+def _with_other_nulls(saved: Mapping[str, Any], design: Design) -> str:
+    """How to go on under the nulls that a checkpoint was made with."""
+    theirs = {name: restore(test) for name, test in saved["tests"]}
+    nulls = [
+        [getattr(test, "null", "") for test in each.values()] for each in (theirs, design.tests)
+    ]
+    if nulls[0] == nulls[1] or any(test.foreign for test in theirs.values()):
+        return ""
+    return f" To go on with it, keep its tests and their nulls: tests={literal(theirs)}."
 
 
 class Checkpoint:
@@ -42,7 +57,7 @@ class Checkpoint:
                 raise InputError(
                     f"The checkpoint {self.folder} belongs to a study that differs in its "
                     f"{listing(_WORDS.get(what, what) for what in changed)}. Give another folder, "
-                    "or delete this one."
+                    f"or delete this one.{_with_other_nulls(part.design, self.store.design)}"
                 )
             for piece in part.pieces:
                 self.store.add(piece)

@@ -13,8 +13,8 @@ from sandbox.data.examples import EXAMPLE
 from sandbox.data.files import DECIMAL, DataFile
 from sandbox.data.gaps import DUPLICATE_REMEDIES, GAP_REMEDIES
 from sandbox.data.sheets import MAX_BYTES
-from sandbox.diagnostics.joint import TREND
 from sandbox.diagnostics.rolling import STEP, WINDOW
+from sandbox.diagnostics.series_reading import TREND
 from sandbox.modelling.fitted import HORIZON
 from widgets import Download, File, Form, Layout, Preset, Upload, Words, experiment
 from widgets.tools.process_controls import explorer_link

@@ -19,7 +19,6 @@ from sandbox.diagnostics.loops.sums import (
     lagged_products,
 )
 
-FIXED, AIC, BIC, MAIC = range(4)
 # Cross-products lose as many digits as a column is explained by those before it.
 WELL_CONDITIONED = 1e-6
 
@@ -188,24 +187,3 @@ def coefficient_of(r: Floats, weights: Floats, column: int, target: int) -> tupl
         value += weights[j] * r[j, target]
         variance += weights[j] ** 2
     return value, variance
-
-
-@compiled
-def best_lags(r: Floats, weights: Floats, rows: int, lags: int, terms: int, rule: int) -> int:
-    """The lags with the least AIC, BIC or MAIC, in a regression that has a level."""
-    target = terms + 1 + lags
-    slope = coefficient_of(r, weights, terms, target)[0] if rule == MAIC else 0.0
-    cost = math.log(rows) if rule == BIC else 2.0
-    squares, best, least = r[target, target] ** 2, lags, math.inf
-    # The exponential of each criterion over `rows` needs no logarithms.
-    relief, penalty = math.exp(-cost / rows), 1.0
-    for k in range(lags, -1, -1):
-        score = squares * penalty
-        if rule == MAIC:
-            score *= math.exp(2 * (slope * r[terms, terms]) ** 2 / squares)
-            slope -= weights[terms + k] * r[terms + k, target]
-        if score <= least:
-            best, least = k, score
-        squares += r[terms + k, target] ** 2
-        penalty *= relief
-    return best

@@ -7,13 +7,13 @@ from numba import uint64
 
 from sandbox.core.arrays import Floats, Ints
 from sandbox.core.compiling import compiled
+from sandbox.diagnostics.loops.lag_search import FIXED, search_lags, search_robustly
 from sandbox.diagnostics.loops.regression import (
-    FIXED,
-    best_lags,
     coefficient_of,
     coefficients,
     factor_space,
     factorise,
+    solve_transposed,
 )
 from sandbox.diagnostics.loops.sums import (
     FINE,
@@ -61,7 +61,9 @@ def _quasi_detrend(level: Floats, n: int, terms: int) -> None:
 
 
 @compiled
-def dickey_fuller(paths: Floats, trend: int, most: int, rule: int, rho: bool, gls: bool) -> Found:
+def dickey_fuller(
+    paths: Floats, trend: int, most: int, rule: int, rho: bool, gls: bool, robust: bool
+) -> Found:
     """ADF or DF-GLS. Lags are chosen on a common sample, then refitted on all that is left.
 
     DF-GLS chooses them on the OLS-detrended series, as Perron and Qu advise.
@@ -71,12 +73,16 @@ def dickey_fuller(paths: Floats, trend: int, most: int, rule: int, rho: bool, gl
     statistics, chosen, failures = nothing_found(count, most)
     level, steps = workspace(n), workspace(n)
     r, spare = factor_space(most)
+    scratch = workspace(n if robust else 0), workspace(n if robust else 0)
     for row in range(count):
         lags, failure = most, standardise(level, paths[row], trend)
         difference(steps, level, m)
         if rule != FIXED and not failure:
-            failure = factorise(r, spare, level, steps, m, most, terms, 1)
-            lags = most if failure else best_lags(r, spare, m - most, most, terms, rule)
+            if robust:
+                lags = search_robustly(r, spare, scratch, steps, m, most, terms, rule)
+            else:
+                lags = search_lags(r, spare, level, steps, m, most, terms, rule)
+            failure = max(-lags, 0)
         if gls:
             _quasi_detrend(level, n, trend)
             difference(steps, level, m)
@@ -95,6 +101,38 @@ def dickey_fuller(paths: Floats, trend: int, most: int, rule: int, rho: bool, gl
             freedom = m - lags - target
             statistics[row] = slope / (r[target, target] * math.sqrt(variance / freedom))
     return statistics, chosen, failures
+
+
+@compiled
+def root_ratios(paths: Floats, terms: int, chosen: Ints, roots: Floats) -> Floats:
+    """For each path and each of `roots`, the t-ratio of the hypothesis that it is a root.
+
+    With k lags that is γ rᵏ + (r - 1) Σ δⱼ rᵏ⁻ʲ = (r - 1) rᵏ, which at r = 1 is ADF's γ = 0.
+    """
+    count, n = paths.shape
+    m, ratios = n - 1, np.full((count, roots.size), np.nan)
+    level, steps = workspace(n), workspace(n)
+    r, weights = factor_space(int(chosen.max()))
+    for row in range(count):
+        lags, failure = chosen[row], standardise(level, paths[row], terms)
+        difference(steps, level, m)
+        if failure or factorise(r, weights, level, steps, m, lags, terms, 1):
+            continue
+        target = terms + 1 + lags
+        for i in range(roots.size):
+            power = 1.0
+            for j in range(target - 1, terms, -1):
+                weights[j] = (roots[i] - 1) * power
+                power *= roots[i]
+            for j in range(terms + 1):
+                weights[j] = power * (j == terms)
+            solve_transposed(r, weights, target)
+            gap, variance = (1 - roots[i]) * power, 0.0
+            for j in range(target):
+                gap += weights[j] * r[j, target]
+                variance += weights[j] ** 2
+            ratios[row, i] = gap / (r[target, target] * math.sqrt(variance / (m - lags - target)))
+    return ratios
 
 
 @compiled
@@ -140,6 +178,7 @@ def _automatic_bandwidth(x: Floats, products: Floats, n: int, pilot: int) -> int
 
 @compiled
 def kpss(paths: Floats, terms: int, lags: int, automatic: bool) -> Found:
+    """An automatic bandwidth is at most `lags`."""
     count, n = paths.shape
     pilot = int(n ** (2 / 9))
     statistics, chosen, failures = nothing_found(count, lags)
@@ -149,7 +188,7 @@ def kpss(paths: Floats, terms: int, lags: int, automatic: bool) -> Found:
         if failures[row]:
             continue
         if automatic:
-            chosen[row] = _automatic_bandwidth(x, products, n, pilot)
+            chosen[row] = min(_automatic_bandwidth(x, products, n, pilot), lags)
         accumulate(x, n)
         squares = 0.0
         for t in range(n):

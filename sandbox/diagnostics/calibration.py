@@ -1,0 +1,53 @@
+"""Null distributions of whole procedures at one n, as quantiles of simulated evidence.
+
+Those of the default options are tabulated by scripts/tabulate_defaults.py.
+"""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from scipy.special import ndtr
+
+from sandbox.core.arrays import Floats, as_floats
+from sandbox.diagnostics.nulls import Tabulated
+
+TABLE = Path(__file__).with_name("default_quantiles.csv")
+SCORES = np.arange(-15, 16) / 4
+NAME = "calibrated for the whole test at n = {:,}"
+
+
+@cache
+def _lines() -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for line in TABLE.read_text("utf-8").splitlines()[1:]:
+        test, _, numbers = line.partition(";")
+        found.setdefault(test, []).append(numbers)
+    return found
+
+
+@cache
+def _rows(test: str) -> Floats:
+    return np.loadtxt(_lines()[test], delimiter=";")
+
+
+def tabulated(test: str, n: int) -> Tabulated | None:
+    """For a test written as its repr. Rows are interpolated in 1/√n, and the last holds beyond."""
+    if test not in _lines():
+        return None
+    sizes, table = _rows(test)[:, 0], _rows(test)[:, 1:]
+    place = float(np.interp(-(n**-0.5), -(sizes**-0.5), np.arange(len(sizes))))
+    below = min(int(place), len(sizes) - 2)
+    row = table[below] + (place - below) * (table[below + 1] - table[below])
+    return Tabulated(NAME.format(n), as_floats(row[None]), SCORES)
+
+
+def quantiles_of(evidence: Floats, scores: Floats = SCORES) -> Floats:
+    return np.quantile(np.sort(evidence[np.isfinite(evidence)]), ndtr(scores))
+
+
+def from_draws(evidence: Floats, n: int) -> Tabulated:
+    """Only quantiles with five draws beyond them are kept, and only where they rise."""
+    scores = SCORES[ndtr(-abs(SCORES)) * len(evidence) >= 5]
+    row, rising = np.unique(quantiles_of(evidence, scores), return_index=True)
+    return Tabulated(NAME.format(n), as_floats(row[None]), scores[rising])
