@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from importlib import import_module
 
+import numpy as np
+
 import sandbox as sb
 from widgets import frames
 from widgets.bundled import every_experiment
@@ -32,6 +34,8 @@ def warm_up() -> Iterator[None]:
     for test in BATTERY.values():
         test(y), test.replace(null="asymptotic")(y)
         yield
+    sb.joint_reading(y + 9 * (np.arange(100) > 50)).block()
+    yield
     fitted = sb.fit(y, (1, 0, 1))
     fitted.summary()
     import_module("sandbox.charts.drawing").image([fitted.forecast().chart()])

@@ -43,6 +43,9 @@ def power(analysis: Findings, root: float) -> Layout:
     book = adf.textbook
     if adf.rejects(alpha):
         heading = "The rejection stands."
+    elif joint.outcome == "inconclusive" and joint.verdict.adjusted is not joint.verdict.whole:
+        heading = "No: a break and a unit root both fit."
+        found += " Around its break the series may be stationary, but a unit root can mimic one."
     elif book and book.rejects(alpha):
         heading = "Only the textbook's table rejects."
         found += f" The textbook's ADF gives {p_equals(book.pvalue)}, for tamer steps than these."

@@ -44,7 +44,8 @@ def _oddness(y: Floats) -> tuple[Floats, Floats]:
     padded = np.pad(steps, NEIGHBOURS + 1, "reflect")
     for offset in 0, NEIGHBOURS + 3:
         near = padded[large[:, None] + offset + np.arange(NEIGHBOURS)]
-        scales[large] = np.maximum(scales[large], 0.8 * _scale(near))
+        local = _scale(near)  # rough, so heeded only where clearly larger, and then with a margin
+        scales[large] = np.maximum(scales[large], 1.3 * local * (local > 1.5 * overall))
     return steps, steps / (limit * scales)
 
 

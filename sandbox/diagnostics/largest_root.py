@@ -1,7 +1,8 @@
 """An interval for the largest autoregressive root, by Hansen's grid bootstrap.
 
 It holds each r that a test of "r is a root" does not reject. That test's quantiles change
-smoothly with c = n (r - 1), so they are resampled at a few c and interpolated.
+smoothly with c = n (r - 1), so they are resampled at a few c and interpolated. That sees only
+positive roots, so the ends are raised to those of the largest modulus, which may be a cycle's.
 """
 
 import math
@@ -11,20 +12,44 @@ import numpy as np
 
 from sandbox.core.arrays import Floats
 from sandbox.diagnostics.bootstrap import Sieve
-from sandbox.diagnostics.loops.unit_roots import root_ratios
+from sandbox.diagnostics.loops.unit_roots import adf_factor, root_ratios
 from sandbox.diagnostics.test import NULL_SEED
 from sandbox.diagnostics.unit_root_verdict import robust_adf
-from sandbox.diagnostics.unit_roots import TERMS
+from sandbox.diagnostics.unit_roots import ADF, TERMS
 from sandbox.processes import Draws
 
 NODES = (-150, -45, -18, -7, -2.5, 0, 2, 5)
 DRAWS = 399
 LONGEST, SHORTENED = 500, 250
 LARGEST_ROOT = 10
+KEPT = 0.65  # of each tail; the rest goes on the lags, trend and break having been chosen
 
 
 def root_interval(y: Floats, trend: str, coverage: float = 0.95) -> tuple[float, float]:
-    """Of the largest positive root. It starts at 0 where there may be none."""
+    """Of the largest modulus among the inverse roots."""
+    tail = KEPT * (1 - coverage) / 2
+    positive, any_kind = _of_positive_root(y, trend, tail), _of_modulus(y, trend, tail)
+    return max(positive[0], any_kind[0]), max(positive[1], any_kind[1])
+
+
+def _of_modulus(y: Floats, trend: str, tail: float) -> list[float]:
+    """Over draws from the coefficients' normal law, which lies too low near a unit root."""
+    terms, lags = TERMS[trend], int(ADF(trend=trend, lags="bic").checked(y).lags[0])
+    size = terms + 1 + lags
+    r = np.triu(adf_factor(y, terms, lags))
+    sigma = r[size, size] / math.sqrt(len(y) - 1 - lags - size)
+    shocks = sigma * Draws(NULL_SEED, 0, DRAWS).normals(0, size)
+    drawn = np.linalg.solve(r[:size, :size], (r[:size, size] + shocks).T).T[:, terms:]
+    companions = np.tile(np.eye(lags + 1, k=-1), (DRAWS, 1, 1))
+    companions[:, 0] = np.diff(np.c_[-1 - drawn[:, 0], drawn[:, 1:], np.zeros(DRAWS)])
+    moduli = abs(np.linalg.eigvals(companions)).max(axis=1)
+    lower, upper = np.quantile(moduli, [tail, 1 - tail], method="weibull").tolist()
+    # A lone coefficient that may be of either sign may also be zero.
+    either_sign = not lags and tail < (companions[:, 0, 0] < 0).mean() < 1 - tail
+    return [0.0 if either_sign else lower, upper]
+
+
+def _of_positive_root(y: Floats, trend: str, tail: float) -> tuple[float, float]:
     n, terms, test = len(y), TERMS[trend], robust_adf(trend)
     lags, t = test.checked(y).lags, np.arange(n) / n
     deviations = (y - np.polyval(np.polyfit(t, y - y.mean(), terms - 1), t) - y.mean())[None]
@@ -38,9 +63,7 @@ def root_interval(y: Floats, trend: str, coverage: float = 0.95) -> tuple[float,
         sieve = Sieve.of_order(deviations, lags, Draws(NULL_SEED, 0, 1), root)
         sieve = sieve.shortened(SHORTENED) if n > LONGEST else sieve
         found = sieve.statistics(partial(ratios, root=sieve.root), DRAWS)[0]
-        bounds.append(
-            np.nanquantile(found, [(1 - coverage) / 2, (1 + coverage) / 2], method="weibull")
-        )
+        bounds.append(np.nanquantile(found, [tail, 1 - tail], method="weibull"))
     near_one = np.sinh(np.linspace(math.asinh(LARGEST_ROOT * n), math.asinh(-n), 400)) / n
     roots = np.unique(np.r_[1 + near_one, np.linspace(0, 1, 201)])
     roots = roots[roots >= 0][::-1].copy()

@@ -39,7 +39,7 @@ class SeriesReading(JointReading):
     adf, kpss : TestResult
         Of the series with its outliers smoothed. KPSS allows for any break too.
     root_interval : (float, float)
-        For the largest positive root, at 1 - alpha.
+        For the largest modulus among the inverse AR roots, at 1 - alpha.
     breaks, outliers : list
         Dates, or without dates positions from 0. A break's is the first value after it.
     """
@@ -69,8 +69,6 @@ class SeriesReading(JointReading):
     def root_in_words(self) -> str:
         lower, upper = self.root_interval
         at = f"at {level(1 - self.alpha)} confidence"
-        if upper == 0:
-            return f"It has no positive root, {at}."
         near = min((abs(1 - end) for end in (lower, upper) if end != 1), default=1)
         digits = int(np.clip(np.ceil(-np.log10(near)), 2, 6))
         high = f"to {fixed(upper, digits)}" if np.isfinite(upper) else "upwards"

@@ -123,12 +123,14 @@ def judge(y: Floats, trend: str) -> UnitRootVerdict:
     if len(y) < irregularities.FEWEST_VALUES:
         return UnitRootVerdict(whole.result(), whole, whole, None)
     adf, best = whole.result(1 - FOR_A_BREAK), irregularities.best_break(y)
-    unbroken = UnitRootVerdict(adf, whole, whole, irregularities.largest_jump(y))
+    # Where the series returns to its mean, a large step is undone and is no shift.
+    jump = None if adf.rejects() else irregularities.largest_jump(y)
+    unbroken = UnitRootVerdict(adf, whole, whole, jump)
     if not best.ratio > CLEAR_BREAK:
         return unbroken
     ratios = whole.sieve().statistics(irregularities.break_ratios, DRAWS)[0]
     chance = Simulated.of("", ratios).pvalues(np.array([best.ratio]), whole.computed.lags)[0]
-    if chance > SURE_BREAK and not adf.rejects():
+    if chance > SURE_BREAK and not (adf.rejects() or ADF(trend=whole.trend)(y).rejects(0.01)):
         return unbroken
     if trend == "auto":
         trend = "ct" if best.trending else "c"

@@ -37,7 +37,8 @@ def test_default_options_have_their_size_on_and_between_the_tables_rows(test, n,
     [
         sb.ADF(lags="maic", trend="ct"), sb.ADF(lags=3, form="rho"), sb.ADF(lags=0),
         sb.DFGLS(max_lags=8), sb.PhillipsPerron(lags=2), sb.ZivotAndrews(trim=0.25),
-        sb.KPSS(lags="schwert12"), sb.VarianceRatio(lags=8), sb.LjungBox(lags=20), sb.ARCHLM(lags=1),
+        sb.KPSS(lags="schwert12"), sb.VarianceRatio(lags=8), sb.LjungBox(lags=20),
+        sb.ARCHLM(lags=1),
     ],
     ids=repr,
 )  # fmt: skip

@@ -65,6 +65,20 @@ def test_clean_series_are_left_alone_and_the_root_is_covered(phi):
     assert np.median([np.ptp(one.root_interval) for one in found]) < 0.35
 
 
+@pytest.mark.parametrize("phi", [[1.2, -0.35], [1.3, -0.8], [-0.6], [1.35, -0.35]], ids=str)
+def test_the_root_is_covered_beside_another_and_in_a_cycle(phi):
+    process = sb.AR(phi=phi)
+    root, found = abs(process.roots[0].inverse), readings(process, 200)
+    assert at_most(
+        0.07, [not one.root_interval[0] <= root <= one.root_interval[1] for one in found]
+    )
+    assert np.median([np.ptp(one.root_interval) for one in found]) < 0.4
+
+
+def test_the_niles_dam_is_found():
+    assert sb.joint_reading(sb.example("nile")).breaks == [sb.example("nile").index[28]]
+
+
 def test_a_shift_is_dated_and_not_taken_for_a_unit_root():
     found = readings(SHIFTED, 250)
     assert np.mean([one.outcome == "unit root" for one in found]) <= 0.1

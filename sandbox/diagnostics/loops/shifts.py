@@ -80,5 +80,8 @@ def best_breaks(paths: Floats, order: int) -> tuple[Floats, Ints, Ints]:
         variance, pull = burg(phi, order, rest, level, line), 1.0
         for j in range(order):
             pull -= phi[j]
-        ratios[row] = abs(size * pull) * math.sqrt(squares / variance)
+        explained = size * size * squares
+        if kind == SHIFT:  # a slight trend fits a shift too, so it must beat a line as well
+            explained = min(explained, 2 * max(around_line - best, 0.0))
+        ratios[row] = abs(pull) * math.sqrt(explained / variance)
     return ratios, dates, kinds

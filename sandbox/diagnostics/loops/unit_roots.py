@@ -104,6 +104,17 @@ def dickey_fuller(
 
 
 @compiled
+def adf_factor(y: Floats, terms: int, lags: int) -> Floats:
+    """The triangular factor of one series' regression, in the upper left of the result."""
+    level, steps = workspace(y.size), workspace(y.size)
+    r, spare = factor_space(lags)
+    standardise(level, y, terms)
+    difference(steps, level, y.size - 1)
+    factorise(r, spare, level, steps, y.size - 1, lags, terms, 1)
+    return r
+
+
+@compiled
 def root_ratios(paths: Floats, terms: int, chosen: Ints, roots: Floats) -> Floats:
     """For each path and each of `roots`, the t-ratio of the hypothesis that it is a root.
 
