@@ -22,7 +22,7 @@ from sandbox.modelling.arima import Fit
 from sandbox.modelling.evaluation import Evaluation
 from sandbox.modelling.fitted import HORIZON
 
-QUICK_DRAWS = 5000  # for the p-values of a chart, which give no verdict
+QUICK_DRAWS = 2500  # for the p-values of a chart, which give no verdict
 TITLES = {
     "series": "The series",
     "shape": "Its distribution",

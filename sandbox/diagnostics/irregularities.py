@@ -86,20 +86,31 @@ def break_ratios(paths: Floats) -> Floats:
 
 
 class BestBreak(NamedTuple):
-    """`adjusted` is the series without the break. `ratio` is its t-ratio if that is stationary."""
+    """`ratio` is the break's t-ratio, if the series is stationary around it."""
 
-    found: Irregularity
-    ratio: float
-    adjusted: Floats
+    position: int
+    n: int
+    bends: bool
     trending: bool
+    ratio: float
+
+    def _fitted(self, paths: Floats) -> tuple[Floats, Floats]:
+        """Its dummy, at the same share of the paths' length, and its size in each."""
+        n = paths.shape[1]
+        t, date = np.arange(n), self.position * n // self.n
+        dummy = np.maximum(t - date + 1.0, 0) if self.bends else (t >= date).astype(float)
+        own = dummy - np.polyval(np.polyfit(t / n, dummy, int(self.trending)), t / n)
+        return dummy, (paths - paths[:, :1]) @ own / (own @ own)
+
+    def removed(self, paths: Floats) -> Floats:
+        dummy, sizes = self._fitted(paths)
+        return paths - sizes[:, None] * dummy
+
+    def of(self, y: Floats) -> Irregularity:
+        size = float(self._fitted(y[None])[1][0])
+        return Irregularity("bend" if self.bends else "shift", self.position, size)
 
 
 def best_break(y: Floats) -> BestBreak:
-    ratios, dates, kinds = shifts.best_breaks(y[None], _order(len(y)))
-    t, date, bends = np.arange(len(y)), int(dates[0]), kinds[0] == shifts.BEND
-    dummy = np.maximum(t - date + 1, 0) if bends else t >= date
-    trending = bool(kinds[0] != shifts.SHIFT)
-    columns = np.column_stack([dummy, np.vander(t / len(y), 1 + trending)])
-    size = float(np.linalg.lstsq(columns, y - y.mean())[0][0])
-    found = Irregularity("bend" if bends else "shift", date, size)
-    return BestBreak(found, float(ratios[0]), y - size * dummy, trending)
+    (ratio,), (date,), (kind,) = shifts.best_breaks(y[None], _order(len(y)))
+    return BestBreak(int(date), len(y), kind == shifts.BEND, kind != shifts.SHIFT, ratio)

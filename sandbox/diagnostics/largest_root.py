@@ -14,7 +14,7 @@ from sandbox.core.arrays import Floats
 from sandbox.diagnostics.bootstrap import Sieve
 from sandbox.diagnostics.loops.unit_roots import adf_factor, root_ratios
 from sandbox.diagnostics.test import NULL_SEED
-from sandbox.diagnostics.unit_root_verdict import robust_adf
+from sandbox.diagnostics.unit_root_verdict import Trial, robust_adf
 from sandbox.diagnostics.unit_roots import ADF, TERMS
 from sandbox.processes import Draws
 
@@ -25,10 +25,10 @@ LARGEST_ROOT = 10
 KEPT = 0.65  # of each tail; the rest goes on the lags, trend and break having been chosen
 
 
-def root_interval(y: Floats, trend: str, coverage: float = 0.95) -> tuple[float, float]:
+def root_interval(trial: Trial, trend: str, coverage: float = 0.95) -> tuple[float, float]:
     """Of the largest modulus among the inverse roots."""
     tail = KEPT * (1 - coverage) / 2
-    positive, any_kind = _of_positive_root(y, trend, tail), _of_modulus(y, trend, tail)
+    positive, any_kind = _of_positive_root(trial, trend, tail), _of_modulus(trial.y, trend, tail)
     return max(positive[0], any_kind[0]), max(positive[1], any_kind[1])
 
 
@@ -49,12 +49,14 @@ def _of_modulus(y: Floats, trend: str, tail: float) -> list[float]:
     return [0.0 if either_sign else lower, upper]
 
 
-def _of_positive_root(y: Floats, trend: str, tail: float) -> tuple[float, float]:
+def _of_positive_root(trial: Trial, trend: str, tail: float) -> tuple[float, float]:
+    y = trial.y
     n, terms, test = len(y), TERMS[trend], robust_adf(trend)
     lags, t = test.checked(y).lags, np.arange(n) / n
     deviations = (y - np.polyval(np.polyfit(t, y - y.mean(), terms - 1), t) - y.mean())[None]
 
     def ratios(paths: Floats, root: float) -> Floats:
+        paths = trial.prepared(paths)
         return root_ratios(paths, terms, test.compute(paths).lags, np.array([root]))[:, 0]
 
     nodes = np.unique([max(1 + c / n, 0.3) for c in NODES])

@@ -13,6 +13,7 @@ from sandbox.diagnostics import calibration, truth
 from sandbox.diagnostics.lags import MOST_LAGS, LagOption
 from sandbox.diagnostics.loops import sums
 from sandbox.diagnostics.loops.autoregression import arch_lm
+from sandbox.diagnostics.loops.resampling import fit_sieves
 from sandbox.diagnostics.nulls import ChiSquare, Null
 from sandbox.diagnostics.test import SMALLEST_P, Computed, Test, paths_to_calibrate
 from sandbox.diagnostics.truth import Truth
@@ -67,13 +68,15 @@ class Portmanteau(JointTest):
 
     def textbook_holds(self, n: int) -> bool:
         # Squares have heavy tails, and reach χ² far later.
-        early = not self.of_squares and n >= 1000 and self.lag_count(n) <= n / 40
+        early = not self.of_squares and n >= 1000 and self.lag_count(n) <= n / 100
         return early or super().textbook_holds(n)
 
     def _null_sums(self, paths: Floats) -> Floats:
-        """Residuals lack `model_df` lags' worth of noise: exactly the first, if the fit is idle."""
-        totals = self._running_sums(paths)[0]
-        return totals - totals[:, [self.model_df - 1]] if self.model_df else totals
+        """With `model_df`, of the residuals from an autoregression of that order."""
+        if self.model_df:
+            centred = paths - paths.mean(axis=1, keepdims=True)
+            paths = fit_sieves(centred, np.full(len(paths), self.model_df))[1]
+        return self._running_sums(paths)[0]
 
     def evidence(self, paths: Floats) -> Floats:
         return self._null_sums(paths)[:, -1]

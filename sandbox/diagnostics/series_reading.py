@@ -62,7 +62,7 @@ class SeriesReading(JointReading):
 
     @cached_property
     def root_interval(self) -> tuple[float, float]:
-        lower, upper = root_interval(self.verdict.adjusted.y, self.trend, 1 - self.alpha)
+        lower, upper = root_interval(self.verdict.adjusted, self.trend, 1 - self.alpha)
         # The verdict alone counts in the choice of trend and break, so 1 is out only if it says so.
         return lower, upper if self.adf.rejects(self.alpha) else max(upper, 1.0)
 

@@ -1,12 +1,13 @@
 """ADF on a real series, with the choice of trend and the search for a break counted in."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from sandbox.core.arrays import Floats, Ints
+from sandbox.core.arrays import Floats, Ints, as_floats
 from sandbox.core.errors import InputError
 from sandbox.core.outcomes import Outcome
 from sandbox.diagnostics import irregularities
@@ -52,10 +53,16 @@ class _Share(Null):
 
 
 class Trial:
-    """One series held against its own bootstrap. `trend` may be "auto"."""
+    """One series held against its own bootstrap. `trend` may be "auto".
 
-    def __init__(self, y: Floats, trend: str) -> None:
-        self.y, self.chooses = y, trend == "auto"
+    `prepared` is done to the series and to every draw alike, such as taking a break out.
+    """
+
+    def __init__(
+        self, y: Floats, trend: str, prepared: Callable[[Floats], Floats] = as_floats
+    ) -> None:
+        self.y = y = prepared(y[None])[0]
+        self.prepared, self.chooses = prepared, trend == "auto"
         self.trend = ("ct" if trending(y[None])[0] else "c") if self.chooses else trend
         self.test = robust_adf(self.trend)
         self.computed = self.test.checked(y)
@@ -68,6 +75,7 @@ class Trial:
 
     def _evidence(self, paths: Floats) -> Floats:
         """Columns for the test with a constant, that with a trend, and whether to take the last."""
+        paths = self.prepared(paths)
         if not self.chooses:
             return np.repeat(self.test.evidence(paths)[:, None], 3, axis=1) * [1, 1, 0]
         each = [robust_adf(trend).evidence(paths) for trend in ("c", "ct")]
@@ -135,10 +143,10 @@ def judge(y: Floats, trend: str) -> UnitRootVerdict:
     if trend == "auto":
         trend = "ct" if best.trending else "c"
     try:
-        adjusted = Trial(best.adjusted, trend)
+        adjusted = Trial(y, trend, best.removed)
     except InputError:  # nothing is left but rounding
-        return replace(unbroken, found=best.found)
+        return replace(unbroken, found=best.of(y))
     around = adjusted.result(least=min(chance / FOR_A_BREAK, 1))
     return UnitRootVerdict(
-        around if around.pvalue < adf.pvalue else adf, whole, adjusted, best.found
+        around if around.pvalue < adf.pvalue else adf, whole, adjusted, best.of(y)
     )

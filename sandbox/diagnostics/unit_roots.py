@@ -16,7 +16,7 @@ from sandbox.diagnostics.lags import MOST_LAGS, LagOption, most_for, usual_maxim
 from sandbox.diagnostics.loops import breaks, lag_search, unit_roots
 from sandbox.diagnostics.nulls import Null, Simulated
 from sandbox.diagnostics.result import TestResult
-from sandbox.diagnostics.test import NULL, Computed, Test
+from sandbox.diagnostics.test import LONG, NULL, Computed, Test
 from sandbox.diagnostics.truth import Truth
 from sandbox.processes import Process, RandomWalk
 
@@ -369,6 +369,10 @@ class ZivotAndrews(_Augmented):
 
     def textbook_holds(self, n: int) -> bool:
         return False  # arch's table is for one trimming, and right only in its tail
+
+    def find_null(self, n: int) -> Null:
+        settled = self.null == "calibrated" and n > LONG and self.shortest(n) < LONG / 100
+        return super().find_null(LONG // 2 if settled and not self.ready_null(n) else n)
 
     @property
     def _regressors(self) -> int:

@@ -7,7 +7,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 import sandbox as sb
-from sandbox.analysis import power, sections
+from sandbox.analysis import sections
 from sandbox.charts.blocks import flattened
 from sandbox.charts.thinning import thinned
 from sandbox.cli.main import main
@@ -69,19 +69,21 @@ def test_steps_that_a_series_does_not_allow_say_so_and_the_rest_go_on():
     assert len(found["Its distribution"]) > 1
 
 
-def test_could_the_test_have_told_simulates_the_series_own_dynamics():
-    truth = sb.ARIMA(phi=0.5, d=1)
-    analysis = sb.analyze(truth.simulate(20_000, seed=1))
-    null, alternative = power.rival_processes(analysis, 0.9).values()
-    assert null.phi[0] == pytest.approx(0.5, abs=0.02) and null.d == 1
-    assert min(abs(alternative.ar_roots)) == pytest.approx(1 / 0.9)
+def told(y, **options):
+    (blocks,) = sb.analyze(y, **options).stream("power")
+    return blocks[-1]
 
-    short = sb.analyze(sb.RandomWalk().simulate(252, seed=2), trend="c")
-    assert short.joint.adf.lags == 0
-    results = power.power_study(short, 0.98).run()
-    rate = results.rate("alternative", "ADF", 252)
-    assert rate.value == pytest.approx(0.13, abs=0.015 + 3 * rate.se)
-    assert power.power_blocks(short, 0.98, results)[-1].heading.startswith("No:")
+
+def test_could_the_test_have_told_goes_by_the_series_own_statistic_and_steps():
+    short = told(sb.RandomWalk().simulate(252, seed=2), trend="c")
+    share = int(re.search(r"in (\d+)% \(", short.text)[1]) / 100
+    assert short.heading.startswith("No:") and share == pytest.approx(0.11, abs=0.05)
+    assert told(sb.ARIMA(phi=0.5, d=1).simulate(20_000, seed=1)).heading.startswith("Yes")
+    assert told(sb.WhiteNoise().simulate(50, seed=3)).heading == "The rejection stands."
+    assert "a break and a unit root both fit" in told(sb.example("nile")).heading
+    headings = [told(y).heading for y in sb.ARIMA(theta=-0.8, d=1).simulate(250, paths=100, seed=1)]
+    assert headings.count("The rejection stands.") <= 20
+    assert headings.count("Only the textbook's table rejects.") >= 15
 
 
 def test_a_long_chart_keeps_its_spikes():

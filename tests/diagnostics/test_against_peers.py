@@ -85,7 +85,7 @@ def test_phillips_perron(trend, form):
 @pytest.mark.parametrize(("trend", "lags"), list(itertools.product(["c", "ct"], [0, 7, "auto"])))
 def test_kpss(trend, lags):
     for y in SERIES:
-        theirs, ours = tsa.kpss(y, trend, lags), sb.KPSS(trend=trend, lags=lags)(y)
+        theirs, ours = tsa.kpss(y, trend, lags), sb.KPSS(trend=trend, lags=lags).textbook()(y)
         assert (ours.statistic, ours.lags) == (close(theirs[0]), theirs[2])
         assert ours.pvalue == pytest.approx(arch.KPSS(y, ours.lags, trend).pvalue, abs=2e-3)
 
@@ -99,7 +99,7 @@ def test_zivot_andrews(trend, lags):
         theirs = tsa.zivot_andrews(
             y, 0.15, None if chosen else lags, trend, lags if chosen else None
         )
-        ours = sb.ZivotAndrews(trend=trend, lags=lags)(y)
+        ours = sb.ZivotAndrews(trend=trend, lags=lags).textbook()(y)
         # statsmodels counts from 0, and dates a break in the slope alone one period later.
         assert ours.break_date == theirs[4] + (trend != "t")
         assert (ours.statistic, ours.lags) == (close(theirs[0]), theirs[3])
@@ -111,7 +111,10 @@ def test_variance_ratio(options):
     options = dict(zip(["lags", "trend", "robust", "debiased"], options, strict=True))
     for y in SERIES:
         flags = {name: bool(options[name]) for name in ("robust", "debiased")}
-        theirs, ours = arch.VarianceRatio(y, **options | flags), sb.VarianceRatio(**options)(y)
+        theirs, ours = (
+            arch.VarianceRatio(y, **options | flags),
+            sb.VarianceRatio(**options).textbook()(y),
+        )
         assert (ours.statistic, ours.ratio) == close((theirs.stat, theirs.vr))
         assert ours.pvalue == close(theirs.pvalue)
 
@@ -125,7 +128,7 @@ def test_correlations_portmanteaus_and_moments(y):
 
     theirs = diagnostic.acorr_ljungbox(y, 11, boxpierce=True, model_df=2)
     for test, key in (sb.LjungBox, "lb"), (sb.BoxPierce, "bp"):
-        test = test(lags=11, model_df=2)
+        test = test(lags=11, model_df=2).textbook()
         assert test(y).statistic == close(theirs[f"{key}_stat"].iloc[-1])
         np.testing.assert_allclose(test.by_lag(y), theirs[f"{key}_pvalue"], atol=1e-8)
 
@@ -133,10 +136,14 @@ def test_correlations_portmanteaus_and_moments(y):
     robust = sum((x[k:] @ x[:-k]) ** 2 / (x[k:] ** 2 @ x[:-k] ** 2) for k in range(1, 11))
     assert sb.LjungBox(robust=True)(y).statistic == close(robust)
     squares = diagnostic.acorr_ljungbox(x**2, 10).iloc[-1]
-    assert (sb.McLeodLi()(y).statistic, sb.McLeodLi()(y).pvalue) == close(tuple(squares))
-    assert (sb.ARCHLM()(y).statistic, sb.ARCHLM()(y).pvalue) == close(diagnostic.het_arch(x, 5)[:2])
+    assert (sb.McLeodLi().textbook()(y).statistic, sb.McLeodLi().textbook()(y).pvalue) == close(
+        tuple(squares)
+    )
+    assert (sb.ARCHLM().textbook()(y).statistic, sb.ARCHLM().textbook()(y).pvalue) == close(
+        diagnostic.het_arch(x, 5)[:2]
+    )
 
-    ours = sb.JarqueBera()(y)
+    ours = sb.JarqueBera().textbook()(y)
     found = ours.statistic, ours.pvalue, ours.skewness, ours.kurtosis, ours.mean, ours.variance
     assert found == close((*stattools.jarque_bera(y), y.mean(), y.var()))
 

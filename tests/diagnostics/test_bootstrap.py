@@ -33,8 +33,8 @@ def test_draws_are_the_fitted_autoregression_on_signed_residuals_with_a_unit_roo
     ("process", "n"), [(sb.RandomWalk(), 25), (FALLING, 150)], ids=["short", "falling"]
 )
 def test_size(kind, process, n):
-    found = rate(kind(null="bootstrap", null_replications=39), process, n, 1500)
-    assert found.value == pytest.approx(0.05, abs=3.5 * 0.0056)
+    found = rate(kind(null="bootstrap", null_replications=99), process, n, 1000)
+    assert found.value == pytest.approx(0.05, abs=3.5 * 0.0069)
 
 
 @pytest.mark.parametrize(

@@ -53,9 +53,9 @@ def test_other_options_are_calibrated_too(test):
 )
 def test_the_textbook_takes_over_only_where_it_holds(test):
     assert (
-        "χ²" in test.null_distribution(1000).name and "χ²" not in test.null_distribution(999).name
+        "χ²" in test.null_distribution(2500).name and "χ²" not in test.null_distribution(2499).name
     )
-    assert_uniform(pvalues(test, 1000, 40_000))
+    assert_uniform(pvalues(test, 2500, 40_000))
 
 
 @pytest.mark.parametrize("n", [25, 100])

@@ -209,7 +209,7 @@ def test_seasons_do_not_hide_a_plain_trend():
     assert sb.joint_reading(y).trend == "ct"
 
 
-def test_choosing_the_trend_adds_little_to_the_size():
-    walks = sb.RandomWalk().simulate(1000, paths=1000, seed=1)
+def test_choosing_the_trend_adds_nothing_to_the_size():
+    walks = sb.RandomWalk().simulate(200, paths=1000, seed=1)
     rate = np.mean([sb.joint_reading(y).adf.rejects() for y in walks])
-    assert rate == pytest.approx(0.07, abs=3 * (0.07 * 0.93 / 1000) ** 0.5)
+    assert rate == pytest.approx(0.05, abs=3 * (0.05 * 0.95 / 1000) ** 0.5)

@@ -32,8 +32,7 @@ def test_simulated_nulls_give_uniform_pvalues_at_n_25(test):
 @pytest.mark.parametrize("test", EVERY_TEST, ids=repr)
 def test_default_nulls_give_nearly_uniform_pvalues_at_large_n(test):
     found = test(test.null_process.simulate(2000, paths=3000, seed=9))
-    # arch's Zivot-Andrews table is right in the tail, but up to 0.05 too high near p = 0.7.
-    levels = np.linspace(0, 0.2 if isinstance(test, sb.ZivotAndrews) else 1, 201)
+    levels = np.linspace(0, 1, 201)
     shares = (found.pvalue[:, None] <= levels).mean(axis=0)
     assert abs(shares - levels).max() < 1.95 / np.sqrt(3000) + 0.01
     assert found.rejects().mean() == within_error(0.05, 3000, 0.003)

@@ -35,7 +35,7 @@ def nelson_plosser(name):
     ids=repr,
 )
 def test_critical_values(test, n, published, tolerance):
-    found = test(sb.RandomWalk().simulate(n, seed=1)).critical_values
+    found = test.textbook()(sb.RandomWalk().simulate(n, seed=1)).critical_values
     assert list(found.values()) == pytest.approx(published, abs=tolerance)
 
 

@@ -93,7 +93,7 @@ def test_the_best_break_is_that_of_least_squares():
     t = np.arange(80)
     fits = {d: np.linalg.lstsq(np.c_[np.maximum(t - d + 1, 0), t**0, t], y) for d in range(4, 77)}
     date = min(fits, key=lambda d: fits[d][1][0])
-    assert best_break(y).found == ("bend", date, pytest.approx(fits[date][0][0]))
+    assert best_break(y).of(y) == ("bend", date, pytest.approx(fits[date][0][0]))
 
 
 def test_the_ratio_for_a_root_is_adfs_on_quasi_differences():

@@ -35,7 +35,7 @@ def test_the_first_differenced_values_yield_no_residual():
 
 def test_ljung_box_on_residuals_loses_a_degree_for_each_arma_coefficient_only():
     check = sb.fit(a, (1, 0, 1), seasonal=(1, 0, 0, 4)).check(12)
-    assert check.ljung_box.null_distribution == "asymptotic χ²(9)"
+    assert check.ljung_box.textbook.null_distribution == "asymptotic χ²(9)"
     assert check.share_beyond(2) == np.mean(abs(check.standardised) > 2)
     assert len(check.charts()) == 5
 

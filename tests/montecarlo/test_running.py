@@ -264,12 +264,14 @@ def test_the_time_left_goes_by_the_groups_timed_so_far():
 def test_a_checkpoint_of_format_version_1_is_continued(tmp_path, monkeypatch):
     shutil.copy(Path(__file__).with_name("version_1_part.zip"), tmp_path / "part-00000000-a.zip")
 
-    def released(replications):
+    def released(replications, null="finite"):
         processes = {"sum": sb.Trend(slope=0.1) + sb.AR(phi=0.5) + sb.MA(theta=0.4)}
-        tests = {"ADF": sb.ADF(), "t": sb.Regression()}
+        tests = {"ADF": sb.ADF(null=null), "t": sb.Regression()}
         estimators = {"order": sb.SelectedOrder(max_p=1)}
         return sb.Study(processes, tests, 40, estimators=estimators, replications=replications)
 
+    with pytest.raises(sb.InputError, match=r"keep its tests and their nulls.*null='finite'"):
+        released(20, "calibrated").run(checkpoint=tmp_path)
     with monkeypatch.context() as patch:
         patch.setattr(tasks.Task, "__call__", None)
         assert released(10).run(checkpoint=tmp_path).complete

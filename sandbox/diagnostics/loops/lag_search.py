@@ -75,7 +75,9 @@ def _guarding_lags(r: Floats, weights: Floats, m: int, most: int, terms: int) ->
     for j in range(terms + 1, terms + 1 + half):
         value += weights[j] * r[j, target]
         variance += weights[j] ** 2
-    return many if value < -r[target, target] * math.sqrt(variance / (m - most - target)) else 0
+    ratio = value / (r[target, target] * math.sqrt(variance / (m - most - target)))
+    # A longer sample shows such a part more plainly, so fewer false alarms need be borne.
+    return many if ratio < -math.sqrt(min(max(m / 100, 1.0), 3.0)) else 0
 
 
 @compiled
