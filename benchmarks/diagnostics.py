@@ -20,12 +20,12 @@ def battery(n: int) -> Iterator[tuple]:
     """Each test with its Python peers and its gretl command, all doing the same work."""
     most = usual_maximum(n)
     yield (
-        sb.ADF(),
+        sb.ADF(max_lags=None if n > 100 else most),
         {"statsmodels": tsa.adfuller, "arch": lambda y: arch.ADF(y).pvalue},
         f"adf {most} y --c --test-down=AIC --quiet",
     )
     yield (
-        sb.DFGLS(),
+        sb.DFGLS(max_lags=None if n > 100 else most),
         {"arch": lambda y: arch.DFGLS(y).pvalue},
         f"adf {most} y --c --gls --test-down=AIC --quiet",
     )
@@ -98,6 +98,15 @@ def measure() -> Iterator[Row]:
                 yield Row(f"{ours.__name__}, n = {n:,}", call_time(ours, y), peer)
     tests = [test for test, _, _ in battery(n)]
     yield Row("All eleven tests, n = 1,000,000", best_time(lambda: [test(y) for test in tests], 1))
+
+    walk = sb.RandomWalk().simulate(250, seed=1)
+    plain = replication_time(sb.RandomWalk(), sb.ADF(), 250)
+    for name, series in ("a walk", walk), ("MA errors", walk[1:] - 0.8 * walk[:-1]):
+        seconds = call_time(sb.ADF(null="bootstrap"), series)
+        peer = "a plain replication for each draw"
+        work = f"Bootstrap ADF of {name}, 1,999 draws, n = 250"
+        yield Row(work, seconds, {peer: 1999 * plain}, {peer: 1 / 3}, limit=0.012)
+    yield Row("The verdict with its root, n = 250", call_time(lambda: str(sb.joint_reading(walk))))
 
     prices = np.log(sb.example("sp500").dropna())
     windows = [prices.to_numpy()[i : i + 250] for i in range(0, 4782, 100)]

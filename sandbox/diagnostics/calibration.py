@@ -14,6 +14,7 @@ from sandbox.diagnostics.nulls import Tabulated
 
 TABLE = Path(__file__).with_name("default_quantiles.csv")
 SCORES = np.arange(-15, 16) / 4
+_FINE_SCORES = np.arange(-60, 61) / 16
 NAME = "calibrated for the whole test at n = {:,}"
 
 
@@ -28,7 +29,19 @@ def _lines() -> dict[str, list[str]]:
 
 @cache
 def _rows(test: str) -> Floats:
-    return np.loadtxt(_lines()[test], delimiter=";")
+    """Each n, and its quantiles at `_FINE_SCORES`."""
+    table = np.loadtxt(_lines()[test], delimiter=";")
+    return np.c_[table[:, 0], _with_midpoints(_with_midpoints(table[:, 1:]))]
+
+
+def _with_midpoints(rows: Floats) -> Floats:
+    """By cubics. Straight lines between quantiles would cost a heavy tail 0.3 of a point."""
+    gaps = np.diff(rows)
+    around = np.pad(gaps, ((0, 0), (1, 1)), "edge")
+    bend = np.clip((around[:, 2:] - around[:, :-2]) / 16, -gaps / 4, gaps / 4)
+    finer = np.repeat(rows, 2, axis=1)[:, :-1]
+    finer[:, 1::2] += gaps / 2 - bend
+    return finer
 
 
 def tabulated(test: str, n: int) -> Tabulated | None:
@@ -39,7 +52,7 @@ def tabulated(test: str, n: int) -> Tabulated | None:
     place = float(np.interp(-(n**-0.5), -(sizes**-0.5), np.arange(len(sizes))))
     below = min(int(place), len(sizes) - 2)
     row = table[below] + (place - below) * (table[below + 1] - table[below])
-    return Tabulated(NAME.format(n), as_floats(row[None]), SCORES)
+    return Tabulated(NAME.format(n), as_floats(row[None]), _FINE_SCORES)
 
 
 def quantiles_of(evidence: Floats, scores: Floats = SCORES) -> Floats:
@@ -48,6 +61,6 @@ def quantiles_of(evidence: Floats, scores: Floats = SCORES) -> Floats:
 
 def from_draws(evidence: Floats, n: int) -> Tabulated:
     """Only quantiles with five draws beyond them are kept, and only where they rise."""
-    scores = SCORES[ndtr(-abs(SCORES)) * len(evidence) >= 5]
+    scores = _FINE_SCORES[ndtr(-abs(_FINE_SCORES)) * len(evidence) >= 5][::2]
     row, rising = np.unique(quantiles_of(evidence, scores), return_index=True)
     return Tabulated(NAME.format(n), as_floats(row[None]), scores[rising])
