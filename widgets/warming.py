@@ -38,5 +38,6 @@ def warm_up() -> Iterator[None]:
     yield
     fitted = sb.fit(y, (1, 0, 1))
     fitted.summary()
+    sb.select(y).best.check()
     import_module("sandbox.charts.drawing").image([fitted.forecast().chart()])
     yield
