@@ -1,12 +1,14 @@
 """The controls that choose tests, shared by the Explorer and the size and power page."""
 
+from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 import sandbox as sb
 from sandbox.diagnostics import Test
 from sandbox.diagnostics.lags import RULE_WORDS
 from sandbox.diagnostics.portmanteau import JointTest
-from sandbox.diagnostics.unit_roots import TREND
+from sandbox.diagnostics.unit_roots import TREND, UnitRootTest
 from widgets.controls import Form
 
 BATTERY: dict[str, Test] = {
@@ -26,7 +28,15 @@ BATTERY: dict[str, Test] = {
 TRENDS = {"auto": "as the process needs", **TREND.options}
 RULES = {"usual": "each test's usual rule", "fixed": "a fixed number"}
 RULES |= {key: RULE_WORDS[key] for key in ("bic", "maic", "schwert4", "schwert12")}
-NULLS = {"usual": "each test's usual one", "asymptotic": "asymptotic", "simulated": "simulated"}
+# Shared links hold these keys, so each keeps its meaning: "usual" is the textbook's.
+NULLS = {
+    "calibrated": "calibrated at this n",
+    "usual": "the textbook's",
+    "bootstrap": "bootstrap (unit-root tests)",
+    "asymptotic": "asymptotic",
+    "simulated": "simulated",
+}
+TYPICAL_LENGTH = 100  # a null that needs no simulation here needs none at any n
 
 
 def declare_tests(form: Form, *default: str) -> None:
@@ -39,11 +49,27 @@ def declare_test_options(form: Form) -> None:
         form("lags", sb.Integer("lags", 0, slider=(0, 8, 1)))
     form("joint_lags", sb.Integer("lags of portmanteau tests", 10, symbol="m", slider=(1, 18, 1)))
     form("rho", sb.Flag("n(ρ̂ - 1) form of ADF and Phillips-Perron", False))
-    form("null", sb.Choice("null distribution", "usual", NULLS))
+    form("null", sb.Choice("null distribution", "calibrated", NULLS))
 
 
-def tests_from(values: dict[str, Any], trending: bool, null_replications: int) -> list[Test]:
-    """The chosen tests, each with as many of the options as it has."""
+def with_null(test: Test, null: str, draws: Mapping[str, int]) -> Test:
+    """`draws` bounds the work of each null that simulates, so that sliders stay live."""
+    if null == "usual":
+        return test.textbook()
+    if null in ("bootstrap", "warp") and not isinstance(test, UnitRootTest):
+        null = "calibrated"
+    if null == "calibrated" and _has_table(test):
+        return test
+    return test.replace(null=null, null_replications=draws.get(null))
+
+
+@cache
+def _has_table(test: Test) -> bool:
+    return test.ready_null(TYPICAL_LENGTH) is not None
+
+
+def tests_from(values: dict[str, Any], trending: bool) -> list[Test]:
+    """The chosen tests, each with as many of the options as it has, but for the null."""
     trend = values["trend"] if values["trend"] != "auto" else "ct" if trending else "c"
     lags = values.get("lags", values["rule"])
     tests = []
@@ -60,9 +86,5 @@ def tests_from(values: dict[str, Any], trending: bool, null_replications: int) -
             changes["lags"] = max(values["joint_lags"] // (2 if key == "arch" else 1), 1)
         if values["rho"] and key in ("adf", "pp"):
             changes["form"] = "rho"
-        if values["null"] != "usual":
-            changes["null"] = values["null"]
-        if values["null"] == "simulated":
-            changes["null_replications"] = null_replications
         tests.append(test.replace(**changes) if changes else test)
     return tests

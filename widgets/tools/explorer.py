@@ -10,7 +10,12 @@ from sandbox.modelling.fitted import HORIZON
 from sandbox.processes.ensemble import VIEW
 from sandbox.processes.process import LAGS, PATHS
 from widgets import Form, Layout, Preset, experiment
-from widgets.tools.battery_controls import declare_test_options, declare_tests, tests_from
+from widgets.tools.battery_controls import (
+    declare_test_options,
+    declare_tests,
+    tests_from,
+    with_null,
+)
 from widgets.tools.process_controls import (
     declare_departures,
     declare_dynamics,
@@ -20,6 +25,7 @@ from widgets.tools.process_controls import (
 
 VIEWS = {**VIEW.options, "spectrum": "Spectrum", "fit": "Fit and forecast"}
 TYPICAL_SEED = 11  # the first path of seed 1 strays four standard deviations as a walk
+CALIBRATION_VALUES = 1_000_000  # simulated for a test whose options have no table
 
 
 def controls(form: Form) -> dict[str, Any]:
@@ -45,7 +51,10 @@ def controls(form: Form) -> dict[str, Any]:
     process = process_from(form.values)
     degree = process.traits.trend_degree - (view == "differences")
     # Residuals from a fitted line need the critical values that allow for a trend.
-    tests = tests_from(form.values, degree > 0 or view == "detrended", 999)
+    tests = tests_from(form.values, degree > 0 or view == "detrended")
+    paths = min(max(CALIBRATION_VALUES // form.values["n"], 1000), 10_000)
+    draws = {"calibrated": paths, "simulated": 999, "bootstrap": 999}
+    tests = [with_null(test, form.values["null"], draws) for test in tests]
     return {"process": process, **arguments, "tests": tests}
 
 

@@ -9,7 +9,12 @@ import sandbox as sb
 from sandbox.formats import level, percent
 from sandbox.montecarlo.figures import FAILED
 from widgets import Form, Layout, Preset, experiment
-from widgets.tools.battery_controls import declare_test_options, declare_tests, tests_from
+from widgets.tools.battery_controls import (
+    declare_test_options,
+    declare_tests,
+    tests_from,
+    with_null,
+)
 from widgets.tools.compared_processes import curve_through, null_and_alternative, swept_parameters
 from widgets.tools.process_controls import declare_departures, declare_dynamics, process_from
 
@@ -17,6 +22,21 @@ SIZES = [25, 50, 100, 250, 500]
 REPLICATIONS = {1000: "1,000", 10_000: "10,000", 50_000: "50,000"}
 FARTHEST = 10  # from the null distribution, in its own widths
 MOST_IN_THREE_COLUMNS = 4  # the legends of more tests crowd out narrow charts
+DRAWS = {"calibrated": 10_000, "simulated": 4999}
+
+
+def compared_tests(values: dict[str, Any], trending: bool) -> dict[str, sb.Test]:
+    """By their names on the charts. A full bootstrap of every replication would not be live."""
+    null = "warp" if values["null"] == "bootstrap" else values["null"]
+    tests = {}
+    for plain in tests_from(values, trending):
+        test = with_null(plain, null, DRAWS)
+        beside = values["textbook"] and test.null != plain.textbook().null
+        words = "bootstrap" if test.null == "warp" else test.null
+        tests[f"{test.name}, {words}" if beside or test.null == "warp" else test.name] = test
+        if beside:
+            tests[f"{test.name}, textbook"] = plain.textbook()
+    return tests
 
 
 def controls(form: Form) -> dict[str, Any]:
@@ -31,18 +51,19 @@ def controls(form: Form) -> dict[str, Any]:
     declare_departures(form)
     form.section("Tests and simulation", folded=True)
     declare_test_options(form)
+    form("textbook", sb.Flag("the textbook's test beside each", False))
     options = swept_parameters(form)
     swept = form("swept", sb.Choice("parameter of the power curve", next(iter(options)), options))
     arguments["replications"] = form(
         "replications", sb.Choice("replications", 10_000, REPLICATIONS)
     )
     process = process_from(form.values)
-    tests = tests_from(form.values, process.traits.trend_degree > 0, 4999)
+    tests = compared_tests(form.values, process.traits.trend_degree > 0)
     return {
         "tests": tests,
-        "pairs": [null_and_alternative(test, form.values, process) for test in tests],
+        "pairs": [null_and_alternative(test, form.values, process) for test in tests.values()],
         "parameter": options[swept],
-        "curve": curve_through(form, swept, tests),
+        "curve": curve_through(form, swept, list(tests.values())),
         **arguments,
     }
 
@@ -103,8 +124,15 @@ def against_parameter(
     )
 
 
-def distributions(results: sb.Results, test: sb.Test, n: int, alpha: float) -> sb.Chart:
-    draws = {name: results.statistics(name, test.name, n) for name in ("null", "alternative")}
+def critical_evidence(results: sb.Results, name: str, test: sb.Test, n: int, alpha: float) -> float:
+    if test.null == "warp":
+        return float(np.nanquantile(results.values("null", name, n, "draw"), 1 - alpha))
+    lags = int(np.median(results.values("null", name, n, "lags")))
+    return test.null_distribution(n).critical(alpha, lags)
+
+
+def distributions(results: sb.Results, name: str, test: sb.Test, n: int, alpha: float) -> sb.Chart:
+    draws = {process: results.statistics(process, name, n) for process in ("null", "alternative")}
     pooled = np.concatenate(list(draws.values()))
     low, high = np.nanquantile(pooled, [0.002, 0.98 if test.tail == "upper" else 0.998])
     # An explosive alternative would squeeze the null into one bar.
@@ -116,11 +144,10 @@ def distributions(results: sb.Results, test: sb.Test, n: int, alpha: float) -> s
     reach = 10 ** np.floor(np.log10(high - low)) / 2  # round ends keep the axis still
     low, high = reach * np.floor(low / reach), reach * np.ceil(high / reach)
     marks: list[Any] = [
-        sb.density_bars(values, low, high, 60, label=name, colour=colour)
-        for (name, values), colour in zip(draws.items(), ("muted", "sample"), strict=True)
+        sb.density_bars(values, low, high, 60, label=process, colour=colour)
+        for (process, values), colour in zip(draws.items(), ("muted", "sample"), strict=True)
     ]
-    lags = int(np.median(results.values("null", test.name, n, "lags")))
-    cut = test.null_distribution(n).critical(alpha, lags)
+    cut = critical_evidence(results, name, test, n, alpha)
     for sign in {"lower": [-1], "upper": [1], "both": [-1, 1]}[test.tail]:
         words = "critical value" * (sign < 0 or test.tail == "upper")
         marks.append(sb.Rule(x=sign * cut, colour="theory", label=words))
@@ -128,7 +155,9 @@ def distributions(results: sb.Results, test: sb.Test, n: int, alpha: float) -> s
     description = f"The statistic under the null and the alternative. It rejects {side} the line."
     off = np.mean((draws["alternative"] < low) | (draws["alternative"] > high))
     note = f"{percent(off)} of the alternative lies off the chart." if off > 0.05 else ""
-    title = f"{test.name} statistic, n = {n}"
+    if test.null == "warp":
+        note = f"Each series has its own critical value: this is the null's overall. {note}".strip()
+    title = f"{test.name} statistic{name.removeprefix(test.name)}, n = {n}"
     return sb.Chart(title, marks, sb.Axis(), sb.Axis(), description, note)
 
 
@@ -162,6 +191,7 @@ def summary(
     controls,
     presets=[
         Preset("ADF or DF-GLS?", {"tests": ["adf", "dfgls"], "adjusted": True}),
+        Preset("Textbook or calibrated?", {"textbook": True, "n": 25}),
         Preset("MA errors", {"tests": ["adf", "pp"], "process": "ARMA", "theta1": -0.7}),
         Preset("KPSS under persistence", {"tests": ["kpss"]}),
         Preset("A level shift", {"tests": ["adf", "za"], "phi1": 0.5, "shift": 8}),
@@ -170,7 +200,7 @@ def summary(
     layout="tool",
 )
 def size_and_power(
-    tests: list[sb.Test],
+    tests: dict[str, sb.Test],
     pairs: list[dict[str, sb.Process]],
     parameter: str,
     curve: dict[float, sb.Process],
@@ -182,26 +212,26 @@ def size_and_power(
 ) -> Iterator[Layout]:
     shared: Any = {"replications": replications, "seed": seed}
     studies = [
-        sb.Study(pair, {test.name: test}, [*SIZES, n], **shared)
-        for test, pair in zip(tests, pairs, strict=True)
+        sb.Study(pair, {name: test}, [*SIZES, n], **shared)
+        for (name, test), pair in zip(tests.items(), pairs, strict=True)
     ]
     named = {str(value): process for value, process in curve.items()}
-    along = sb.Study(named, {test.name: test for test in tests}, n, **shared)
-    kinds = {test.name: [test.truth(p, n).kind for p in curve.values()] for test in tests}
+    along = sb.Study(named, tests, n, **shared)
+    kinds = {name: [test.truth(p, n).kind for p in curve.values()] for name, test in tests.items()}
     truths = {
-        (test.name, name, size): test.truth(process, size)
-        for test, pair in zip(tests, pairs, strict=True)
-        for name, process in pair.items()
+        (name, role, size): test.truth(process, size)
+        for (name, test), pair in zip(tests.items(), pairs, strict=True)
+        for role, process in pair.items()
         for size in (min(SIZES[0], n), n)
     }
     for swept, *each in sb.stream(along, *studies):
-        found = {test.name: results for test, results in zip(tests, each, strict=True)}
+        found = dict(zip(tests, each, strict=True))
         pvalues = {name: r.pvalues("null", name, n) for name, r in found.items()}
         charts = [
             against_n(found, truths, "alternative", n, alpha, "null" if adjusted else None),
             against_parameter(swept, kinds, curve, parameter, n, alpha),
             against_n(found, truths, "null", n, alpha, None),
-            distributions(each[0], tests[0], n, alpha),
+            distributions(each[0], *next(iter(tests.items())), n, alpha),
             sb.pvalue_plot(f"P-value plot under the null, n = {n}", pvalues, swept.replications),
         ]
         across = 3 if len(tests) <= MOST_IN_THREE_COLUMNS else 2
