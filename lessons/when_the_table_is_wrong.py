@@ -1,0 +1,415 @@
+"""Where the textbook's tables fail, and a bootstrap built draw by draw."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from scipy import signal
+
+import sandbox as sb
+from sandbox.formats import count, fixed, p_equals, percent
+from widgets import Form, Layout, Preset, Question, exercises, experiment
+
+LENGTH = 200
+MOST_DRAWS = 1999
+DRAWS_EACH = 99
+OPENING_SEED = 13  # a calming walk that the table rejects, as it does about half of them
+SIZES = [50, 100, 250, 500]
+TESTS: dict[str, sb.Test] = {
+    "adf": sb.ADF(),
+    "dfgls": sb.DFGLS(),
+    "za": sb.ZivotAndrews(),
+    "arch": sb.ARCHLM(),
+}
+THETA = sb.Number("MA coefficient", 0.0, symbol="θ", slider=(-0.9, 0.9, 0.05))
+RATIO = sb.Number("σ after the first fifth", 1.0, slider=(0.1, 3, 0.1))
+SERIES = {"walk": "a plain walk", "calming": "a walk that calms down", "ar": "AR(1), φ = 0.8"}
+# Each recipe is (random signs, the unit root imposed).
+RECIPES = {"wild": (True, True), "resampled": (False, True), "fitted root": (True, False)}
+
+
+def shocks_with(ratio: float) -> Any:
+    """Shocks whose σ goes from 1 to `ratio` after a fifth of the sample."""
+    return sb.Gaussian() if ratio == 1 else sb.ChangingVariance(ratio, at=0.2)
+
+
+def process_named(series: str) -> sb.Process:
+    if series == "ar":
+        return sb.AR(phi=0.8)
+    return sb.RandomWalk(shocks=shocks_with(0.2 if series == "calming" else 1))
+
+
+@experiment(
+    "A table made for long samples",
+    {
+        "test": sb.Choice("test", "adf", {key: test.name for key, test in TESTS.items()}),
+        "n": sb.LENGTH.but(default=200, slider=(20, 200, 1)),
+        "seed": sb.SEED,
+    },
+    presets=[
+        Preset(
+            "Twenty values",
+            {"n": 20},
+            predict="Cut the sample to 20 values. How many true walks does the textbook's 5% ADF "
+            "test reject?",
+            outcome="About 20%. The calibrated test rejects 5%, and its p-values stay flat.",
+        ),
+        Preset(
+            "A second search",
+            {"test": "za", "n": 20},
+            predict="Zivot-Andrews searches for a break date as well as for lags. How does its "
+            "table do with 20 values?",
+            outcome="It rejects about half of all true walks.",
+        ),
+        Preset(
+            "Another table",
+            {"test": "arch", "n": 25},
+            predict="Try ARCH-LM on 25 values of white noise. Does its χ² table also reject too "
+            "often?",
+            outcome="No, too rarely: about 1%. A test that is too shy throws power away.",
+        ),
+    ],
+)
+def short_samples(test: str, n: int, seed: int) -> Iterator[Layout]:
+    tests = {"textbook": TESTS[test].textbook(), "calibrated": TESTS[test]}
+    process = sb.WhiteNoise() if test == "arch" else sb.RandomWalk()
+    for results in sb.Study({"y": process}, tests, n, replications=20_000, seed=seed).stream():
+        charts = []
+        for name, colour in zip(tests, ("theory", "sample"), strict=True):
+            bars = sb.density_bars(results.pvalues("y", name, n), 0, 1, 20)
+            x, shares = np.asarray(bars.x), np.asarray(bars.y) * bars.width
+            found = percent(results.rate("y", name, n).value)
+            marks = [
+                sb.Bars(x[:1], shares[:1], bars.width, colour=colour, label="rejected"),
+                sb.Bars(x[1:], shares[1:], bars.width, colour="muted", opacity=0.4),
+                sb.Rule(y=0.05, colour="ink", label="promised"),
+            ]
+            top = 0.25 if results.rate("y", "textbook", n).value < 0.24 else 0.6
+            axes = sb.Axis("p-value", (0, 1)), sb.Axis("", (0, top), percent=True)
+            words = f"A histogram of the {name} test's p-values: {found} are at most 0.05."
+            charts.append(sb.Chart(f"{name.capitalize()}: size {found}", marks, *axes, words))
+        what = "samples of white noise" if test == "arch" else "random walks"
+        yield [charts, sb.Text(f"{TESTS[test].name} on {results.replications:,} {what}, n = {n}.")]
+
+
+@experiment(
+    "A table made for other shocks",
+    {"theta": THETA, "ratio": RATIO, "seed": sb.SEED},
+    presets=[
+        Preset(
+            "Steps that cancel",
+            {"theta": -0.8},
+            predict="With σ constant and θ = −0.8, most of each shock is undone a step later. Can "
+            "the lag search keep the size near 5%?",
+            outcome="No: about 26%. The pile has slid to the left, and the line has not.",
+        ),
+        Preset(
+            "A storm, then calm",
+            {"ratio": 0.2},
+            predict="The steps are uncorrelated (θ = 0), but σ falls to 0.2 after the first fifth. "
+            "Does that matter?",
+            outcome="About 47% are rejected. A walk that roams and then settles looks as if it "
+            "had been pulled to a mean.",
+        ),
+    ],
+)
+def other_shocks(theta: float, ratio: float, seed: int) -> Iterator[Layout]:
+    process = sb.ARIMA(theta=theta, d=1, shocks=shocks_with(ratio))
+    test, table = sb.ADF(null="finite"), sb.ADF(lags=0, null="finite")
+    y = process.simulate(LENGTH, seed=seed)
+    words = f"One series with a unit root, which ends at {fixed(y[-1], 1)}."
+    path = sb.path_chart("One of the series", y, words, colour="green")
+    cut = table(y).critical_value()
+    studies = (
+        sb.Study({"y": source}, {"ADF": method}, LENGTH, replications=20_000, seed=seed)
+        for source, method in ((process, test), (sb.RandomWalk(), table))
+    )
+    for results, walks in sb.stream(*studies, first=1000):
+        reference = sb.density_bars(walks.statistics("y", "ADF", LENGTH), -9, 3, 48)
+        found = (
+            f"The textbook's ADF rejects {percent(results.rate('y', 'ADF', LENGTH).value)} of "
+            f"{results.replications:,} series, all of which have a unit root."
+        )
+        marks = [
+            sb.density_bars(results.statistics("y", "ADF", LENGTH), -9, 3, 48, label="these"),
+            sb.Line(reference.x, reference.y, label="the table's", colour="theory", theory=True),
+            sb.Rule(x=cut, label="its 5%", colour="ink"),
+        ]
+        axes = sb.Axis("t-ratio", (-9, 3)), sb.Axis("density", (0, 0.56))
+        yield [[path, sb.Chart(f"ADF t-ratios, n = {LENGTH}", marks, *axes, found)], sb.Text(found)]
+
+
+def residuals_and_root(y: np.ndarray, imposed: bool) -> tuple[np.ndarray, float]:
+    """Of yₜ = c + root × yₜ₋₁ + eₜ, with the root either set to 1 or fitted."""
+    root = 1.0 if imposed else float(sb.fit_line(y[1:], y[:-1]).slope)
+    steps = y[1:] - root * y[:-1]
+    return steps - steps.mean(), root
+
+
+def redrawn(residuals: np.ndarray, draws: int, wild: bool, rng: np.random.Generator) -> np.ndarray:
+    """A row of shocks for each draw: the residuals with random signs, or picked at random."""
+    luck = rng.random((draws, len(residuals)))
+    if wild:
+        return np.where(luck < 0.5, residuals, -residuals)
+    return residuals[(luck * len(residuals)).astype(int)]
+
+
+def rebuilt(shocks: np.ndarray, root: float) -> np.ndarray:
+    """yₜ = root × yₜ₋₁ + shockₜ along each row, from zero."""
+    return np.asarray(signal.lfilter([1.0], [1, -root], np.insert(shocks, 0, 0, axis=1)))
+
+
+def t_ratios(y: np.ndarray) -> Any:
+    return sb.ADF(lags=0)(y).statistic
+
+
+def bootstrap_pvalue(observed: float, drawn: np.ndarray) -> float:
+    return float(1 + (drawn <= observed).sum()) / (1 + len(drawn))
+
+
+def draw_controls(form: Form) -> dict[str, Any]:
+    draws = form("draws", sb.Integer("draws", 1, slider=(1, MOST_DRAWS, 1)), "hidden")
+    more = {f"+{step:,}": {"draws": min(draws + step, MOST_DRAWS)} for step in (1, 10, 500)}
+    form.buttons(more | {"Start again": {"draws": 1}})
+    form.say(sb.Text(f"{draws:,} of at most {MOST_DRAWS:,} draws"))
+    return {
+        "draws": draws,
+        "series": form("series", sb.Choice("your series", "calming", SERIES)),
+        "wild": form("wild", sb.Flag("random signs, not resampling", True)),
+        "imposed": form("imposed", sb.Flag("impose the unit root", True)),
+        "seed": form("seed", sb.SEED.but(default=OPENING_SEED)),
+    }
+
+
+def pile_chart(observed: float, drawn: np.ndarray) -> sb.Chart:
+    """The observed t-ratio is the edge of a bar, so that no bar is partly as extreme."""
+    width = 0.25
+    places, counts = np.unique(np.ceil((drawn - observed) / width), return_counts=True)
+    x, extreme = observed + (places - 0.5) * width, places <= 0
+    marks: list[Any] = [
+        sb.Bars(x[side], counts[side], width, colour=colour, opacity=0.6, label=label)
+        for side, colour, label in ((extreme, "theory", "as extreme"), (~extreme, "muted", ""))
+        if side.any()
+    ]
+    marks += [
+        sb.Rule(x=observed, colour="sample", dashed=False, label="yours"),
+        sb.Points(drawn[-1:], [0], shape="diamond", size=6, colour="green", label="latest"),
+    ]
+    return sb.Chart(
+        f"4. The t-ratios of {count(len(drawn), 'draw')}",
+        marks,
+        sb.Axis.covering(np.append(x, observed), -8, 4, "t-ratio"),
+        sb.Axis("draws", (0, max(1.15 * counts.max(), 4)), integer=True),
+        f"A histogram of the draws' t-ratios, {counts[extreme].sum():,} of them at or below yours.",
+    )
+
+
+@experiment(
+    "Build a bootstrap",
+    draw_controls,
+    presets=[
+        Preset(
+            "999 draws",
+            {"draws": 999, "seed": OPENING_SEED},
+            predict="The table rejects the opening sample, a true walk. Will 999 draws of its own "
+            "residuals find its t-ratio unusual?",
+            outcome="No. Walks that calm down as this one does often have t-ratios as low, and "
+            "p is about 0.36.",
+        ),
+        Preset(
+            "Resample instead",
+            {"draws": 999, "wild": False, "seed": OPENING_SEED},
+            predict="Make 999 draws for the opening sample by resampling its residuals, without "
+            "random signs. What becomes of the storm, and of p?",
+            outcome="The storm is scattered over the whole sample. The pile goes back to the "
+            "table's, and p falls below 0.05.",
+        ),
+        Preset(
+            "Forget the null",
+            {"draws": 999, "series": "ar", "imposed": False, "seed": OPENING_SEED},
+            predict="Take the opening sample of the stationary AR(1), and make 999 draws without "
+            "imposing the unit root. Is it rejected?",
+            outcome="No. The draws are as stationary as the data, so the pile gathers near "
+            "your own t-ratio. Impose the root, and p is 0.001.",
+        ),
+    ],
+)
+def draw_by_draw(draws: int, series: str, wild: bool, imposed: bool, seed: int) -> Layout:
+    y = process_named(series).simulate(LENGTH, seed=seed)
+    residuals, root = residuals_and_root(y, imposed)
+    shocks = redrawn(residuals, draws, wild, np.random.default_rng(seed))
+    paths = rebuilt(shocks, root)
+    by_table, drawn = sb.ADF(lags=0, null="finite")(y), t_ratios(paths)
+    observed, t, reach = by_table.statistic, np.arange(2, LENGTH + 1), 1.1 * abs(residuals).max()
+    yours = sb.path_chart(
+        f"1. Your series: t-ratio {fixed(observed, 2)}", y, f"{LENGTH} values of {SERIES[series]}."
+    )
+    how = "with random signs" if wild else "resampled"
+    steps = sb.Chart(
+        f"2. Its residuals, {how}",
+        [
+            sb.Bars(t, shocks[-1], 1, colour="green", label=f"draw {draws:,}"),
+            sb.Points(t, residuals, size=1.5, label="yours"),
+        ],
+        yours.x,
+        sb.Axis("", (-reach, reach)),
+        f"The residuals of the series, and the same {how} as the shocks of the latest draw.",
+    )
+    latest = sb.path_chart(
+        f"3. Draw {draws:,}, root {root:.2g}: t-ratio {fixed(drawn[-1], 2)}",
+        paths[-1],
+        f"The series built from those shocks with a root of {root:.2g}.",
+        colour="green",
+    )
+    verdict = sb.Text(
+        f"The Dickey-Fuller table gives {p_equals(by_table.pvalue)}.",
+        f"p = (1 + {(drawn <= observed).sum():,}) / (1 + {draws:,}) = "
+        f"{bootstrap_pvalue(observed, drawn):.3g}.",
+    )
+    return [[yours, steps], [latest, pile_chart(observed, drawn)], verdict]
+
+
+def pvalues_by_recipe(y: np.ndarray, rng: np.random.Generator) -> list[float]:
+    observed, pvalues = t_ratios(y), []
+    for wild, imposed in RECIPES.values():
+        residuals, root = residuals_and_root(y, imposed)
+        paths = rebuilt(redrawn(residuals, DRAWS_EACH, wild, rng), root)
+        pvalues.append(bootstrap_pvalue(observed, t_ratios(paths)))
+    return pvalues
+
+
+@experiment(
+    "Three recipes on trial",
+    {"series": sb.Choice("every series is", "walk", SERIES), "seed": sb.SEED},
+    presets=[
+        Preset(
+            "Walks that calm down",
+            {"series": "calming"},
+            predict="Switch to walks that calm down. Which recipes keep their size near 5%?",
+            outcome="Resampling rejects about 48% of them. Random signs reject about 5%.",
+        ),
+        Preset(
+            "No unit root",
+            {"series": "ar"},
+            predict="Switch to the stationary AR(1). How much power does each recipe have?",
+            outcome="Nearly 100% with the unit root imposed, and none with the fitted root.",
+        ),
+    ],
+)
+def recipes(series: str, seed: int) -> Iterator[Layout]:
+    rng = np.random.default_rng(seed)
+
+    def measure(paths: np.ndarray) -> np.ndarray:
+        return np.array([pvalues_by_recipe(y, rng) for y in paths])
+
+    batches, what = [20, 30, *[50] * 19], "Power" if series == "ar" else "Size"
+    for pvalues in sb.accumulate(measure, process_named(series), LENGTH, paths=batches, seed=seed):
+        rates = (pvalues <= 0.05).mean(axis=0)
+        found = ", ".join(f"{name} {percent(x)}" for name, x in zip(RECIPES, rates, strict=True))
+        marks = [
+            sb.Bars(range(3), rates, 0.6, opacity=0.7),
+            sb.Rule(y=0.05, colour="ink", label="5%"),
+            *(
+                sb.Label(i, max(rate, 0.05) + 0.07, percent(rate, 0), colour="ink")
+                for i, rate in enumerate(rates)
+            ),
+        ]
+        yield [
+            sb.Chart(
+                f"{what} in {len(pvalues):,} series, with {DRAWS_EACH} draws each",
+                marks,
+                sb.Axis("", (-0.6, 2.6), ticks=dict(enumerate(RECIPES))),
+                sb.Axis("", (0, 1.15), percent=True, ticks=[0, 0.25, 0.5, 0.75, 1]),
+                f"Rejections at the 5% level: {found}.",
+            )
+        ]
+
+
+@experiment(
+    "What it mends, and what it cannot",
+    {
+        "phi": sb.Number("persistence", 1.0, symbol="φ", slider=(0.5, 1, 0.01)),
+        "theta": THETA,
+        "ratio": RATIO,
+        "shift": sb.Number("level shift halfway", 0.0, slider=(0, 10, 0.5)),
+        "seed": sb.SEED,
+    },
+    presets=[
+        Preset(
+            "A storm, then calm",
+            {"ratio": 0.2},
+            predict="Let σ fall to 0.2. Does more data rescue the table? Does the bootstrap?",
+            outcome="At n = 500 the textbook's test still rejects about 48%, and the bootstrap "
+            "about 5%.",
+        ),
+        Preset(
+            "Steps that cancel",
+            {"theta": -0.8},
+            predict="With σ constant and θ = −0.8, is the bootstrap's size 5% at every n?",
+            outcome="No: about 49% at n = 50, and 5% at n = 500. A short series of this kind is "
+            "almost white noise.",
+        ),
+        Preset(
+            "Near a unit root",
+            {"phi": 0.95},
+            predict="With plain shocks and φ = 0.95 there is no unit root. Does the bootstrap find "
+            "that out from 100 values?",
+            outcome="In only about 12% of samples. It mends the size, and adds no information.",
+        ),
+        Preset(
+            "A break",
+            {"phi": 0.5, "shift": 8},
+            predict="A series with φ = 0.5 shifts its level once, by 8. Does the bootstrap see "
+            "that its shocks fade?",
+            outcome="Almost never at these n, and nor does the table. Neither allows for a break.",
+        ),
+    ],
+)
+def mended(phi: float, theta: float, ratio: float, shift: float, seed: int) -> Iterator[Layout]:
+    process = sb.ARIMA(phi=phi, theta=theta, shocks=shocks_with(ratio), start=0)
+    shifted = process + sb.LevelShift(size=shift, at=0.5)
+    tests = {"textbook": sb.ADF(null="finite"), "bootstrap": sb.ADF(null="warp")}
+    y = shifted.simulate(250, seed=seed)
+    truth = "A unit root" if phi == 1 else "No unit root"
+    path = sb.path_chart(truth, y, f"One series of 250 values, with φ = {phi:g}.", colour="green")
+    for results in sb.Study({"y": shifted}, tests, SIZES, replications=10_000, seed=seed).stream():
+        rates = {name: [results.rate("y", name, n) for n in SIZES] for name in tests}
+        rows = [[name, *(percent(rate.value, 0) for rate in rates[name])] for name in tests]
+        highest = max(rate.value for row in rates.values() for rate in row)
+        chart = sb.Chart(
+            "How often ADF rejects",
+            [sb.Rule(y=0.05, label="5%"), *sb.rate_marks(SIZES, rates)],
+            sb.Axis("n", log=True, ticks=SIZES),
+            sb.Axis("", (0, 0.5 if highest < 0.48 else 1.03), percent=True),
+            "; ".join(f"{row[0]}: {row[1]} at n = 50 and {row[-1]} at n = 500" for row in rows),
+        )
+        yield [[path, chart], sb.Table(["n", *map(str, SIZES)], rows)]
+
+
+questions = exercises(
+    Question(
+        "Of 199 draws, 7 have a t-ratio at or below yours. What is the bootstrap p-value?",
+        (1 + 7) / (1 + 199),
+        "It is (1 + 7) / (1 + 199). Your own series counts as one more draw.",
+        tolerance=0.001,
+    ),
+    Question(
+        "What is the fewest draws with which a bootstrap can reject at the 1% level?",
+        99,
+        "The smallest p-value is 1 / (1 + draws), which reaches 0.01 at 99.",
+        tolerance=0.1,
+    ),
+    Question(
+        "The residuals are 2, −1 and −1, and a draw's signs are −, + and −. With the unit root "
+        "imposed, where does a path from zero end?",
+        float(rebuilt(np.array([[2, -1, -1]]) * [-1, 1, -1], 1)[0, -1]),
+        "The shocks are −2, −1 and 1, and a unit root adds them up.",
+    ),
+    Question(
+        "An inflation rate swings widely for ten years, and is calm for forty. Which p-value "
+        "should its unit-root test use?",
+        "A wild bootstrap's",
+        "Only random signs keep each residual at its own date, and so keep the storm in place.",
+        options=["The table's", "A resampling bootstrap's", "A wild bootstrap's"],
+    ),
+)
