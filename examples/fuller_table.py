@@ -4,7 +4,7 @@ import sandbox as sb
 
 study = sb.Study(
     processes={"walk": sb.RandomWalk()},
-    tests={trend: sb.ADF(trend=trend, lags=0) for trend in ("n", "c", "ct")},
+    tests={trend: sb.ADF(trend=trend, lags=0, null="finite") for trend in ("n", "c", "ct")},
     n=[25, 50, 100, 250, 500],
     replications=100_000,
 )

@@ -1,10 +1,10 @@
-"""Box-Pierce against Ljung-Box in small samples: size, and power at equal size."""
+"""Box-Pierce against Ljung-Box by the χ² table: size, and power at equal size."""
 
 import sandbox as sb
 
 study = sb.Study(
     processes={"noise": sb.WhiteNoise(), "AR(0.3)": sb.AR(phi=0.3)},
-    tests=[sb.BoxPierce(), sb.LjungBox()],
+    tests={test.name: test.textbook() for test in (sb.BoxPierce(), sb.LjungBox())},
     n=[20, 50, 100],
     replications=50_000,
 )

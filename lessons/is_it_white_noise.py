@@ -43,7 +43,7 @@ LOOKS = {"1": [10], "2": [10, 20], "4": [5, 10, 15, 20], "20": list(range(1, 21)
 def adding_up(phi: float, n: int, m: int, seed: int) -> Layout:
     y = sb.AR(phi=phi).simulate(n, seed=seed)
     lags = np.arange(1, 21)
-    results = [sb.LjungBox(lags=k)(y) for k in lags]
+    results = [sb.LjungBox(lags=k, null="asymptotic")(y) for k in lags]
     totals, chosen = np.array([found.statistic for found in results]), results[m - 1]
     bars = sb.correlogram(y, 20, title="Sample ACF").adding(sb.Rule(x=m + 0.5, colour="ink"))
     running = sb.Chart(
@@ -51,7 +51,9 @@ def adding_up(phi: float, n: int, m: int, seed: int) -> Layout:
         [
             sb.Bars(lags[:m], totals[:m], label="Q"),
             sb.Bars(lags[m:], totals[m:], colour="muted", opacity=0.3),
-            sb.Line(lags, special.chdtri(lags, 0.05), label="5% critical value", colour="theory"),
+            sb.Line(
+                lags, special.chdtri(lags, 0.05), label="χ² 5% critical value", colour="theory"
+            ),
         ],
         sb.Axis("lags tested together", (0.4, 20.6), integer=True),
         sb.Axis("Q", (0, max(50, 1.05 * totals[-1]))),
@@ -82,7 +84,8 @@ def chi_square_curve(df: int, high: float) -> sb.Line:
         Preset(
             "Many lags, few values",
             {"n": 30, "m": 20},
-            predict="Twenty lags from 30 values of true white noise. Does each test reject 5%?",
+            predict="Twenty lags from 30 values of true white noise. Does each test reject 5% "
+            "by the χ² table?",
             outcome="No. Box-Pierce rejects under 1% of the time, and Ljung-Box about 9%.",
         ),
         Preset(
@@ -94,7 +97,7 @@ def chi_square_curve(df: int, high: float) -> sb.Line:
     ],
 )
 def small_samples(n: int, m: int, seed: int) -> Iterator[Layout]:
-    tests = {"Ljung-Box": sb.LjungBox(lags=m), "Box-Pierce": sb.BoxPierce(lags=m)}
+    tests = {test.name: test.textbook() for test in (sb.LjungBox(lags=m), sb.BoxPierce(lags=m))}
     study = sb.Study({"noise": sb.WhiteNoise()}, tests, [*SIZES, n], replications=20_000, seed=seed)
     high = special.chdtri(m, 0.0005)
     curve = chi_square_curve(m, high)
@@ -117,7 +120,7 @@ def small_samples(n: int, m: int, seed: int) -> Iterator[Layout]:
             f"Histograms of both statistics against the χ² density. {here}.",
         )
         sizes = sb.Chart(
-            "False alarms at the 5% level",
+            "False alarms at the χ² 5% level",
             [
                 sb.Rule(y=0.05),
                 sb.Rule(x=n, dashed=False, opacity=0.4),
@@ -149,7 +152,7 @@ def echo(lag: int, theta: float) -> sb.Process:
             "Dilution",
             {"lag": 1},
             predict="All the correlation is at lag 1. Does testing 20 lags cost anything?",
-            outcome="Power falls from about 77% with one lag to under 40% with twenty.",
+            outcome="Power falls from about 77% with one lag to about 28% with twenty.",
         ),
         Preset(
             "A yearly echo",
@@ -162,7 +165,8 @@ def echo(lag: int, theta: float) -> sb.Process:
 )
 def choosing_lags(lag: int, theta: float, n: int, seed: int) -> Iterator[Layout]:
     process, choices = echo(lag, theta), sorted({*LAG_CHOICES, lag, max(lag - 1, 1)})
-    tests = {str(m): sb.LjungBox(lags=m) for m in choices}
+    # One simulation at this n calibrates every number of lags.
+    by_lag = sb.LjungBox(lags=30, null_replications=10_000).by_lag
     across = sb.Axis("lag", (0, 31), integer=True)
     exact = process.acf(30)
     truth = sb.Chart(
@@ -172,15 +176,17 @@ def choosing_lags(lag: int, theta: float, n: int, seed: int) -> Iterator[Layout]
         sb.Axis(limits=(-0.1, 0.5)),
         f"The autocorrelation is {fixed(exact[lag], 2)} at lag {lag}, and zero elsewhere.",
     )
-    for results in sb.Study({"echo": process}, tests, n, replications=5000, seed=seed).stream():
-        rates = [results.rate("echo", name, n) for name in tests]
+    for pvalues in sb.accumulate(by_lag, process, n, paths=[500, *[1500] * 3], seed=seed):
+        rates = (pvalues[:, np.array(choices) - 1] <= 0.05).mean(axis=0)
+        margin = 1.96 * np.sqrt(rates * (1 - rates) / len(pvalues))
+        points = sb.Points(choices, rates, rates - margin, rates + margin)
         power = sb.Chart(
             "Ljung-Box rejections",
-            [sb.Rule(y=0.05, label="5% level"), *sb.rate_marks(choices, {"": rates})],
+            [sb.Rule(y=0.05, label="5% level"), sb.Line(choices, rates), points],
             sb.Axis("lags tested together", (0, 31), integer=True),
             sb.Axis("", (0, 1.02), percent=True),
-            f"The rate is {percent(rates[choices.index(lag)].value)} with m = {lag}, and "
-            f"{percent(rates[-1].value)} with m = 30.",
+            f"The rate is {percent(rates[choices.index(lag)])} with m = {lag}, and "
+            f"{percent(rates[-1])} with m = 30.",
         )
         yield [[truth, power], sb.Text(power.description)]
 
@@ -225,19 +231,19 @@ def wandering_pvalues(pvalues: np.ndarray, lags: list[int], corrected: bool) -> 
             "Four looks",
             {"looks": "4"},
             predict="You try four values of m, and report any rejection. Is the level 5%, or 20%?",
-            outcome="In between: about 12%. The four statistics share most of their terms.",
+            outcome="In between: about 11%. The four statistics share most of their terms.",
         ),
         Preset(
             "Every lag",
             {"looks": "20"},
             predict="You scan a plot of all twenty p-values. How often does one fall below 0.05?",
-            outcome="In about one sample in five, with nothing there to find.",
+            outcome="In about 18% of samples, with nothing there to find.",
         ),
         Preset(
             "Bonferroni",
             {"looks": "20", "corrected": True},
             predict="Each of the twenty looks now uses 0.05 / 20. Does that restore 5%?",
-            outcome="It overshoots, to about 2%. The correction is safe, but it costs power.",
+            outcome="It overshoots, to about 1.3%. The correction is safe, but it costs power.",
         ),
     ],
 )

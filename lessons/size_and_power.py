@@ -10,6 +10,7 @@ from sandbox.formats import fixed, level, percent
 from widgets import Layout, Preset, Question, exercises, experiment
 
 SIZES = [25, 50, 100, 250, 500]
+LAG_RULES: dict[str, int | str] = {"no lags": 0, "AIC": "aic", "modified AIC": "maic"}
 
 
 def rates_by_n(
@@ -147,11 +148,11 @@ def near_unit_roots(phi: float, seed: int) -> Iterator[Layout]:
     ],
 )
 def true_size(theta: float, zoom: bool, seed: int) -> Iterator[Layout]:
-    tests = {"no lags": sb.ADF(lags=0), "AIC": sb.ADF(), "modified AIC": sb.ADF(lags="maic")}
+    tests = {name: sb.ADF(lags=lags, null="finite") for name, lags in LAG_RULES.items()}
     for found in rates_by_n(sb.ARIMA(theta=theta, d=1), tests, SIZES, 10_000, seed):
         highest = max(rate.value for rates in found.values() for rate in rates)
         top = max(0.2, min(0.1 * np.ceil(11 * highest), 1.03)) if zoom else 1.03
-        yield rates_shown("ADF rejects a true unit root", found, SIZES, top)
+        yield rates_shown("The textbook's ADF rejects a true unit root", found, SIZES, top)
 
 
 @experiment(

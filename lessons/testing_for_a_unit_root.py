@@ -75,7 +75,7 @@ def pile_chart(statistics: np.ndarray, cut: float) -> sb.Chart:
     ],
 )
 def pile(samples: int, trend: str, seed: int) -> Iterator[Layout]:
-    test = sb.ADF(trend=trend, lags=0)
+    test = sb.ADF(trend=trend, lags=0, null="finite")
     study = sb.Study(
         {"walk": sb.RandomWalk()}, {"DF": test}, LENGTH, replications=samples, seed=seed
     )
@@ -120,7 +120,7 @@ def pile(samples: int, trend: str, seed: int) -> Iterator[Layout]:
     ],
 )
 def augmented(phi: float, lags: int, seed: int) -> Iterator[Layout]:
-    test, plain = sb.ADF(lags=lags), sb.ADF(lags=0)
+    test, plain = sb.ADF(lags=lags, null="finite"), sb.ADF(lags=0, null="finite")
     studies = (
         sb.Study({"y": process}, {"ADF": method}, LENGTH, replications=20_000, seed=seed)
         for process, method in ((sb.ARIMA(phi=phi, d=1), test), (sb.RandomWalk(), plain))

@@ -107,7 +107,7 @@ def tail_controls(form: Form) -> dict[str, Any]:
             "A short sample",
             {"df": 5, "n": 30},
             predict="The same law with 30 values. Will Jarque-Bera notice?",
-            outcome="Only in about a quarter of samples. The tails have mostly not shown up yet.",
+            outcome="Only in about 30% of samples. The tails have mostly not shown up yet.",
         ),
         Preset(
             "Normal, step by step",

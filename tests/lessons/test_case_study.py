@@ -24,6 +24,7 @@ def test_identification():
     assert sb.joint_reading(logs).outcome == "unit root"
     assert sb.joint_reading(returns).outcome == vix.outcome == "no unit root"
     assert says(LESSON, f"(p = {vix.kpss.pvalue:.3f})", f"is −{-sb.acf(returns, 1)[1]:.2f}")
+    assert says(LESSON, "root, {:.2f} to {:.2f}, leaves out 1".format(*vix.root_interval))
     _, first, *rest = sb.pacf(closes("vix", "log"), 30)
     assert np.abs(rest).max() < 0.1 and says(LESSON, f"one tall bar, of {first:.2f}")
 

@@ -37,10 +37,10 @@ def test_the_running_total_is_the_formula_in_the_prose():
 
 def test_sizes_in_short_and_long_samples():
     noise = sb.WhiteNoise()
-    assert rate(noise, sb.BoxPierce(lags=20), 30) < 0.01
-    assert rate(noise, sb.LjungBox(lags=20), 30) == about(0.09, 0.005)
+    assert rate(noise, sb.BoxPierce(lags=20).textbook(), 30) < 0.01
+    assert rate(noise, sb.LjungBox(lags=20).textbook(), 30) == about(0.09, 0.005)
     for test in sb.BoxPierce(), sb.LjungBox():
-        assert rate(noise, test, 400, 20_000) == pytest.approx(0.05, abs=0.01)
+        assert rate(noise, test.textbook(), 400, 20_000) == pytest.approx(0.05, abs=0.01)
     assert says(LESSON, "under 1% of the time, and Ljung-Box about 9%", "within a point of 5%")
 
 
@@ -59,19 +59,25 @@ def test_the_drawn_density_is_chi_square():
 def test_too_many_lags_dilute_and_too_few_miss():
     near, far = lesson.echo(1, 0.3), lesson.echo(12, 0.3)
     assert rate(near, sb.LjungBox(lags=1), 100) == about(0.77, 0.005)
-    assert rate(near, sb.LjungBox(lags=20), 100) < 0.4
+    assert rate(near, sb.LjungBox(lags=20), 100) == about(0.28, 0.005)
     assert rate(far, sb.LjungBox(lags=10), 300) == about(0.13, 0.005)
     assert rate(far, sb.LjungBox(lags=12), 300) == about(0.9, 0.02)
-    assert says(LESSON, "about 77% with one lag to under 40%", "about 13%", "about 90% of the")
+    assert says(LESSON, "about 77% with one lag to about 28%", "about 13%", "about 90% of the")
+
+
+def test_the_chart_of_power_by_lag_is_that_of_the_default_test():
+    points = lesson.choosing_lags.run(lag=1, seed=7)[1].marks[-1]
+    rates = dict(zip(points.x, points.y, strict=True))
+    assert rates[1] == about(0.77, 0.005, 5000) and rates[20] == about(0.28, 0.005, 5000)
 
 
 def test_multiple_looks():
     plain = lesson.many_looks.run(seed=7)[1].marks[0].y
     corrected = lesson.many_looks.run(seed=7, corrected=True)[1].marks[0].y
-    assert plain[2] == about(0.12, 0.005, 20_000)
-    assert plain[3] == about(0.2, 0.01, 20_000)
-    assert corrected[3] == about(0.02, 0.002, 20_000)
-    assert says(LESSON, "about 12%", "one sample in five", "to about 2%", f"{1 - 0.95**4:.1%}")
+    assert plain[2] == about(0.11, 0.005, 20_000)
+    assert plain[3] == about(0.18, 0.005, 20_000)
+    assert corrected[3] == about(0.013, 0.002, 20_000)
+    assert says(LESSON, "about 11%", "about 18% of samples", "to about 1.3%", f"{1 - 0.95**4:.1%}")
 
 
 def test_the_exercises():

@@ -11,6 +11,7 @@ from tests.lessons.rates import about, rejections
 LESSON = "10-size-and-power"
 WALK, CANCELLING = sb.RandomWalk(), sb.ARIMA(theta=-0.8, d=1)
 PLAIN, TREND = sb.ADF(lags=0), sb.ADF(trend="ct", lags=0)
+TEXTBOOK = sb.ADF(null="finite")
 
 
 @pytest.mark.parametrize(
@@ -26,15 +27,21 @@ PLAIN, TREND = sb.ADF(lags=0), sb.ADF(trend="ct", lags=0)
         (sb.AR(phi=0.98), TREND, 252, 0.09, "9% with a trend term"),
         (sb.AR(phi=0.99), PLAIN, 2520, 0.97, "ten times the data"),
         (sb.AR(phi=0.95), PLAIN, 360, 0.8, "80% power takes $n(1-\\varphi)$ of about 18"),
-        (WALK, sb.ADF(), 25, 0.13, "about 13% of the time at $n = 25$"),
-        (WALK, sb.ADF(), 50, 0.08, "about 8% at $n = 50$"),
-        (WALK, sb.ADF(null="simulated"), 25, 0.05, "brings that size back to 5%"),
+        (WALK, TEXTBOOK, 25, 0.13, "about 13% of the time at $n = 25$"),
+        (WALK, TEXTBOOK, 50, 0.08, "about 8% at $n = 50$"),
+        (WALK, sb.ADF(), 25, 0.05, "brings that size back to 5%"),
         (WALK, PLAIN, 25, 0.05, "against 5%"),
-        (sb.AR(phi=0.9), sb.ADF(), 25, 0.17, "rejects about 17%"),
+        (sb.AR(phi=0.9), TEXTBOOK, 25, 0.17, "rejects about 17%"),
         (sb.AR(phi=0.9), PLAIN, 25, 0.07, "without lags about 7%"),
         (CANCELLING, PLAIN, 100, 0.995, "Nearly always with no lags"),
-        (CANCELLING, sb.ADF(), 100, 0.44, "about 44% of the time with AIC"),
-        (CANCELLING, sb.ADF(lags="maic"), 100, 0.09, "about 9% with the modified AIC"),
+        (CANCELLING, TEXTBOOK, 100, 0.44, "about 44% of the time with AIC"),
+        (
+            CANCELLING,
+            sb.ADF(lags="maic", null="finite"),
+            100,
+            0.09,
+            "about 9% with the modified AIC",
+        ),
         (sb.ARIMA(theta=0.5, d=1), PLAIN, 500, 0.02, "about 2% at n = 500"),
         (sb.AR(phi=0.95), sb.KPSS(), 100, 0.55, "about 55% at n = 100"),
     ],

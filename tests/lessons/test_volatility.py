@@ -35,8 +35,8 @@ def test_tails():
     assert 10_000 * stats.norm.sf(3) == pytest.approx(13, abs=0.5)
     assert 10_000 * t.sf(3) == pytest.approx(60, abs=2)
     assert t.pdf(0) > stats.norm.pdf(0) and t.ppf(0.75) < stats.norm.ppf(0.75)
-    assert rate(sb.StudentT(5), sb.JarqueBera(), 30) == about(0.25, 0.02)
-    assert says(LESSON, "about 13 of 5,000", "About 60", "about a quarter of samples")
+    assert rate(sb.StudentT(5), sb.JarqueBera(), 30) == about(0.3, 0.02)
+    assert says(LESSON, "about 13 of 5,000", "About 60", "about 30% of samples")
     assert says(LESSON, f"the kurtosis is {lesson.garch(0.15, 0.95).kurtosis:.1f}")
 
 
