@@ -74,7 +74,8 @@ def short_samples(test: str, n: int, seed: int) -> Iterator[Layout]:
     tests = {"textbook": TESTS[test].textbook(), "calibrated": TESTS[test]}
     process = sb.WhiteNoise() if test == "arch" else sb.RandomWalk()
     for results in sb.Study({"y": process}, tests, n, replications=20_000, seed=seed).stream():
-        charts = []
+        charts: list[sb.Chart] = []
+        top = 0.25
         for name, colour in zip(tests, ("theory", "sample"), strict=True):
             bars = sb.density_bars(results.pvalues("y", name, n), 0, 1, 20)
             x, shares = np.asarray(bars.x), np.asarray(bars.y) * bars.width
@@ -84,7 +85,7 @@ def short_samples(test: str, n: int, seed: int) -> Iterator[Layout]:
                 sb.Bars(x[1:], shares[1:], bars.width, colour="muted", opacity=0.4),
                 sb.Rule(y=0.05, colour="ink", label="promised"),
             ]
-            top = 0.25 if results.rate("y", "textbook", n).value < 0.24 else 0.6
+            top = max(top, np.ceil(4.2 * shares.max()) / 4)  # the second chart keeps the first's
             axes = sb.Axis("p-value", (0, 1)), sb.Axis("", (0, top), percent=True)
             words = f"A histogram of the {name} test's p-values: {found} are at most 0.05."
             charts.append(sb.Chart(f"{name.capitalize()}: size {found}", marks, *axes, words))
@@ -131,9 +132,11 @@ def other_shocks(theta: float, ratio: float, seed: int) -> Iterator[Layout]:
             f"{results.replications:,} series, all of which have a unit root."
         )
         marks = [
-            sb.density_bars(results.statistics("y", "ADF", LENGTH), -9, 3, 48, label="these"),
-            sb.Line(reference.x, reference.y, label="the table's", colour="theory", theory=True),
-            sb.Rule(x=cut, label="its 5%", colour="ink"),
+            sb.density_bars(
+                results.statistics("y", "ADF", LENGTH), -9, 3, 48, label="these series"
+            ),
+            sb.Line(reference.x, reference.y, label="table", colour="theory", theory=True),
+            sb.Rule(x=cut, label="5% cut-off", colour="ink"),
         ]
         axes = sb.Axis("t-ratio", (-9, 3)), sb.Axis("density", (0, 0.56))
         yield [[path, sb.Chart(f"ADF t-ratios, n = {LENGTH}", marks, *axes, found)], sb.Text(found)]
@@ -338,7 +341,7 @@ def recipes(series: str, seed: int) -> Iterator[Layout]:
         Preset(
             "A storm, then calm",
             {"ratio": 0.2},
-            predict="Let σ fall to 0.2. Does more data rescue the table? Does the bootstrap?",
+            predict="Let σ fall to 0.2, which broke the table. How close to 5% is the bootstrap?",
             outcome="At n = 500 the textbook's test still rejects about 48%, and the bootstrap "
             "about 5%.",
         ),
@@ -368,7 +371,7 @@ def recipes(series: str, seed: int) -> Iterator[Layout]:
 def mended(phi: float, theta: float, ratio: float, shift: float, seed: int) -> Iterator[Layout]:
     process = sb.ARIMA(phi=phi, theta=theta, shocks=shocks_with(ratio), start=0)
     shifted = process + sb.LevelShift(size=shift, at=0.5)
-    tests = {"textbook": sb.ADF(null="finite"), "bootstrap": sb.ADF(null="warp")}
+    tests = {"bootstrap": sb.ADF(null="warp"), "textbook": sb.ADF(null="finite")}
     y = shifted.simulate(250, seed=seed)
     truth = "A unit root" if phi == 1 else "No unit root"
     path = sb.path_chart(truth, y, f"One series of 250 values, with φ = {phi:g}.", colour="green")

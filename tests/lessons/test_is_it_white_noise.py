@@ -24,8 +24,8 @@ def test_one_bar_in_twenty():
 
 
 def test_a_faint_signal_needs_a_long_sample():
-    assert rate(sb.AR(phi=0.1), sb.LjungBox(), 100) == about(0.1, 0.02)
-    assert rate(sb.AR(phi=0.1), sb.LjungBox(), 2000, 3000) == about(0.9, 0.03, 3000)
+    assert rate(sb.AR(phi=0.1), sb.LjungBox().textbook(), 100) == about(0.1, 0.02)
+    assert rate(sb.AR(phi=0.1), sb.LjungBox().textbook(), 2000, 3000) == about(0.9, 0.03, 3000)
     assert says(LESSON, "about one sample in ten", "about nine samples in ten")
 
 

@@ -47,6 +47,8 @@ def test_only_options_without_a_table_simulate_and_then_within_a_bound():
     for n, paths in (50, 10_000), (250, 4000), (2500, 1000):
         (test,) = options_of(explorer, tests=["adf"], rule="bic", n=n)
         assert test == sb.ADF(lags="bic", null_replications=paths)
+    (test,) = options_of(size_and_power, tests=["za"], rule="bic").values()
+    assert test == sb.ZivotAndrews(lags="bic", null_replications=4000)
 
 
 def test_a_link_that_holds_the_usual_null_shows_the_numbers_that_it_was_made_with():
@@ -70,7 +72,7 @@ def test_the_textbooks_test_stands_beside_the_calibrated_one():
     }
     assert sizes == {
         "ADF, calibrated": approx(5, abs=3 * 0.22),
-        "ADF, textbook": approx(12.6, abs=3 * 0.33),
+        "ADF, textbook": approx(12.9, abs=3 * 0.33),
     }
     assert list(options_of(size_and_power, textbook=True, null="usual")) == ["ADF"]
 
@@ -81,6 +83,15 @@ def test_the_bootstrap_is_for_unit_root_tests_and_runs_at_warp_speed_in_a_study(
     assert options_of(explorer, **chosen) == [full, sb.KPSS()]
     warp = {"ADF, bootstrap": sb.ADF(null="warp"), "KPSS": sb.KPSS()}
     assert options_of(size_and_power, **chosen) == warp
+
+
+def test_the_explorers_table_names_any_null_but_the_default():
+    titles = [explorer.run(null=null)[-1].title for null in ("calibrated", "usual", "bootstrap")]
+    assert [title.removeprefix("Tests on path 1") for title in titles] == [
+        "",
+        " (textbook p-values)",
+        " (bootstrap p-values for unit roots)",
+    ]
 
 
 def test_the_bootstraps_critical_value_is_drawn_where_it_rejects():

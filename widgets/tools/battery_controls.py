@@ -36,6 +36,7 @@ NULLS = {
     "asymptotic": "asymptotic",
     "simulated": "simulated",
 }
+MOST_BREAK_SEARCHES = {"calibrated": 4000, "bootstrap": 399}  # each costs several ADF tests
 TYPICAL_LENGTH = 100  # a null that needs no simulation here needs none at any n
 
 
@@ -60,6 +61,8 @@ def with_null(test: Test, null: str, draws: Mapping[str, int]) -> Test:
         null = "calibrated"
     if null == "calibrated" and _has_table(test):
         return test
+    if isinstance(test, sb.ZivotAndrews) and null in MOST_BREAK_SEARCHES:
+        draws = {null: min(draws[null], MOST_BREAK_SEARCHES[null])}
     return test.replace(null=null, null_replications=draws.get(null))
 
 

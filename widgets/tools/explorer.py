@@ -25,6 +25,12 @@ from widgets.tools.process_controls import (
 
 VIEWS = {**VIEW.options, "spectrum": "Spectrum", "fit": "Fit and forecast"}
 TYPICAL_SEED = 11  # the first path of seed 1 strays four standard deviations as a walk
+NULL_WORDS = {
+    "finite": "textbook",
+    "asymptotic": "textbook",
+    "simulated": "simulated",
+    "bootstrap": "bootstrap",
+}
 CALIBRATION_VALUES = 1_000_000  # simulated for a test whose options have no table
 
 
@@ -196,6 +202,9 @@ def explorer(
     roots, *triangle = roots_charts(process)
     middle = frequency_view(process, lags) if view == "spectrum" else correlograms(seen, y, lags)
     title = f"Tests on path {highlighted}{'' if shown == 'levels' else ', ' + shown}"
+    if nulls := {NULL_WORDS[test.null] for test in tests if test.null != "calibrated"}:
+        some = " for unit roots" * any(test.null == "calibrated" for test in tests)
+        title += f" ({nulls.pop()} p-values{some})"
     return [
         process.equation,
         [sample.chart(highlighted - 1), roots],
