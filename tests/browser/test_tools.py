@@ -108,6 +108,14 @@ def test_the_size_and_power_page_settles_on_the_librarys_rates_for_the_newest_po
     assert table_rows(page)["ADF"][3].startswith(percent(adjusted.value))
 
 
+def test_a_link_with_the_usual_null_opens_on_the_textbooks_tests(site, page):
+    visit(page, site.url("explorer#explorer.n=30&explorer.null=usual&v=1"))
+    y = sb.AR(phi=0.9).simulate(30, seed=TYPICAL_SEED)
+    for test in sb.ADF(), sb.KPSS():
+        assert table_rows(page)[test.name][3] == pvalue(test.textbook()(y).pvalue)
+        assert table_rows(page)[test.name][3] != pvalue(test(y).pvalue)
+
+
 def downloaded(page, press_it):
     with page.expect_download() as arriving:
         press_it()

@@ -89,5 +89,6 @@ def tests_from(values: dict[str, Any], trending: bool) -> list[Test]:
             changes["lags"] = max(values["joint_lags"] // (2 if key == "arch" else 1), 1)
         if values["rho"] and key in ("adf", "pp"):
             changes["form"] = "rho"
+        changes = {name: new for name, new in changes.items() if new != getattr(test, name)}
         tests.append(test.replace(**changes) if changes else test)
     return tests
