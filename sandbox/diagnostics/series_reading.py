@@ -77,7 +77,8 @@ class SeriesReading(JointReading):
 
     def _place(self, found: Irregularity) -> str:
         when = str(self._when(found)).removesuffix(" 00:00:00")
-        return f"at t = {found.position + 1:,}" if self.dates is None else f"at {when}"
+        counted = self.dates is None or when == str(found.position + 1)
+        return f"at t = {found.position + 1:,}" if counted else f"at {when}"
 
     def block(self) -> Text:
         plain = super().block()
@@ -94,13 +95,16 @@ class SeriesReading(JointReading):
                 words += "The tests take that as one large shock, which the bootstrap allows for."
             else:
                 ignoring = JointReading.of(verdict.whole.y, verdict.whole.trend, self.alpha)
-                words += f"The verdict allows for it. Ignoring it, {_plainly(ignoring)}"
+                words += "The verdict allows for it"
+                if self.outcome == "inconclusive":
+                    words += ", and for the chance that a unit root only mimics it"
+                words += f". Ignoring it, {_plainly(ignoring)}"
             remarks.append(Text(words, "A break.", "warning"))
         if self.smoothed:
             largest = sorted(self.smoothed, key=lambda one: -abs(one.size))[:MOST_NAMED]
             named = [f"{number(one.size)} {self._place(one)}" for one in sorted(largest)]
             rest = len(self.smoothed) - len(named)
-            kept = JointReading.of(self.values, self.trend, self.alpha)
+            kept = JointReading.of(self.values, verdict.whole.trend, self.alpha)
             words = (
                 f"Off by {listing(named + [f'{rest:,} more'] * bool(rest))}. The tests put "
                 f"{'each' if len(self.smoothed) > 1 else 'it'} in line with its neighbours. "
@@ -170,7 +174,7 @@ def joint_reading(y: ArrayLike, *, trend: str = "auto", alpha: float = 0.05) -> 
     values, trend, alpha = paths[0].copy(), TREND.check(trend), ALPHA.check(alpha)
     ADF(trend="c" if trend == "auto" else trend).checked(values)
     cleaned, smoothed = without_outliers(values)
-    verdict = judge(cleaned, trend)
+    verdict = judge(cleaned, trend, values)
     tested = verdict.adjusted
     slopes = trend == "auto" and verdict.adf.rejects(alpha) and _slopes(tested.y)
     kpss = KPSS(trend="ct" if slopes else tested.trend)(tested.y)

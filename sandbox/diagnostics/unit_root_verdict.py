@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -17,6 +17,8 @@ from sandbox.diagnostics.result import TestResult
 from sandbox.diagnostics.test import NULL_SEED
 from sandbox.diagnostics.unit_roots import ADF, TERMS
 from sandbox.processes import Draws
+
+Textbook = Callable[[], TestResult[ADF]]
 
 DRAWS = 999
 LONGEST, SHORTENED = 1000, 500  # a longer series is resampled at the shorter length
@@ -89,20 +91,19 @@ class Trial:
         """The evidence of each draw's own choice of test, on the scale of this series' choice."""
         null = self._under_null
         found = null if root == 1 else self.sieve(root).statistics(self._evidence, DRAWS)[0]
-        plain, sloped = np.nanquantile(null[:, :2], 0.95, axis=0)
-        beyond = np.where(found[:, 2], found[:, 1] - sloped, found[:, 0] - plain)
-        return beyond + (sloped if self.trend == "ct" else plain)
+        own = int(self.trend == "ct")
+        ordered = np.sort(null[np.isfinite(null).all(axis=1)], axis=0)
+        # A draw that chose otherwise keeps its rank among the draws of its own test.
+        ranked = np.interp(found[:, 1 - own], ordered[:, 1 - own], ordered[:, own])
+        return np.where(found[:, 2] == own, found[:, own], ranked)
 
-    def result(self, share: float = 1.0, least: float = 0.0) -> TestResult[ADF]:
+    def result(self, book: Textbook, share: float = 1.0, least: float = 0.0) -> TestResult[ADF]:
         name = f"sieve wild bootstrap of the whole procedure, {DRAWS} draws"
         null = _Share(name, Simulated.of(name, self.draws()), share, least)
         found = self.computed
         pvalue = null.pvalues(-found.statistics, found.lags)
         values = {"statistic": found.statistics, "pvalue": pvalue, "lags": found.lags}
-        book = ADF(trend=self.trend).textbook()
-        return TestResult(
-            self.test, len(self.y), Outcome(values), null, True, None, lambda: book(self.y)
-        )
+        return TestResult(self.test, len(self.y), Outcome(values), null, True, None, book)
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,16 +122,17 @@ class UnitRootVerdict:
         return self.whole if own else self.adjusted
 
 
-def judge(y: Floats, trend: str) -> UnitRootVerdict:
+def judge(y: Floats, trend: str, raw: Floats) -> UnitRootVerdict:
     """The unit root falls if the series rejects it as it is, or both without a break and for one.
 
     The second route needs both, since a break placed by the data makes any walk look tamer, and
-    a true one may sit in a walk.
+    a true one may sit in a walk. The textbook's test beside it sees the `raw` series.
     """
     whole = Trial(y, trend)
+    book = partial(ADF(trend=whole.trend).textbook(), raw)
     if len(y) < irregularities.FEWEST_VALUES:
-        return UnitRootVerdict(whole.result(), whole, whole, None)
-    adf, best = whole.result(1 - FOR_A_BREAK), irregularities.best_break(y)
+        return UnitRootVerdict(whole.result(book), whole, whole, None)
+    adf, best = whole.result(book, 1 - FOR_A_BREAK), irregularities.best_break(y)
     # Where the series returns to its mean, a large step is undone and is no shift.
     jump = None if adf.rejects() else irregularities.largest_jump(y)
     unbroken = UnitRootVerdict(adf, whole, whole, jump)
@@ -146,7 +148,7 @@ def judge(y: Floats, trend: str) -> UnitRootVerdict:
         adjusted = Trial(y, trend, best.removed)
     except InputError:  # nothing is left but rounding
         return replace(unbroken, found=best.of(y))
-    around = adjusted.result(least=min(chance / FOR_A_BREAK, 1))
+    around = adjusted.result(book, least=min(chance / FOR_A_BREAK, 1))
     return UnitRootVerdict(
         around if around.pvalue < adf.pvalue else adf, whole, adjusted, best.of(y)
     )
