@@ -47,16 +47,13 @@ class KPSS(Test):
     """
 
     name = "KPSS"
+    alternative_hypothesis = "a unit root"
     trend: Choice[str] = LEVEL_OR_TREND
     lags: LagOption = LagOption("auto", "auto", high=10**8)
 
     @property
     def null_hypothesis(self) -> str:
         return "stationary" if self.trend == "c" else "trend-stationary"
-
-    @property
-    def alternative_hypothesis(self) -> str:
-        return "a unit root"
 
     def conclusion(self, rejected: bool) -> str:
         subject = f"Stationarity around {AROUND[self.trend]}"

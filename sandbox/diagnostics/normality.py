@@ -43,15 +43,9 @@ class JarqueBera(Test):
     """
 
     name = "Jarque-Bera"
+    null_hypothesis = "normal"
+    alternative_hypothesis = "skewness or kurtosis unlike the normal's"
     columns = 7
-
-    @property
-    def null_hypothesis(self) -> str:
-        return "normal"
-
-    @property
-    def alternative_hypothesis(self) -> str:
-        return "skewness or kurtosis unlike the normal's"
 
     def conclusion(self, rejected: bool) -> str:
         if rejected:

@@ -114,13 +114,8 @@ def _nulls_by_lag(test: Portmanteau, n: int) -> list[Null]:
 
 
 class _OfValues(Portmanteau):
-    @property
-    def null_hypothesis(self) -> str:
-        return "no autocorrelation"
-
-    @property
-    def alternative_hypothesis(self) -> str:
-        return "autocorrelation at one or more of the lags"
+    null_hypothesis = "no autocorrelation"
+    alternative_hypothesis = "autocorrelation at one or more of the lags"
 
     def conclusion(self, rejected: bool) -> str:
         if not rejected:
@@ -220,13 +215,8 @@ class BoxPierce(_OfValues):
 
 
 class _OfSquares(JointTest):
-    @property
-    def null_hypothesis(self) -> str:
-        return "no ARCH effects"
-
-    @property
-    def alternative_hypothesis(self) -> str:
-        return "volatility clusters, so that squares are autocorrelated"
+    null_hypothesis = "no ARCH effects"
+    alternative_hypothesis = "volatility clusters, so that squares are autocorrelated"
 
     def conclusion(self, rejected: bool) -> str:
         if rejected:

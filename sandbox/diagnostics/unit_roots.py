@@ -36,21 +36,15 @@ _RULES = {"aic": lag_search.AIC, "bic": lag_search.BIC, "maic": lag_search.MAIC}
 
 class UnitRootTest(Test):
     tail = "lower"
+    null_hypothesis = "a unit root"
+    null_process = RandomWalk()
     trend: Any
     form: Any = "tau"
     textbook_null = "finite"
 
     @property
-    def null_hypothesis(self) -> str:
-        return "a unit root"
-
-    @property
     def alternative_hypothesis(self) -> str:
         return f"stationary around {AROUND[self.trend]}"
-
-    @property
-    def null_process(self) -> Process:
-        return RandomWalk()
 
     def conclusion(self, rejected: bool) -> str:
         if rejected:

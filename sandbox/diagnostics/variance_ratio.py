@@ -50,24 +50,15 @@ class VarianceRatio(Test):
     """
 
     name = "Variance ratio"
+    null_hypothesis = "a random walk"
+    alternative_hypothesis = "correlated steps"
+    null_process = RandomWalk()
     columns = 4
     tail = "both"
     lags: LagOption = LagOption(2, low=2)
     trend: Choice[str] = Choice("trend", "c", {"n": "no drift", "c": "drift"})
     robust: Flag = Flag("allow for heteroskedasticity", True)
     debiased: Flag = Flag("correct the small-sample bias", True)
-
-    @property
-    def null_hypothesis(self) -> str:
-        return "a random walk"
-
-    @property
-    def alternative_hypothesis(self) -> str:
-        return "correlated steps"
-
-    @property
-    def null_process(self) -> Process:
-        return RandomWalk()
 
     def conclusion(self, rejected: bool) -> str:
         if rejected:

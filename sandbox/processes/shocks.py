@@ -109,10 +109,7 @@ class Gaussian(Shocks):
     """
 
     description = "N"
-
-    @property
-    def gaussian(self) -> bool:
-        return True
+    gaussian = True
 
 
 @dataclass(frozen=True, repr=False)
@@ -195,10 +192,7 @@ class Uniform(Shocks):
     """
 
     description = "uniform"
-
-    @property
-    def kurtosis(self) -> float:
-        return 1.8
+    kurtosis = 1.8
 
     def from_normals(self, z: Floats) -> Floats:
         from scipy.special import erf
@@ -316,10 +310,7 @@ class ChangingVariance(Shocks):
 
     ratio: Number = Number("final σ ÷ first", 3.0, low=1e-6, high=1e6, slider=(0.1, 10, 0.1))
     at: Optional[float] = Optional(AT)
-
-    @property
-    def gaussian(self) -> bool:
-        return True
+    gaussian = True
 
     @property
     def changing(self) -> bool:
