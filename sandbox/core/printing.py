@@ -31,12 +31,12 @@ _SIGNS = {
     "✗": "x",
     "\u0302": "^",
 }
-_GREEK = {
+GREEK = {
     letter: getattr(unicodedata.name(letter).split()[-1], case)().replace("amda", "ambda")
     for case, letters in (("lower", "αβγδεζηθικλμνξπρστυφχψω"), ("title", "ΓΔΘΛΞΠΣΥΦΨΩ"))
     for letter in letters
 }
-_SPELLINGS = str.maketrans(_SIGNS | _GREEK)
+_SPELLINGS = str.maketrans(_SIGNS | GREEK)
 
 
 def printable(text: str) -> str:

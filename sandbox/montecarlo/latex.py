@@ -4,28 +4,17 @@ import math
 import re
 from itertools import pairwise
 
+from sandbox.core.printing import GREEK
 from sandbox.core.text import MISSING, subscript, superscript
 from sandbox.montecarlo.tables import Printed
 
 PAGE_LINES = 34  # of an article's page, leaving room for the caption and the notes
-_GREEK = dict(
-    zip(
-        "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ",
-        re.findall(
-            r"\w+",
-            "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma "
-            "tau upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi "
-            "Omega",
-        ),
-        strict=True,
-    )
-)
 _SIGNS = {"≤": "leq", "≥": "geq", "≠": "neq", "≈": "approx", "∞": "infty", "√": "surd"}
 _ESCAPES = str.maketrans(
     {
         **{sign: rf"\{sign}" for sign in "&%$#_{}"},
         **{sign: f"${sign}$" for sign in "<>|"},
-        **{sign: rf"$\{name}$" for sign, name in (_GREEK | _SIGNS).items()},
+        **{sign: rf"$\{name}$" for sign, name in (GREEK | _SIGNS).items()},
         **{subscript(sign): f"$_{sign}$" for sign in "0123456789t-+"},
         **{superscript(digit): f"$^{digit}$" for digit in range(10)},
         "−": "$-$",
@@ -50,7 +39,7 @@ def latex(table: Printed) -> str:
     size = "" if width < 66 else r"\small" if width < 76 else r"\scriptsize\tabcolsep=4pt"
     columns = "l" * table.labels + "r" * (len(table.columns) - table.labels)
     heading = [
-        rf"$\{name}$" if name in _GREEK.values() else "$n$" if name == "n" else _text(name)
+        rf"$\{name}$" if name in GREEK.values() else "$n$" if name == "n" else _text(name)
         for name in table.columns
     ]
     lines = []
