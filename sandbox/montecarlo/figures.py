@@ -34,43 +34,51 @@ MOST_PANELS, MOST_CURVES = 24, 8
 FAILED = "† Some replications failed, and are left out."
 
 
-def charts(
-    results: Cells,
-    kind: str,
-    alpha: float,
-    x: str,
-    y: str | None,
-    null: Baseline | None,
-    n: Any,
-    panels: str,
-) -> list[Chart]:
-    design, kind = results.design, KIND.check(kind)
-    if not design.tests:
-        raise InputError("These figures are of tests, and the study has none. See estimates().")
-    sizes = design.sizes if n is None else [one_of("n", n, design.sizes)]
-    rows = rate_rows(
-        results, ALPHA.check(alpha), None if kind in ("pvalue", "discrepancy") else null
-    )
-    rows = [
-        row | {"sample": design.samples[row["process"], row["n"]]}
-        for row in rows
-        if row["n"] in sizes
-    ]
-    if kind == "power":
-        x = one_of("x", x, ["n", *design.parameters])
-        found = _power_curves(rows, x, alpha, PANELS.check(panels))
-    elif kind == "heatmap":
-        axes = ["n", *design.parameters, "process"]
-        y = y or next(axis for axis in axes if axis != x)
-        found = _heat_maps(rows, one_of("x", x, axes), one_of("y", y, [a for a in axes if a != x]))
-    else:
-        found = _pvalue_plots(results, rows, kind, null)
-    if len(found) > MOST_PANELS:
-        raise InputError(
-            f"The figure would have {len(found)} panels, and holds {MOST_PANELS}. Choose one n=, "
-            "or draw a 'heatmap' with x= and y=."
-        )
-    return found
+class Figures(Cells):
+    def charts(
+        self,
+        kind: str = "power",
+        *,
+        alpha: float = 0.05,
+        x: str = "n",
+        y: str | None = None,
+        null: Baseline | None = None,
+        n: int | None = None,
+        panels: str = "test",
+    ) -> list[Chart]:
+        """One of "power", "heatmap", "pvalue", "discrepancy" or "size-power", as chart data.
+
+        `x` and a heat map's `y` are "n", "process" or a grid parameter. `null` makes rates
+        size-adjusted, and is the null of size-power curves. `n` keeps one sample size.
+        Power curves have a panel for each "test", or for each "process" to compare the tests.
+        """
+        design, kind = self.design, KIND.check(kind)
+        if not design.tests:
+            raise InputError("These figures are of tests, and the study has none. See estimates().")
+        sizes = design.sizes if n is None else [one_of("n", n, design.sizes)]
+        adjusted_under = None if kind in ("pvalue", "discrepancy") else null
+        rows = [
+            row | {"sample": design.samples[row["process"], row["n"]]}
+            for row in rate_rows(self, ALPHA.check(alpha), adjusted_under)
+            if row["n"] in sizes
+        ]
+        if kind == "power":
+            x = one_of("x", x, ["n", *design.parameters])
+            found = _power_curves(rows, x, alpha, PANELS.check(panels))
+        elif kind == "heatmap":
+            axes = ["n", *design.parameters, "process"]
+            y = y or next(axis for axis in axes if axis != x)
+            found = _heat_maps(
+                rows, one_of("x", x, axes), one_of("y", y, [a for a in axes if a != x])
+            )
+        else:
+            found = _pvalue_plots(self, rows, kind, null)
+        if len(found) > MOST_PANELS:
+            raise InputError(
+                f"The figure would have {len(found)} panels, and holds {MOST_PANELS}. Choose one "
+                "n=, or draw a 'heatmap' with x= and y=."
+            )
+        return found
 
 
 def draw(figure: "Figure", charts: Sequence[Chart], caption: str) -> "Figure":

@@ -8,7 +8,6 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
-from sandbox.charts import Chart
 from sandbox.core.errors import InputError
 from sandbox.core.parameters import Integer
 from sandbox.core.printing import Report
@@ -38,7 +37,7 @@ class ChartOptions(TypedDict, total=False):
     panels: str
 
 
-class Results(Answers, Report):
+class Results(Answers, figures.Figures, Report):
     """Every replication of a study, with its answers, figures and tables.
 
     `Study.run` and `Results.load` make them.
@@ -83,25 +82,6 @@ class Results(Answers, Report):
         return f"{done}{unfinished}, seed {self.design.seed}; {begin}."
 
     # Figures.
-
-    def charts(
-        self,
-        kind: str = "power",
-        *,
-        alpha: float = 0.05,
-        x: str = "n",
-        y: str | None = None,
-        null: Baseline | None = None,
-        n: int | None = None,
-        panels: str = "test",
-    ) -> list[Chart]:
-        """One of "power", "heatmap", "pvalue", "discrepancy" or "size-power", as chart data.
-
-        `x` and a heat map's `y` are "n", "process" or a grid parameter. `null` makes rates
-        size-adjusted, and is the null of size-power curves. `n` keeps one sample size.
-        Power curves have a panel for each "test", or for each "process" to compare the tests.
-        """
-        return figures.charts(self, kind, alpha, x, y, null, n, panels)
 
     def plot(self, kind: str = "power", **options: Unpack[ChartOptions]) -> "Figure":
         """Draw `charts` with matplotlib. The default is rejection rate against n."""
