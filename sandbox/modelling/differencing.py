@@ -10,8 +10,10 @@ from sandbox.core.arrays import Floats
 from sandbox.core.errors import InputError
 from sandbox.core.text import fixed, p_equals, percent
 from sandbox.diagnostics import ADF, KPSS, acf
+from sandbox.diagnostics.lags import usual_maximum
+from sandbox.diagnostics.lines import LineFit
+from sandbox.diagnostics.loops.sums import long_run_variance
 from sandbox.diagnostics.test import NULL_SEED
-from sandbox.modelling.trends import has_trend
 from sandbox.processes import ARIMA
 
 OCSB_LAGS = 2
@@ -96,7 +98,7 @@ def choose_d(y: Floats, after_seasonal: bool = False) -> tuple[int, bool, str]:
 def _evidence(y: Floats, may_trend: bool) -> tuple[str, float, float]:
     """The trend allowed for, and the p-values of ADF and KPSS. A smooth curve has only KPSS's."""
     try:
-        trend = "ct" if may_trend and has_trend(y) else "c"
+        trend = "ct" if may_trend and _has_trend(y) else "c"
         adf: float = ADF(trend=trend, lags="bic", null="finite")(y).pvalue
     except InputError:
         trend, adf = "c", math.nan
@@ -111,3 +113,24 @@ def _is_enough(y: Floats, stage: str, trend: str, adf: float, kpss: float) -> bo
         return adf <= 0.01 and kpss > 0.05
     likely = stage == "seasonal differences" or adf <= 0.1 or acf(y, 1)[1] < 0.7
     return (likely and kpss > 0.05) or (adf <= 0.001 and kpss > 0.01)
+
+
+def _has_trend(y: Floats) -> bool:
+    """Whether the steps have a mean, or the series keeps to a line that slopes.
+
+    A walk's slope looks significant by chance, so the slope counts only without a unit root,
+    or where the line is most of what there is to see.
+    """
+    around_a_line = ADF(trend="ct", null="finite")(y).rejects(0.025)  # halved, as a second chance
+    y = y / abs(y).max()
+    steps = np.diff(y)
+    if abs(steps.mean()) > 2.5 * _long_run_sd(steps - steps.mean()) / np.sqrt(len(steps)):
+        return True
+    line = LineFit.of(y, np.arange(len(y), dtype=float))
+    inflation = _long_run_sd(line.residuals) / line.residuals.std()
+    return bool(line.r_squared > 0.85 or (around_a_line and abs(line.t) > 3 * inflation))
+
+
+def _long_run_sd(deviations: Floats) -> float:
+    n = len(deviations)
+    return np.sqrt(long_run_variance(np.cumsum(deviations), n, min(usual_maximum(n), n // 4)))

@@ -1,13 +1,13 @@
 """Charts of a process's exact theory."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from sandbox.charts import Axis, Chart, Label, Line, Mark, Points, Region, Stems
 from sandbox.core.text import listing, number
 from sandbox.processes.process import Process
-from sandbox.processes.roots import Root
 from sandbox.processes.verdict import stationary_relative
 
 _LAG = Axis("lag", integer=True)
@@ -21,7 +21,8 @@ def theory_charts(process: Process, lags: int = 20) -> list[Chart]:
     relative = (process, "", "") if process.is_stationary else stationary_relative(process)
     if relative:
         stationary, of = relative[0], relative[1] and f" of the {relative[1]}"
-        for chart in acf_chart(stationary, lags), pacf_chart(stationary, lags):
+        for name, values in ("ACF", stationary.acf(lags)), ("PACF", stationary.pacf(lags)):
+            chart = _by_lag(f"Exact {name}", values, 1, Axis(limits=(-1, 1)))
             charts.append(chart.but(title=chart.title + of))
         charts.append(spectrum_chart(stationary).but(title=f"Spectrum{of}"))
     return [*charts, impulse_chart(process, lags), roots_chart(process)]
@@ -32,14 +33,6 @@ def _by_lag(title: str, values: np.ndarray, first: int, y: Axis) -> Chart:
     start = listing(map(number, values[first : first + 3]))
     marks = [Stems(lags, values[first:], colour="theory", theory=True)]
     return Chart(title, marks, _LAG, y, f"{title} from lag {first}, beginning {start}.")
-
-
-def acf_chart(process: Process, lags: int = 20) -> Chart:
-    return _by_lag("Exact ACF", process.acf(lags), 1, Axis(limits=(-1, 1)))
-
-
-def pacf_chart(process: Process, lags: int = 20) -> Chart:
-    return _by_lag("Exact PACF", process.pacf(lags), 1, Axis(limits=(-1, 1)))
 
 
 def impulse_chart(process: Process, lags: int = 20) -> Chart:
@@ -99,12 +92,6 @@ def spectrum_chart(process: Process) -> Chart:
     )
 
 
-def root_points(roots: Sequence[Root], **style: object) -> Points:
-    """Roots as markers at their inverses."""
-    inverses = np.array([root.inverse for root in roots])
-    return Points(inverses.real, inverses.imag, **style)  # type: ignore[arg-type]
-
-
 def roots_chart(process: Process, draggable: bool = False) -> Chart:
     """Inverse roots, which stay in view as a coefficient passes through zero.
 
@@ -126,12 +113,11 @@ def roots_chart(process: Process, draggable: bool = False) -> Chart:
     marks: list[Mark] = [Region(np.cos(angles), np.sin(angles), colour="muted")]
     styles = {"AR": ("sample", "dot"), "difference": ("ink", "cross"), "MA": ("theory", "ring")}
     for side, (colour, shape) in styles.items():
-        if roots := [root for root in process.roots if root.side == side]:
+        if roots := [root.inverse for root in process.roots if root.side == side]:
             handle = side if draggable and side != "difference" else ""
             size = (5 if len(roots) < 10 else 3) + 1.5 * (side == "MA")
-            marks.append(
-                root_points(roots, label=side, colour=colour, shape=shape, size=size, handle=handle)
-            )
+            style: dict[str, Any] = {"colour": colour, "shape": shape, "size": size}
+            marks.append(Points(np.real(roots), np.imag(roots), label=side, handle=handle, **style))
     if not process.roots:
         marks.append(Label(0, 0, "no roots", colour="muted"))
     reach = max([1.3, *(1.1 * abs(root.inverse) for root in process.roots)])
