@@ -18,7 +18,7 @@ from sandbox.diagnostics import Estimator, Method, TestMethod
 from sandbox.diagnostics.truth import Truth
 from sandbox.montecarlo.custom import CustomEstimator, CustomProcess, CustomTest, name_of
 from sandbox.montecarlo.fingerprints import Unavailable, describe, restore
-from sandbox.montecarlo.grids import MOST_CELLS, ProcessGrid, label
+from sandbox.montecarlo.grids import MOST_CELLS, ProcessGrid, as_list, label
 from sandbox.processes import Process
 
 T = TypeVar("T")
@@ -72,8 +72,7 @@ class Design:
     def of(
         cls, processes: Any, tests: Any, estimators: Any, n: Any, seed: int, kinds: Any
     ) -> "Design":
-        listed = n if isinstance(n, Iterable) and not isinstance(n, str) else [n]
-        sizes = sorted({LENGTH.check(size) for size in listed})
+        sizes = sorted({LENGTH.check(size) for size in as_list(n)})
         tests, estimators = _methods(tests, "tests"), _methods(estimators, "estimators")
         methods = _unique("tests and estimators", [*tests.items(), *estimators.items()])
         points = _unique("processes", _points(processes))
@@ -181,8 +180,7 @@ def _named(given: Any) -> list[tuple[str | None, Any]]:
     """Each thing with the name that it was given, if any."""
     if isinstance(given, Mapping):
         return [(str(key), value) for key, value in given.items()]
-    several = isinstance(given, Iterable) and not isinstance(given, str)
-    return [(None, item) for item in (given if several else [given])]
+    return [(None, item) for item in as_list(given)]
 
 
 def _unique(what: str, pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:

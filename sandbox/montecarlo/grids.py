@@ -47,6 +47,11 @@ class ProcessGrid:
         return self.make(**given)
 
 
+def as_list(given: Any) -> list[Any]:
+    """One thing or several, where text is one thing."""
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+
+
 def entry(value: Any) -> Any:
     """A parameter's value as tables and files hold it: a number, or text."""
     if isinstance(value, np.ndarray):
@@ -114,8 +119,7 @@ def _with_entries(name: str, given: Any) -> list[tuple[Any, Any]]:
     if isinstance(given, Mapping):
         pairs = [(entry(key), value) for key, value in given.items()]
     else:
-        several = isinstance(given, Iterable) and not isinstance(given, str)
-        pairs = [(entry(value), value) for value in (given if several else [given])]
+        pairs = [(entry(value), value) for value in as_list(given)]
     if not pairs:
         raise InputError(f"The grid has no values for {name}.")
     return pairs

@@ -150,9 +150,7 @@ class Results(Answers, figures.Figures, Report):
     def load(cls, path: Where) -> "Results":
         import_module("sandbox.modelling")  # a file may name its estimators
         saved = files.read(Path(path).expanduser())
-        store = Store(Design.from_plain(saved.design), saved.replications)
-        for piece in saved.pieces:
-            store.add(piece)
+        store = Store(Design.from_plain(saved.design), saved.replications, saved.pieces)
         return cls(store, saved.versions)
 
     def extend(
@@ -172,9 +170,7 @@ class Results(Answers, figures.Figures, Report):
             )
         to = REPLICATIONS.but(low=self.replications).check(to, "to")
         check_memory(self.design, to, 1)
-        store = Store(self.design, to)
-        for piece in self.store.pieces({}, self.done):
-            store.add(piece)
+        store = Store(self.design, to, self.store.pieces({}, self.done))
         running.run(store, workers, executor, checkpoint, progress)
         return Results(store)
 

@@ -13,6 +13,7 @@ from sandbox.core.text import count, level, percent
 from sandbox.montecarlo import inference
 from sandbox.montecarlo.cells import Baseline, Cells
 from sandbox.montecarlo.design import Cell
+from sandbox.montecarlo.grids import as_list
 from sandbox.montecarlo.inference import Estimate
 
 Levels = float | Iterable[float]
@@ -20,8 +21,7 @@ Row = dict[str, Any]
 
 
 def levels(alpha: Levels) -> list[float]:
-    several = isinstance(alpha, Iterable) and not isinstance(alpha, str)
-    found = [ALPHA.check(each) for each in (alpha if several else [alpha])]  # type: ignore[union-attr]
+    found = [ALPHA.check(each) for each in as_list(alpha)]
     if not found:
         raise InputError("alpha must be a level, such as 0.05, or a list of at least one.")
     return list(dict.fromkeys(found))

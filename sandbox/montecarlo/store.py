@@ -1,7 +1,7 @@
 """The numbers of every replication so far. Each sample's replications are finished in order."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,11 +25,13 @@ class Piece:
 
 
 class Store:
-    def __init__(self, design: Design, replications: int) -> None:
+    def __init__(self, design: Design, replications: int, pieces: Iterable[Piece] = ()) -> None:
         self.design, self.replications = design, replications
         self.done = dict.fromkeys(design.samples, 0)
         self._values: dict[Cell, dict[str, np.ndarray]] = defaultdict(dict)
         self._failures: dict[Cell, dict[str, list[Ints]]] = defaultdict(dict)
+        for piece in pieces:
+            self.add(piece)
 
     def add(self, piece: Piece) -> None:
         """Keep whatever part of a piece carries on from what is done."""

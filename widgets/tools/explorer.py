@@ -99,13 +99,11 @@ def roots_charts(process: sb.Process) -> list[sb.Chart]:
 
 def frequency_view(process: sb.Process, lags: int) -> list[Any]:
     relative = (process, "", "") if process.is_stationary else sb.stationary_relative(process)
+    response = sb.impulse_chart(process, lags)
     if not relative:
-        return [
-            sb.impulse_chart(process, lags),
-            sb.Text("It is not stationary, so it has no spectrum."),
-        ]
+        return [response, sb.Text("It is not stationary, so it has no spectrum.")]
     title = "Spectrum" + (relative[1] and f" of the {relative[1]}")
-    return [sb.impulse_chart(process, lags), sb.spectrum_chart(relative[0]).but(title=title)]
+    return [response, sb.spectrum_chart(relative[0]).but(title=title)]
 
 
 def fit_view(process: sb.Process, y: Any, horizon: int, model: dict[str, Any], lags: int) -> Layout:
