@@ -326,7 +326,7 @@ questions = exercises(
         tolerance=0.05,
     ),
     Question(
-        "On the S&P 500's returns, Ljung-Box gives p < 0.001 and its robust form p = 0.126. Which "
+        "On the S&P 500's returns, Ljung-Box gives p < 0.001 and its robust form p = 0.125. Which "
         "should you report?",
         "The robust one",
         "McLeod-Li shows strong clustering, under which the plain test rejects far too often.",

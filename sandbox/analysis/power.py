@@ -48,7 +48,10 @@ def power(analysis: Findings, root: float) -> Layout:
         found += " Around its break the series may be stationary, but a unit root can mimic one."
     elif book and book.rejects(alpha):
         heading = "Only the textbook's table rejects."
-        found += f" The textbook's ADF gives {p_equals(book.pvalue)}, for tamer steps than these."
+        found += (
+            f" The textbook's ADF gives {p_equals(book.pvalue)}, but takes the steps to be tame "
+            "and the trend to be known."
+        )
     elif rate.value < 0.5:
         heading = "No: it would usually miss such a root."
     else:

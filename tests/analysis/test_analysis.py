@@ -78,7 +78,8 @@ def test_could_the_test_have_told_goes_by_the_series_own_statistic_and_steps():
     short = told(sb.RandomWalk().simulate(252, seed=2), trend="c")
     share = int(re.search(r"in (\d+)% \(", short.text)[1]) / 100
     assert short.heading.startswith("No:") and share == pytest.approx(0.11, abs=0.05)
-    assert told(sb.ARIMA(phi=0.5, d=1).simulate(20_000, seed=1)).heading.startswith("Yes")
+    long = [told(y).heading for y in sb.ARIMA(phi=0.5, d=1).simulate(5000, paths=40, seed=1)]
+    assert long.count("Yes, for such a root.") >= 33
     assert told(sb.WhiteNoise().simulate(50, seed=3)).heading == "The rejection stands."
     assert "a break and a unit root both fit" in told(sb.example("nile")).heading
     headings = [told(y).heading for y in sb.ARIMA(theta=-0.8, d=1).simulate(250, paths=100, seed=1)]

@@ -61,8 +61,10 @@ def test_what_each_test_sees():
     assert readings(trending, 200)["unit root"].mean() > 0.99
     assert readings(trending, 200, "ct")["no unit root"].mean() > 0.9
     y = WALK.simulate(200, seed=1)
-    assert [round(sb.KPSS(trend=t)(y).critical_value(), 2) for t in ("c", "ct")] == [0.46, 0.15]
-    assert says(LESSON, "about −0.5", "Both point to a unit root", "above 0.46 at 5%, or 0.15")
+    assert [round(sb.KPSS(trend=t)(y).critical_value(), 2) for t in ("c", "ct")] == [0.45, 0.15]
+    assert says(
+        LESSON, "about −0.5", "Both point to a unit root", "above about 0.45 at 5%, or 0.15"
+    )
 
 
 def test_how_often_each_reading_occurs():

@@ -1,11 +1,12 @@
-"""The Wold form of a sum, against the Cholesky factor of its covariance matrix."""
+"""The Wold form of a sum, against the best linear predictor from a long past."""
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
-from scipy.linalg import toeplitz
+from scipy.linalg import solve_toeplitz
+from scipy.signal import lfilter
 
 import sandbox as sb
 
@@ -15,9 +16,9 @@ def total(parts):
 
 
 def wold_weights(parts, lags, past=1500):
-    """The last row of the factor tends to σ ψ, read backwards."""
-    row = np.linalg.cholesky(toeplitz(sum(part.autocovariance(past) for part in parts)))[-1, ::-1]
-    return row[: lags + 1] / row[0]
+    gamma = sum(part.autocovariance(past) for part in parts)
+    predictor = solve_toeplitz(gamma[:-1], gamma[1:])
+    return lfilter([1], np.r_[1, -predictor], np.eye(1, lags + 1)[0])
 
 
 PERSISTENT = [sb.AR(phi=x) for x in (0.9, 0.92, 0.94, 0.96, 0.98, 0.99)]
