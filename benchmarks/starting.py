@@ -3,9 +3,10 @@
 import tempfile
 import time
 from collections.abc import Iterator
+from pathlib import Path
 
 from benchmarks.harness import Row, command_time, script_time
-from benchmarks.serving import SANDBOX, chromium, running, until_quiet
+from benchmarks.serving import SANDBOX, chromium, running, serving, until_quiet
 from tests.browser.pages import visit
 
 OURS = "import sandbox as sb; print(sb.Study([sb.RandomWalk()], [sb.ADF()], 250).run().table())"
@@ -43,3 +44,25 @@ def measure() -> Iterator[Row]:
             yield Row(
                 f"sandbox serve until a usable Explorer, {run}", seconds, limit=limit, note=note
             )
+    yield from without_forking()
+
+
+def without_forking() -> Iterator[Row]:
+    """From an empty cache, as on Windows and macOS: left alone once, then page after page."""
+    with (
+        tempfile.TemporaryDirectory() as cache,
+        chromium() as browser,
+        serving("--no-fork", NUMBA_CACHE_DIR=cache) as site,
+    ):
+        page, start, times = browser.new_page(), time.perf_counter(), []
+        until_quiet(site)
+        yield Row("--no-fork, until all is compiled and loaded", time.perf_counter() - start)
+        compiled = set(Path(cache).rglob("*.nbc"))
+        for name in "explorer#explorer.view=fit&v=1", "your-data", "13-estimation", "15-case-study":
+            start = time.perf_counter()
+            page.goto(site.url(name))
+            page.wait_for_selector(".xp-chart[data-frame]")
+            times.append(time.perf_counter() - start)
+            until_quiet(site)
+        note = f"{len(set(Path(cache).rglob('*.nbc')) - compiled)} more functions compiled"
+        yield Row("--no-fork, the slowest of the next pages", max(times), limit=1.5, note=note)
