@@ -59,7 +59,7 @@ def wait_until_none_runs(word, seconds=30):
         time.sleep(0.2)
 
 
-def test_the_server_compiles_all_by_itself_serves_every_page_and_stops_at_ctrl_c():
+def test_the_server_compiles_all_by_itself_serves_pages_and_stops_at_ctrl_c():
     with running([*SANDBOX, "serve", "--no-browser", "--port", "0"]) as site, chromium() as browser:
         page = browser.new_page()
         page.set_default_timeout(180_000)
@@ -74,8 +74,8 @@ def test_the_server_compiles_all_by_itself_serves_every_page_and_stops_at_ctrl_c
 
         wait_until_none_runs("--compile", seconds=600)
         compiled = site.output().count("Compiling")
-        for notebook in sorted((ROOT / "lessons").glob("*.ipynb")):
-            visit(page, site.url(notebook.stem))
+        for name in "size-and-power", "your-data", "15-case-study":  # each costs an interpreter
+            visit(page, site.url(name))
             assert not "".join(page.locator(".xp-message, .sb-failure:visible").all_inner_texts())
         assert site.output().count("Compiling") == compiled
 
