@@ -274,7 +274,7 @@ class Experiment {
   }
 
   async download(block, format) {
-    const reply = await this.request({ type: "download", block, format });
+    const reply = await this.request({ type: "download", block, format, theory: this.theory, pinned: this.pinned?.state });
     if (reply) save(reply.name, reply.buffer);
   }
 
