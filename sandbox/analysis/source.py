@@ -1,9 +1,9 @@
 """A series as it was given, and the account of it that goes before any finding."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -16,7 +16,7 @@ from sandbox.core.errors import InputError
 from sandbox.core.text import count, listing
 from sandbox.data.dates import axis_values, date_text
 from sandbox.data.files import LoadedSeries, in_time_order, read
-from sandbox.data.gaps import Coverage, between
+from sandbox.data.gaps import DUPLICATE_REMEDIES, GAP_REMEDIES, Coverage, between, repeats_text
 
 Given = ArrayLike | LoadedSeries | str | bytes | os.PathLike[str]
 
@@ -57,6 +57,8 @@ class Source:
         The series and how it was come by.
     start, end : optional
         The first and last dates to keep.
+    gaps, duplicates : str, optional
+        How the series is completed, as for `analyze`. `closed` sets them.
 
     Examples
     --------
@@ -64,11 +66,15 @@ class Source:
     >>> source.facts["frequency"]
     'quarterly'
     >>> blocks = [source.line(), source.chart(), source.table(), *source.remarks()]
+    >>> sb.Source.of(sb.example("co2")).closed(gaps="longest").facts["first"]
+    '1985-08-10'
     """
 
     loaded: LoadedSeries
     start: object = None
     end: object = None
+    gaps: str | None = field(default=None, kw_only=True)
+    duplicates: str | None = field(default=None, kw_only=True)
 
     @classmethod
     def of(cls, y: Any, start: object = None, end: object = None, **options: Any) -> "Source":
@@ -82,6 +88,20 @@ class Source:
             raise InputError("The series has no values.")
         return coverage
 
+    def closed(self, gaps: str | None = None, duplicates: str | None = None) -> Self:
+        """This source with its gaps closed: facts, table, line and chart are of what is then used.
+
+        `coverage` is still that of the series as it was read.
+        """
+        return replace(self, gaps=gaps, duplicates=duplicates)
+
+    @cached_property
+    def series(self) -> pd.Series:
+        """The values that are used: those present, or after `closed` the completed series."""
+        if self.gaps is None and self.duplicates is None:
+            return self.coverage.present
+        return self.coverage.completed(self.gaps, self.duplicates)
+
     @property
     def name(self) -> str:
         name = self.loaded.series.name
@@ -91,29 +111,48 @@ class Source:
     def facts(self) -> dict[str, str]:
         coverage, skipped = self.coverage, self.loaded.skipped
         lines = [*map(str, skipped[:8]), *[f"{len(skipped) - 8:,} more"] * (len(skipped) > 8)]
+        used = Coverage(self.series) if self.gaps == "longest" else coverage
         return {
             "source": self.loaded.source,
             "column": self.name,
-            "values": f"{len(coverage.present):,}",
-            "first": date_text(coverage.present.index[0]),
-            "last": date_text(coverage.present.index[-1]),
+            "values": f"{len(self.series):,}",
+            "first": date_text(self.series.index[0]),
+            "last": date_text(self.series.index[-1]),
             "frequency": coverage.frequency.name,
-            "non-trading weekdays dropped": f"{coverage.holidays or ''}",
-            "gaps": coverage.gaps_text(),
-            "repeated dates": coverage.repeats_text() * bool(len(coverage.repeated)),
+            "non-trading weekdays dropped": f"{used.holidays or ''}",
+            "gaps": self._gaps_text(),
+            "repeated dates": self._repeats_text(),
             "lines skipped": listing(lines) if lines else "none",
         }
+
+    def _gaps_text(self) -> str:
+        found = self.coverage.gaps_text()
+        if self.gaps is None or not self.coverage.missing.any():
+            return found
+        if self.gaps == "longest":
+            return f"none in this, the longest unbroken stretch (the whole series has {found})"
+        return f"{found} (closed: {GAP_REMEDIES[self.gaps]})"
+
+    def _repeats_text(self) -> str:
+        dates, repeated = self.series.index, self.coverage.repeated
+        repeated = repeated[(repeated >= dates[0]) & (repeated <= dates[-1])]
+        if not len(repeated):
+            return ""
+        remedy = f" (merged: {DUPLICATE_REMEDIES[self.duplicates]})" if self.duplicates else ""
+        return repeats_text(repeated) + remedy
 
     def table(self) -> Table:
         rows = [[what, found] for what, found in self.facts.items() if found]
         return Table(["item", "found"], rows, "What was read")
 
     def chart(self) -> Chart:
-        """The series as it was read. The line stops at each gap."""
-        series, breaks = self.coverage.present, np.flatnonzero(self.coverage.missing) + 1
+        """The values that are used. The line stops at each gap that is still open."""
+        series, still_open = self.series, self.gaps is None and self.duplicates is None
+        breaks = np.flatnonzero(self.coverage.missing * still_open) + 1
         x, y = axis_values(series.index), np.insert(series.to_numpy(float), breaks, np.nan)
         line = Line(np.insert(x, breaks, x[breaks - 1]), y, width=1)
-        return Chart(self.name, [line], description="The series as it was read.", wide=True)
+        words = "The series as it was read." if still_open else "The series, with no gaps left."
+        return Chart(self.name, [line], description=words, wide=True)
 
     def remarks(self) -> list[Text]:
         """Choices to check, and what was done on the way."""
@@ -124,7 +163,7 @@ class Source:
         """The same facts in one line."""
         facts = self.facts
         return Text(
-            f"{count(len(self.coverage.present), 'value')}, {facts['frequency']}, {facts['first']} "
+            f"{count(len(self.series), 'value')}, {facts['frequency']}, {facts['first']} "
             f"to {facts['last']}. Gaps: {facts['gaps']}. Lines skipped: {facts['lines skipped']}.",
             f"{self.name}.",
         )

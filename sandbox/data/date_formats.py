@@ -10,13 +10,13 @@ import pandas as pd
 from babel.dates import get_day_names, get_month_names
 
 from sandbox.core.arrays import Floats
-from sandbox.core.errors import InputError
 from sandbox.core.parameters import Choice, Optional
-from sandbox.core.text import listing
 from sandbox.data.dates import frequency
+from sandbox.data.questions import OptionNeeded
 
 ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 DATE_ORDER = Optional(Choice("date order", "dmy", ORDERS))
+NO_DATES = {"none": "no dates: the rows in the file's order"}
 CLOCK = re.compile(
     r"(?:^|[T ,]+)(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))? ?([AP]M)? ?"
     r"(?:Z|UTC|[A-Z]{2,3}T|([-+]\d\d):?(\d\d)?)?$",
@@ -151,10 +151,8 @@ def _require_years(tidy: pd.Index, first: str) -> None:
     parts = tidy.str.extract(r"^(?:[0-3]?\d-([A-Z]\w\w)|([A-Z]\w\w)-[0-3]?\d)$").fillna("")
     months = (parts[0] + parts[1]).to_numpy()
     if len(months) > 1 and (months != "").all() and (months[1:] == months[:-1]).mean() >= 0.5:
-        raise InputError(
-            f"Dates such as {first!r} seem to have no year. Write the years in full, or set the "
-            "date column to 'none' to take the rows in the file's order."
-        )
+        cause = f"Dates such as {first!r} seem to have no year, or it is not written in full."
+        raise OptionNeeded(cause, "date_column", NO_DATES)
 
 
 def _most_regular(by_order: dict[str, pd.Index], first: str) -> dict[str, pd.Index]:
@@ -166,10 +164,11 @@ def _most_regular(by_order: dict[str, pd.Index], first: str) -> dict[str, pd.Ind
         if found.name not in ("irregular", "unknown") and found.steps.max() <= longest:
             regular[order] = index
     if len(regular) != 1:
-        ways = [f"{order} ({ORDERS[order]})" for order in ORDERS if order in by_order]
-        raise InputError(
+        raise OptionNeeded(
             f"Dates such as {first!r} can be read in more than one way, and nothing in the "
-            f"column settles it. Set the date order to {listing(ways, 'or')}."
+            "column settles it.",
+            "date_order",
+            {order: words for order, words in ORDERS.items() if order in by_order},
         )
     return regular
 

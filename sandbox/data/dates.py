@@ -131,9 +131,9 @@ def _in_trading_days(dates: pd.DatetimeIndex) -> Frequency | None:
     """Days with a weekend: Saturday and Sunday in most markets, but not in all."""
     counts = np.bincount(dates.day_of_week, minlength=7)
     week = counts > counts.max() / 10
-    # One absent day in a short daily series is a gap, not a weekend.
-    seen_enough = dates[-1] - dates[0] >= 21 * DAY or not counts[5:].any()
-    if week.all() or not seen_enough or dates[-1] - dates[0] < 6 * DAY:
+    if dates[-1] - dates[0] < 21 * DAY:  # too short to tell an absent day from a day of rest
+        week = (np.arange(7) < 5) | counts[5:].any() | (np.diff(dates.day_of_week) >= 0).all()
+    if week.all():
         return None
     days = dates.to_numpy().astype("datetime64[D]")
     steps = np.busday_count(days[:-1], days[1:], weekmask=week.tolist())

@@ -3,6 +3,8 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain
 
 import numpy as np
 
@@ -11,6 +13,7 @@ from sandbox.data.date_formats import CLOCK, looks_like_date, month_number
 from sandbox.data.numbers import is_number
 
 NO_SEPARATOR = "\0"
+_MOST_BROKEN = 100
 _QUOTED = re.compile(r'"[^"]*"')
 _WORDED_DATE = re.compile(r"(?<!\S)(?:\d\d?\.? ([^\W\d]+)\.?|([^\W\d]+)\.? \d\d?),? \d{4}(?!\S)")
 
@@ -73,24 +76,48 @@ def _quoted(match: re.Match[str]) -> str:
     return f'"{match[0]}"' if is_date else match[0]
 
 
-def records(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str]]]:
-    """Each row, with the number of the line on which it starts."""
-    reader = _split(lines, separator)
-    line = 1
-    try:
-        for row in reader:
-            last = reader.line_num  # type: ignore[attr-defined]
-            if last > line and _swallows_rows(row, separator):
-                raise csv.Error
-            yield line, row
-            line = last + 1
-    except csv.Error:
-        raise InputError(
-            f"Line {line:,} opens a quotation mark that it does not close, or has a very long "
-            "cell. Correct or remove that line."
-        ) from None
+def records(
+    lines: Iterable[str], separator: str, broken: list[int]
+) -> Iterator[tuple[int, list[str]]]:
+    """Each row, with the number of the line on which it starts.
+
+    A line that leaves a quotation open is split as it stands, and its number put in `broken`.
+    """
+    lines, number = iter(lines), 1
+    taken: list[str] = []
+    again: list[str] = []
+
+    def noted(line: str) -> str:
+        taken.append(line)
+        return line
+
+    while True:
+        waiting = iter(again)
+        with suppress(csv.Error):
+            for row in _split(map(noted, chain(waiting, lines)), separator):
+                if len(taken) > 1 and _swallows_rows(row, separator):
+                    break
+                yield number, row
+                number += len(taken)
+                taken.clear()
+        if not taken:
+            return
+        broken.append(number)
+        if len(broken) > _MOST_BROKEN:
+            raise open_quotation(broken[0])
+        yield number, taken[0][:10_000].split(separator.strip(" ") or None)
+        again, number = [*taken[1:], *waiting], number + 1
+        taken.clear()
+
+
+def open_quotation(line: int) -> InputError:
+    return InputError(
+        f"Line {line:,} opens a quotation mark that it does not close, or has a very long "
+        "cell. Correct or remove that line."
+    )
 
 
 def _swallows_rows(row: list[str], separator: str) -> bool:
     further = [line for cell in row for line in cell.split("\n")[1:]]
-    return any(is_number(part) for line in further for part in line.split(separator))
+    parts = (part for line in further for part in line.split(separator))
+    return len(further) > 50 or any(map(is_number, parts))

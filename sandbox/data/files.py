@@ -1,31 +1,26 @@
 """A series from a file, with an account of what was read and what was assumed."""
 
-import numbers
 import os
 import warnings
-from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import IO, Any, TypedDict, Unpack
+from typing import IO, TypedDict, Unpack
 
 import numpy as np
 import pandas as pd
 
-from sandbox.core.arrays import Floats
 from sandbox.core.errors import InputError
 from sandbox.core.parameters import Choice, Optional
-from sandbox.core.text import count, listing
-from sandbox.data.date_formats import DATE_ORDER, Timing
-from sandbox.data.layout import TIME_WORD, find_grid, kind, spread
-from sandbox.data.numbers import decimal_mark, is_missing, is_number, missing_code, parse_numbers
-from sandbox.data.sheets import MAX_BYTES, load_sheet
-from sandbox.data.timing import find_timing
+from sandbox.data.date_formats import DATE_ORDER
+from sandbox.data.layout import CellGrid, find_grid
+from sandbox.data.questions import chosen
+from sandbox.data.sheets import MAX_BYTES, ROW, Rows, load_sheet
+from sandbox.data.tables import Column, Place, Table, as_position
+from sandbox.data.values import MARKS
 
 Source = str | os.PathLike[str] | bytes | IO[str] | IO[bytes]
-Column = str | int | None  # a name, a position from 0, or left to be found
-DECIMAL = Optional(Choice("decimal mark", ".", {".": "point: 1,234.5", ",": "comma: 1.234,5"}))
-_LIKELIEST = ["adj close", "close", "close/last", "price", "value", "obs_value", "average", "y"]
+DECIMAL = Optional(Choice("decimal mark", ".", MARKS))
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +37,8 @@ class LoadedSeries:
         The lines that were left out, counting from 1.
     notes, cautions : tuple of str
         What was done on the way, and choices that the series' owner should check.
+    place : Place, optional
+        The rows and columns of the file that it came from.
     """
 
     series: pd.Series
@@ -49,6 +46,16 @@ class LoadedSeries:
     skipped: tuple[int, ...] = ()
     notes: tuple[str, ...] = ()
     cautions: tuple[str, ...] = ()
+    place: Place | None = None
+
+
+@dataclass(frozen=True)
+class Preview:
+    """Some of a file's raw cells, by row number. It has `width` columns, and ends on `last_row`."""
+
+    rows: dict[int, list[str]]
+    width: int
+    last_row: int
 
 
 class Options(TypedDict, total=False):
@@ -58,6 +65,9 @@ class Options(TypedDict, total=False):
     date_column: Column
     date_order: str | None
     decimal: str | None
+    first_row: int | None
+    last_row: int | None
+    encoding: str | None
 
 
 def read_series(
@@ -82,6 +92,8 @@ def read_series(
         date_column : a name, a position, or "none" to take the rows as they come.
         date_order : "dmy", "mdy" or "ymd", for dates that the file does not settle.
         decimal : "." or ",", for numbers that the file does not settle.
+        first_row, last_row : where the values lie, counting from 1 as a spreadsheet or editor does.
+        encoding : such as "cp1250", for text that is not Unicode or Western European.
 
     Returns
     -------
@@ -135,8 +147,12 @@ def read(
     ("The column 'wheat' was chosen; the file also has 'rye'.",)
     """
     name, content = _content(source)
-    file = DataFile(content.encode() if isinstance(content, str) else content, name, sheet)
-    return file.read(column, **options)
+    encoding = options.pop("encoding", None)
+    if isinstance(content, str):
+        content, encoding = content.encode(errors="replace"), "utf-8"
+    first, last = options.pop("first_row", None), options.pop("last_row", None)
+    file = DataFile(content, name, sheet, first_row=first, last_row=last, encoding=encoding)
+    return file.read(column, **options)  # type: ignore[misc]
 
 
 def _content(source: Source) -> tuple[str, str | bytes]:
@@ -157,55 +173,96 @@ def _content(source: Source) -> tuple[str, str | bytes]:
 
 
 class DataFile:
-    """A table that has been found in a file, from which one series after another can be read."""
+    r"""A file's cells, to look at and to read one series after another from.
 
-    def __init__(self, content: bytes, name: str = "", sheet: str | None = None) -> None:
-        found = load_sheet(content, sheet)
+    Opening it needs only that the file has cells. The table is looked for when it is first needed.
+
+    Parameters
+    ----------
+    content : bytes
+    name : str
+        What to call the file.
+    sheet, first_row, last_row, encoding : optional
+        As for `read_series`.
+
+    Attributes
+    ----------
+    sheets : tuple of str
+        A workbook's sheets, the open one first.
+
+    Examples
+    --------
+    >>> file = sb.data.DataFile(b"Harvest\n\nyear,wheat\n2021,5.5\n2022,6.5\n", first_row=5)
+    >>> file.preview().rows[3]
+    ['year', 'wheat']
+    >>> file.read(column=1, date_column=0).series.tolist()
+    [6.5]
+    """
+
+    def __init__(
+        self,
+        content: bytes,
+        name: str = "",
+        sheet: str | None = None,
+        *,
+        first_row: int | None = None,
+        last_row: int | None = None,
+        encoding: str | None = None,
+    ) -> None:
         self.name = name
-        self.sheets = found.names
-        self.grid = find_grid(found)
+        self._rows = Rows(ROW.check(first_row, "first_row"), ROW.check(last_row, "last_row"))
+        self._sheet = load_sheet(content, sheet, encoding, self._rows)
+        self.sheets = self._sheet.names
         self._sheet_chosen = sheet is not None
-        self._timings: dict[tuple[Any, ...], Timing | None] = {}
+        self._tables: dict[tuple[Column, str | None], Table] = {}
+
+    def preview(self, head: int = 30, tail: int = 10, columns: int = 30) -> Preview:
+        """The first and last rows that are not blank, and those near `first_row` and `last_row`.
+
+        The cells are as the file has them, cut at 200 characters, and at `columns` in a row.
+        """
+        cells, lines = self._sheet.cells, self._sheet.lines
+        shown = {*range(head), *range(len(lines) - tail, len(lines))}
+        for row in filter(None, [self._rows.first, self._rows.last]):
+            place = int(np.searchsorted(lines, row))
+            shown |= {*range(place - 3, place + 4)}
+        rows = {
+            int(lines[i]): [cell[:200] for cell in cells[i, :columns]]
+            for i in sorted(shown)
+            if 0 <= i < len(lines)
+        }
+        return Preview(rows, cells.shape[1], int(lines[-1]))
 
     @cached_property
-    def kinds(self) -> list[str]:
-        """What each column mostly holds: "number", "date", "text" or "missing"."""
-        most = max(10, min(200, 30_000 // len(self.grid.names)))
-        kinds = []
-        for cells in self.grid.cells.T:
-            seen = Counter(map(kind, spread(cells, most)))
-            if set(seen) == {"missing"}:
-                seen = Counter(map(kind, spread(cells[cells != ""], most)))
-            del seen["missing"]
-            kinds.append(seen.most_common(1)[0][0] if seen else "missing")
-        return kinds
+    def grid(self) -> CellGrid:
+        """The table as it is found unaided, with time running down it."""
+        return find_grid(self._sheet, self._rows)
 
-    def timing(self, date_column: Column, date_order: str | None) -> Timing | None:
+    def timing(self, date_column: Column = None, date_order: str | None = None) -> Table:
+        """The table with its rows dated, for `columns` and `groups`.
+
+        A `date_column` given by position is one of the preview's, so the table is then taken as
+        it stands, and is never turned on its side.
+        """
         key = (date_column, DATE_ORDER.check(date_order, "date_order"))
-        if key not in self._timings and date_column != "none":
-            chosen = None if date_column is None else self._position(date_column, "date_column")
-            self._timings[key] = find_timing(self.grid, self.kinds, chosen, date_order)
-        return self._timings.get(key)
+        if key not in self._tables:
+            grid = self._grid_dated_by(date_column)
+            self._tables[key] = Table.dated(grid, date_column, date_order)
+        return self._tables[key]
 
-    def columns(self, timing: Timing | None) -> list[str]:
+    def _grid_dated_by(self, date_column: Column) -> CellGrid:
+        position = as_position(date_column, self._sheet.cells.shape[1])
+        if position is None:
+            return self.grid
+        return find_grid(self._sheet, self._rows, position, reshape=False)
+
+    def columns(self, timing: Table) -> list[str]:
         """The columns that could be the series, in the file's order."""
-        times = timing.columns if timing else []
-        found = [j for j, held in enumerate(self.kinds) if held == "number" and j not in times]
-        first = parse_numbers(self.grid.cells[:1000, 0])
-        numbers_rows = first[0] in (0, 1) and (np.diff(first) == 1).all()
-        return [self.grid.names[j] for j in found if j or not numbers_rows or len(found) == 1]
+        return timing.columns
 
-    def groups(self, timing: Timing | None) -> dict[str, np.ndarray]:
-        """The rows of each series, where a column of labels tells repeated dates apart."""
-        if timing and timing.index.duplicated().mean() > 0.2:
-            for j in [j for j, found in enumerate(self.kinds) if found == "text"][:8]:
-                labels = pd.Series(self.grid.cells[:, j].tolist())
-                if (
-                    labels.nunique() <= len(labels) / 3
-                    and pd.MultiIndex.from_arrays([labels, timing.index]).duplicated().mean() < 0.01
-                ):
-                    return labels.groupby(labels, sort=False).indices
-        return {}
+    def groups(self, timing: Table) -> dict[str, np.ndarray]:
+        """The rows of each of several series that are stacked in the same columns."""
+        return timing.groups
 
     def read(
         self,
@@ -215,121 +272,15 @@ class DataFile:
         date_order: str | None = None,
         decimal: str | None = None,
     ) -> LoadedSeries:
-        grid, timing = self.grid, self.timing(date_column, date_order)
-        cautions = list(grid.cautions)
+        """One series, with the options of `read_series`."""
+        table = self.timing(date_column, date_order)
+        found = table.read(column, group, DECIMAL.check(decimal, "decimal"))
+        cautions = found.cautions
         if len(self.sheets) > 1 and not self._sheet_chosen:
-            cautions.append(_chosen("sheet", list(self.sheets), self.sheets[0]))
-        if timing and date_column is None and self.kinds.count("date") > 1:
-            dated = [grid.names[j] for j, held in enumerate(self.kinds) if held == "date"]
-            cautions.append(_chosen("date column", dated, grid.names[timing.columns[0]]))
-        if column is None:
-            column = self._likeliest(self.columns(timing), cautions)
-        j = self._position(column, "column")
-        rows: Any = slice(None)
-        name = grid.names[j]
-        if groups := self.groups(timing):
-            if group is None:
-                group = next(iter(groups))
-                cautions.append(_chosen("group", list(groups), group))
-            if group not in groups:
-                raise InputError(f"group must be one of {_some(list(groups))}, not {group!r}.")
-            rows, name = groups[group], f"{name}, {group}"
-        elif group is not None:
-            raise InputError(f"group is {group!r}, but the file has no groups of rows. Omit it.")
-        values = self._values(j, rows, DECIMAL.check(decimal, "decimal"), cautions)
-        notes = [timing.note] if timing and timing.note else []
-        if "%" in "".join(spread(grid.cells[:, j])):
-            notes.append("Percentages were read as written: 1.5% is 1.5.")
-        if timing:
-            series = pd.Series(values, timing.index[rows].rename(grid.names[timing.columns[0]]))
-        else:
-            series = self._undated(values, grid.lines[:, j])
-            if date_column is None and "text" in self.kinds:
-                cautions.append("No dates were recognised, so the rows are in the file's order.")
-        series, ordering = in_time_order(series.rename(name))
-        return LoadedSeries(series, self.name, grid.skipped, (*notes, *ordering), tuple(cautions))
-
-    def _likeliest(self, names: list[str], cautions: list[str]) -> str:
-        if not names:
-            raise InputError(
-                f"None of the columns {_some(self.grid.names)} holds a series of numbers."
-            )
-        known = {name.lower(): name for name in names}
-        plain = [name for name in names if not TIME_WORD.search(name)] or names
-        name = next((known[word] for word in _LIKELIEST if word in known), plain[0])
-        if len(names) > 1:
-            cautions.append(_chosen("column", names, name))
-        return name
-
-    def _position(self, column: str | int, argument: str) -> int:
-        names = self.grid.names
-        if isinstance(column, str):
-            if column in names:
-                return names.index(column)
-            wanted = column.strip().casefold()
-            for row in [names, *self.grid.headings]:
-                matches = [j for j, name in enumerate(row) if name.casefold() == wanted]
-                if len(matches) == 1:
-                    return matches[0]
-            column = int(column) if column.isdecimal() and len(column) < 9 else column
-        if isinstance(column, numbers.Integral) and -len(names) <= int(column) < len(names):
-            return int(column) % len(names)
-        raise InputError(
-            f"{argument} must be one of {_some(names)}, or a position from 0 to {len(names) - 1}, "
-            f"not {column!r}."
-        )
-
-    def _values(self, j: int, rows: Any, decimal: str | None, cautions: list[str]) -> Floats:
-        cells, lines = self.grid.cells[rows, j], self.grid.lines[rows, j]
-        values = parse_numbers(cells, decimal or self._decimal_mark(cells, cautions))
-        unread = [i for i in np.flatnonzero(np.isnan(values)) if not is_missing(cells[i])]
-        where = listing(
-            [f"{cells[i][:40]!r} on line {lines[i]:,}" for i in unread[:3]] or ["nothing"]
-        )
-        read = np.isfinite(values).sum()
-        if not read or len(unread) > max(3, read / 20):
-            raise InputError(
-                f"Column {self.grid.names[j]!r} must hold numbers, all with the same decimal mark, "
-                f"but it has {where}. Correct it, or choose another column."
-            )
-        if unread:
-            cautions.append(
-                f"{count(len(unread), 'cell')} could not be read as a number and counted as "
-                f"missing: {where}{', and others' if len(unread) > 3 else ''}."
-            )
-        if code := missing_code(values):
-            amount = count((values == code).sum(), "row")
-            cautions.append(f"{code:g} was taken as a code for missing, in {amount}.")
-            values[values == code] = np.nan
-        return values
-
-    def _decimal_mark(self, cells: np.ndarray, cautions: list[str]) -> str:
-        """The column's own evidence, then its neighbours', then the separator's."""
-        marked = (np.strings.find(cells, ",") >= 0) | (np.strings.find(cells, ".") >= 0)
-        sample = list(filter(is_number, spread(cells[marked & (cells != ".")], 2000)))
-        found = decimal_mark(sample) or decimal_mark(spread(self.grid.cells, 50)[:, :50].ravel())
-        separator = self.grid.separator
-        if found or not sample or (separator == "," and "." in sample[0]):
-            return found or "."
-        # 987 beside 1.250 suggests thousands, where three decimals in every row do not.
-        all_marked = not any(map(is_number, spread(cells[~marked])))
-        if separator != "," and (separator == ";" or "," in sample[0] or not all_marked):
-            raise InputError(
-                f"In numbers such as {sample[0]!r} the mark could be for decimals or for "
-                "thousands. Set the decimal mark to '.' or ','."
-            )
-        cautions.append(
-            f"{sample[0]!r} was read as {parse_numbers(np.array(sample[:1]))[0]:g}. If that is "
-            "wrong, set the decimal mark to ','."
-        )
-        return "."
-
-    def _undated(self, values: Floats, lines: np.ndarray) -> pd.Series:
-        """In a lone column a blank line is an empty cell, unless the file is double-spaced."""
-        places = lines - lines[0] + 1
-        if len(self.grid.names) == 1 and len(values) < places[-1] < 1.5 * len(values):
-            return pd.Series(values, places).reindex(pd.RangeIndex(1, places[-1] + 1))
-        return pd.Series(values, pd.RangeIndex(1, len(values) + 1))
+            cautions = [chosen("sheet", list(self.sheets), self.sheets[0]), *cautions]
+        series, ordering = in_time_order(found.series)
+        notes = (*found.notes, *ordering)
+        return LoadedSeries(series, self.name, found.skipped, notes, tuple(cautions), found.place)
 
 
 def in_time_order(series: pd.Series) -> tuple[pd.Series, tuple[str, ...]]:
@@ -339,13 +290,3 @@ def in_time_order(series: pd.Series) -> tuple[pd.Series, tuple[str, ...]]:
     if series.index.is_monotonic_decreasing:
         return series.iloc[::-1], ("The rows were newest first, and have been put in time order.",)
     return series.sort_index(kind="stable"), ("The rows have been sorted into time order.",)
-
-
-def _some(names: list[str]) -> str:
-    more = [f"{len(names) - 8:,} more"] if len(names) > 8 else []
-    return listing([*(repr(name[:60]) for name in names[:8]), *more])
-
-
-def _chosen(what: str, names: list[str], name: str) -> str:
-    others = _some([other for other in names if other != name])
-    return f"The {what} {name!r} was chosen; the file also has {others}."

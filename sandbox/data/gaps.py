@@ -9,8 +9,9 @@ import pandas as pd
 from sandbox.core.arrays import Ints
 from sandbox.core.errors import InputError
 from sandbox.core.parameters import Choice, Optional
-from sandbox.core.text import count, listing
+from sandbox.core.text import count
 from sandbox.data.dates import Frequency, date_text, frequency, has_dates, timestamps
+from sandbox.data.questions import OptionNeeded
 
 LONGEST_CLOSURE = 4  # weekdays: New York's exchanges closed for as long in September 2001
 
@@ -108,10 +109,7 @@ class Coverage:
 
     def repeats_text(self) -> str:
         """The repeated dates in words, or "none"."""
-        dates = self.repeated.unique()
-        if not len(dates):
-            return "none"
-        return f"{count(len(dates), 'date')} with several values, from {date_text(dates[0])}"
+        return repeats_text(self.repeated)
 
     def completed(self, gaps: str | None = None, duplicates: str | None = None) -> pd.Series:
         """One value for each date, with no gaps.
@@ -125,19 +123,20 @@ class Coverage:
 
         Raises
         ------
-        InputError
+        OptionNeeded
             If that takes a choice not yet made, or more values would be filled in than exist.
         """
         gaps, duplicates = GAPS.check(gaps, "gaps"), DUPLICATES.check(duplicates, "duplicates")
         if len(self.repeated):
             if duplicates is None:
-                raise _ask(self.repeats_text(), "duplicates", DUPLICATE_REMEDIES)
+                cause = f"The series has {self.repeats_text()}."
+                raise OptionNeeded(cause, "duplicates", DUPLICATE_REMEDIES)
             merged = self.present.groupby(level=0).agg(duplicates)
             return Coverage(merged.reindex(self.series.index.unique())).completed(gaps)
         if not self.missing.any() or gaps == "drop":
             return self.present
         if gaps is None:
-            raise _ask(self.gaps_text(), "gaps", GAP_REMEDIES)
+            raise OptionNeeded(f"The series has {self.gaps_text()}.", "gaps", GAP_REMEDIES)
         return self._longest() if gaps == "longest" else self._filled(gaps == "interpolate")
 
     def _longest(self) -> pd.Series:
@@ -148,9 +147,11 @@ class Coverage:
     def _filled(self, interpolate: bool) -> pd.Series:
         present = self.present
         if self.missing.sum() > len(present):
-            raise InputError(
+            raise OptionNeeded(
                 f"The series has {self.gaps_text()}: more than the {len(present):,} it holds, and "
-                "too many to fill. Set gaps to 'drop' or 'longest', or choose other dates."
+                "too many to fill.",
+                "gaps",
+                {remedy: GAP_REMEDIES[remedy] for remedy in ("drop", "longest")},
             )
         lengths = np.r_[self.missing, 0] + 1
         before = np.repeat(np.arange(len(present)), lengths)
@@ -176,9 +177,11 @@ class Coverage:
         return found.astype(index.dtype)
 
 
-def _ask(what: str, argument: str, remedies: dict[str, str]) -> InputError:
-    ways = listing((f"{name!r} ({words})" for name, words in remedies.items()), "or")
-    return InputError(f"The series has {what}. Set {argument} to {ways}.")
+def repeats_text(repeated: pd.Index) -> str:
+    dates = repeated.unique()
+    if not len(dates):
+        return "none"
+    return f"{count(len(dates), 'date')} with several values, from {date_text(dates[0])}"
 
 
 def between(series: pd.Series, start: object = None, end: object = None) -> pd.Series:

@@ -10,8 +10,9 @@ from sandbox.core.arrays import Ints
 from sandbox.core.errors import InputError
 from sandbox.core.text import count, listing
 from sandbox.data.date_formats import looks_like_date, month_number
+from sandbox.data.delimited import open_quotation
 from sandbox.data.numbers import is_missing, is_number, parse_numbers
-from sandbox.data.sheets import TEXT, Sheet
+from sandbox.data.sheets import TEXT, Rows, Sheet
 
 TIME_WORD = re.compile(
     r"(?<![a-z])(date|datetime|time|timestamp|day|week|month|quarter|year|yr|period|t|ds|dt"
@@ -37,6 +38,7 @@ class CellGrid:
     separator: str | None
     skipped: tuple[int, ...]
     cautions: tuple[str, ...] = ()
+    reshaped: bool = False
 
 
 def spread(cells: np.ndarray, most: int = 200) -> np.ndarray:
@@ -50,12 +52,22 @@ def kind(cell: str) -> str:
     return "number" if is_number(cell) else "date" if looks_like_date(cell) else "text"
 
 
-def find_grid(sheet: Sheet) -> CellGrid:
-    """The first table in the sheet."""
-    if len(sheet.cells) == 1 and sheet.cells.shape[1] > 2:  # one line of values
+def find_grid(sheet: Sheet, rows: Rows, key: int | None = None, reshape: bool = True) -> CellGrid:
+    """The first table in those rows. `key` is the column of dates, if the user has said so."""
+    if len(sheet.cells) == 1 and sheet.cells.shape[1] > 2 and reshape:  # one line of values
         ones = np.ones(sheet.cells.shape[1], np.int64)
         sheet = Sheet(sheet.cells.T, ones, ones, sheet.separator)
-    sample = spread(sheet.cells, max(5, min(200, 20_000 // sheet.cells.shape[1])))
+    span = rows.of(sheet)
+    below, sheet = sheet.lines[span.stop :].tolist(), sheet.part(slice(span.stop))
+    grid = _table(sheet, span.start, rows, key, reshape)
+    for line in sheet.broken:
+        if grid.lines.min() <= line <= grid.lines.max():
+            raise open_quotation(line)
+    return replace(grid, skipped=(*grid.skipped, *below))
+
+
+def _table(sheet: Sheet, first: int, given: Rows, key: int | None, reshape: bool) -> CellGrid:
+    sample = spread(sheet.cells[first:], max(5, min(200, 20_000 // sheet.cells.shape[1])))
     kinds = np.array([list(map(kind, row)) for row in sample if not _is_comment(row)] or [[""]])
     kinds = kinds[(kinds == "number").any(axis=1)]
     if not len(kinds):
@@ -64,13 +76,15 @@ def find_grid(sheet: Sheet) -> CellGrid:
             f"The file has no column of numbers. Its last line, {sheet.lines[-1]:,}, has {last}."
         )
     dated = (kinds == "date").mean(axis=0) > 0.5
-    if not dated.any() and (sideways := _on_its_side(sheet)):
+    if reshape and not dated.any() and (sideways := _on_its_side(sheet, first)):
         return sideways
     numeric = (kinds == "number").mean(axis=0)
-    key = int(np.argmax(dated if dated.any() else numeric >= 0.8 * numeric.max()))
+    if key is None or not (dated[key] or numeric[key] > 0.5):
+        key = int(np.argmax(dated if dated.any() else numeric >= 0.8 * numeric.max()))
     numbers = int(np.median((kinds == "number").sum(axis=1)))
-    rows = _Rows(sheet, key, "date" if dated.any() else "number", numbers)
-    return _seasons_stacked(rows.grid(numeric > 0.2))
+    rows = _Rows(sheet, key, "date" if dated[key] else "number", numbers, first, given)
+    grid = rows.grid(numeric > 0.2)
+    return _seasons_stacked(grid) if reshape else grid
 
 
 def _is_comment(row: np.ndarray) -> bool:
@@ -85,6 +99,8 @@ class _Rows:
     key: int
     key_kind: str
     numbers: int
+    first: int
+    given: Rows
 
     def grid(self, numeric: np.ndarray) -> CellGrid:
         sheet = self.sheet
@@ -96,7 +112,7 @@ class _Rows:
         if header is not None and self._has_row_names(header, body):
             headings = [["", *row[:-1]] for row in headings]
         else:
-            self._check_fields(header, body)
+            self._check_fields(None if self.given.first else header, body)
         names = headings[above.index(header)] if header is not None else [""] * len(numeric)
         used = np.zeros(len(sheet.lines), bool)
         used[body] = True
@@ -119,12 +135,12 @@ class _Rows:
 
     def _start(self) -> int:
         last = len(self.sheet.lines) - 1
-        keyed = filter(self._keyed, range(last + 1))
+        keyed = filter(self._keyed, range(self.first, last + 1))
         start = next(
             (i for i in keyed if self._count(i) >= self.numbers or self._keyed(min(i + 1, last))),
             last,
         )
-        while start and self._is_damaged_data(start - 1):
+        while start > self.first and self._is_damaged_data(start - 1):
             start -= 1
         return start
 
@@ -150,7 +166,13 @@ class _Rows:
             apart = lines[i] > lines[i - 1] + 1 or not keep[i - 1]
             unnamed = np.flatnonzero(numeric & (cells[i] == "")).tolist()
             heads = len(unnamed) < min(2, numeric.sum()) and not _is_comment(cells[i])
-            if apart and heads and i + 1 < len(cells) and self._count(i + 1):
+            if (
+                not self.given.last
+                and apart
+                and heads
+                and i + 1 < len(cells)
+                and self._count(i + 1)
+            ):
                 keep[i:] = False
                 cautions = (f"A second table, from line {lines[i]:,}, was left out.",)
                 break
@@ -175,7 +197,7 @@ class _Rows:
         return tuple(
             f"Line {lines[i]:,} has numbers but no date, and was left out."
             for i, edge in [(body[0] - 1, body[0]), (body[-1] + 1, body[-1])]
-            if 0 <= i < len(lines) and i != header and abs(lines[i] - lines[edge]) == 1
+            if self.first <= i < len(lines) and i != header and abs(lines[i] - lines[edge]) == 1
             if self._count(i) >= self.numbers and not any(map(_SUMMARY.match, cells[i]))
         )
 
@@ -187,6 +209,8 @@ class _Rows:
 
     def _above(self, start: int) -> list[int]:
         """The lines that may be the header. Of comments, only the last may."""
+        while self.first and start and self._keyed(start - 1) and self._count(start - 1):
+            start -= 1  # the user's first row lies within the table
         near = range(max(0, start - 40), start)
         return [i for i in near if i == start - 1 or not _is_comment(self.sheet.cells[i])]
 
@@ -251,14 +275,16 @@ def _distinct(names: list[str], headings: list[list[str]]) -> list[str]:
     ]
 
 
-def _on_its_side(sheet: Sheet) -> CellGrid | None:
+def _on_its_side(sheet: Sheet, first: int) -> CellGrid | None:
     """A table with a date at the top of each column and a series in each row."""
     for i in range(min(30, len(sheet.cells) - 1)):
         row = sheet.cells[i]
         dated = np.array([bool(_YEAR.fullmatch(cell)) or kind(cell) == "date" for cell in row])
         dated &= np.strings.str_len(row) > 2  # Q1 has no year
         if dated.sum() >= 4 and _heads_columns(row, dated):
-            return _turned(sheet, i, dated)
+            left_out = (np.arange(len(sheet.lines)) < first) & (sheet.lines > sheet.lines[i])
+            grid = _turned(sheet.part(~left_out), i, dated)
+            return replace(grid, skipped=(*grid.skipped, *sheet.lines[left_out].tolist()))
     return None
 
 
@@ -270,7 +296,8 @@ def _turned(sheet: Sheet, i: int, dated: np.ndarray) -> CellGrid:
     cells[:, 0] = [cell.partition(" [")[0] for cell in cells[:, 0]]
     lines = np.broadcast_to(sheet.lines[i:], cells.shape)
     names = _distinct(["date", *labels[1:]], headings)
-    return CellGrid(names, headings, cells, lines, sheet.separator, tuple(sheet.lines[:i].tolist()))
+    skipped = tuple(sheet.lines[:i].tolist())
+    return CellGrid(names, headings, cells, lines, sheet.separator, skipped, reshaped=True)
 
 
 def _as_labels(names: list[str]) -> tuple[int, int]:
@@ -304,5 +331,5 @@ def _seasons_stacked(grid: CellGrid) -> CellGrid:
             dates = grid.cells[:, years[:1]] + "-" + np.array(found, TEXT)
             cells = np.column_stack([dates.ravel(), grid.cells[:, columns].ravel()])
             lines = np.broadcast_to(grid.lines[:, columns].reshape(-1, 1), cells.shape)
-            return replace(grid, names=names, headings=[], cells=cells, lines=lines)
+            return replace(grid, names=names, headings=[], cells=cells, lines=lines, reshaped=True)
     return grid

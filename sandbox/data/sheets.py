@@ -16,8 +16,9 @@ from python_calamine import CalamineError, CalamineWorkbook
 
 from sandbox.core.arrays import Ints
 from sandbox.core.errors import InputError
-from sandbox.core.parameters import Choice
+from sandbox.core.parameters import Choice, Integer, Optional
 from sandbox.data.delimited import find_separator, records
+from sandbox.data.questions import OptionNeeded
 
 MAX_BYTES = 100_000_000
 MAX_UNPACKED_BYTES = 400_000_000
@@ -25,6 +26,13 @@ MAX_ROWS = 2_000_000
 MAX_COLUMNS = 20_000
 MAX_CELLS = 25_000_000
 TEXT = np.dtypes.StringDType()
+ROW = Optional(Integer("row", 1, low=1))
+ENCODINGS = {
+    "utf-8": "Unicode", "utf-16-le": "Unicode, 16 bits", "cp1252": "Western European",
+    "cp1250": "Central European", "cp1251": "Cyrillic", "cp932": "Japanese",
+    "gb18030": "Chinese", "cp949": "Korean", "cp1253": "Greek", "cp1254": "Turkish",
+    "mac-roman": "old Mac",
+}  # fmt: skip
 _ENCODINGS = ["utf-8", "windows-1252", "latin-1"]  # in turn, unless there is a byte-order mark
 _NOT_A_TABLE = "This is not a text file or an .xlsx workbook. Unpack it, or save it as CSV."
 _BATCH = 500  # rows: larger batches of Python lists keep the garbage collector busy
@@ -34,7 +42,8 @@ _BATCH = 500  # rows: larger batches of Python lists keep the garbage collector 
 class Sheet:
     """The rows that are not blank, with each one's line number and number of fields.
 
-    `separator` is None in a workbook, whose sheets are `names`, this one first.
+    `separator` is None in a workbook, whose sheets are `names`, this one first. `broken` are
+    the lines that leave a quotation open.
     """
 
     cells: np.ndarray
@@ -42,9 +51,39 @@ class Sheet:
     fields: Ints
     separator: str | None
     names: tuple[str, ...] = ()
+    broken: tuple[int, ...] = ()
+
+    def part(self, rows: slice | np.ndarray) -> "Sheet":
+        cells, lines, fields = self.cells[rows], self.lines[rows], self.fields[rows]
+        return replace(self, cells=cells, lines=lines, fields=fields)
 
 
-def load_sheet(content: bytes, sheet: str | None = None) -> Sheet:
+@dataclass(frozen=True)
+class Rows:
+    """The lines between which the user says that the values lie, counting from 1."""
+
+    first: int | None = None
+    last: int | None = None
+
+    def __bool__(self) -> bool:
+        return bool(self.first or self.last)
+
+    def of(self, sheet: Sheet) -> slice:
+        """Their places among the rows that are not blank."""
+        first, last = self.first or 1, self.last or int(sheet.lines[-1])
+        start, stop = np.searchsorted(sheet.lines, [first, last + 1])
+        if start >= stop:
+            raise OptionNeeded(
+                f"Nothing lies from row {first:,} to row {last:,}.",
+                "first_row" if self.first else "last_row",
+                wanted=f"a row from {sheet.lines[0]:,} to {min(last, sheet.lines[-1]):,}"
+                if start
+                else f"a row from {sheet.lines[0]:,} on, with the last row after the first",
+            )
+        return slice(int(start), int(stop))
+
+
+def load_sheet(content: bytes, sheet: str | None, encoding: str | None, rows: Rows) -> Sheet:
     """The cells of a text file, or of the named or else the largest sheet of a workbook."""
     check_limit(len(content), MAX_BYTES, "bytes")
     if content.startswith(b"PK\x03\x04"):
@@ -52,12 +91,23 @@ def load_sheet(content: bytes, sheet: str | None = None) -> Sheet:
             return _workbook(content, sheet)
         except (zipfile.BadZipFile, zlib.error, CalamineError, RuntimeError, EOFError):
             raise InputError(_NOT_A_TABLE) from None
-    return _text(content)
+    return _text(content, encoding, rows)
 
 
-def _text(content: bytes) -> Sheet:
+def _decoded(content: bytes, encoding: str | None) -> str:
+    if encoding is None:
+        return UnicodeDammit(content, user_encodings=_ENCODINGS).unicode_markup or ""
+    try:
+        return content.decode(encoding).removeprefix("\ufeff")
+    except (LookupError, TypeError, ValueError):
+        others = {name: words for name, words in ENCODINGS.items() if name != encoding}
+        cause = f"The file cannot be read as text in the encoding {str(encoding)[:40]!r}."
+        raise OptionNeeded(cause, "encoding", others) from None
+
+
+def _text(content: bytes, encoding: str | None, rows: Rows) -> Sheet:
     check_limit(max(content.count(b"\n"), content.count(b"\r")) - 1, MAX_ROWS, "rows")
-    text = (UnicodeDammit(content, user_encodings=_ENCODINGS).unicode_markup or "").rstrip("\0\x1a")
+    text = _decoded(content, encoding).rstrip("\0\x1a")
     if text.startswith("%PDF"):
         raise InputError(_NOT_A_TABLE)
     if (at := text.find("\0")) >= 0:
@@ -67,13 +117,17 @@ def _text(content: bytes) -> Sheet:
         raise InputError("This is a web page, XML or JSON, not a table. Download it as CSV.")
     if listed := re.fullmatch(r"\s*\[([^\[\]]*)\]\s*", text):  # as Python prints a list
         text = " ".join(listed[1].split())
-    separator = find_separator(text[:200_000])
+    # StringIO would hold four bytes for each character.
+    lines = io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), "utf-8")
+    first = min(rows.first or 1, MAX_ROWS) - 1
+    opening = "".join(islice(lines, first, min(rows.last or MAX_ROWS, first + 1000))) or text
+    separator = find_separator(opening[:200_000])
     if separator != " ":
         check_limit(text.count(separator), MAX_CELLS, "cells")
-    # StringIO would hold four bytes for each character.
-    lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8")
-    del text
-    return _grid(records(lines, separator), separator)
+    del text, opening
+    lines.seek(0)
+    broken: list[int] = []
+    return replace(_grid(records(lines, separator, broken), separator), broken=tuple(broken))
 
 
 def check_limit(amount: int, limit: int, what: str) -> None:

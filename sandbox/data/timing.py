@@ -7,11 +7,18 @@ from itertools import takewhile
 import numpy as np
 import pandas as pd
 
-from sandbox.core.errors import InputError
-from sandbox.data.date_formats import CLOCK, Timing, month_number, numeric_dates, parse_dates
+from sandbox.data.date_formats import (
+    CLOCK,
+    NO_DATES,
+    Timing,
+    month_number,
+    numeric_dates,
+    parse_dates,
+)
 from sandbox.data.dates import frequency
 from sandbox.data.layout import TIME_WORD, CellGrid, spread
 from sandbox.data.numbers import decimal_mark, parse_numbers
+from sandbox.data.questions import OptionNeeded
 from sandbox.data.sheets import TEXT
 
 _PARTS = {
@@ -167,9 +174,11 @@ def _checked(grid: CellGrid, dates: Timing, columns: list[int], cells: np.ndarra
     if unread.any():
         i = int(np.argmax(unread))
         like = "" if unread.all() else f" like {cells[np.argmin(unread)][:60]!r}"
-        raise InputError(
+        raise OptionNeeded(
             f"Line {grid.lines[i, columns[0]]:,}: {cells[i][:60]!r} in column "
-            f"{grid.names[columns[0]]!r} is not a date{like}. Correct it, or set the date column "
-            "to 'none' to take the rows in the file's order."
+            f"{grid.names[columns[0]]!r} is not a date{like}, and needs correcting if the dates "
+            "are to be used.",
+            "date_column",
+            NO_DATES,
         )
     return replace(dates, columns=columns)

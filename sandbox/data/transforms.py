@@ -9,6 +9,7 @@ from sandbox.core.errors import InputError
 from sandbox.core.parameters import Choice, Flag, Integer, Optional
 from sandbox.core.values import Value
 from sandbox.data.dates import date_text, frequency
+from sandbox.data.questions import OptionNeeded
 
 SCALES = {
     "level": "values",
@@ -93,9 +94,10 @@ class Transform(Value):
     def _season(self, index: pd.Index) -> int:
         season = self.period or frequency(index).season
         if season < 2:
-            raise InputError(
-                "Seasonal differences need a period of 2 or more, such as 12 for months, and the "
-                "dates suggest none. Set the period."
+            raise OptionNeeded(
+                "Seasonal differences need a season, and the dates suggest none.",
+                "period",
+                wanted="2 or more, such as 12 for months",
             )
         return season
 

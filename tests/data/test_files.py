@@ -231,7 +231,7 @@ def test_choices_are_stated():
         assert read_series(text).tolist() == VALUES
     for column in ("close", 2, -1):
         assert read_series(text, column).tolist() == VALUES
-    with pytest.raises(InputError, match=r"'Date', 'Volume' and 'Close'.*not 'Open'"):
+    with pytest.raises(InputError, match=r"no column 'Open'.*'Date', 'Volume', 'Close' or"):
         read(text, "Open")
 
 

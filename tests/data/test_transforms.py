@@ -41,7 +41,7 @@ def test_a_missing_value_does_not_spoil_the_trend():
 def test_refusals():
     with pytest.raises(InputError, match="value 0 at 1711"):
         Transform(scale="log")(example("sunspots"))
-    with pytest.raises(InputError, match="Set the period"):
+    with pytest.raises(InputError, match="Set period to 2 or more"):
         Transform(seasonal_differences=1)(example("nile"))
     with pytest.raises(InputError, match="need 14 values or more, not 13"):
         Transform(seasonal_differences=1)(Y.iloc[:13])
