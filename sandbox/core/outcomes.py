@@ -34,3 +34,10 @@ def failures_from(codes: np.ndarray, reasons: dict[int, str]) -> dict[str, Ints]
     if not codes.any():
         return {}
     return {reasons[code]: np.flatnonzero(codes == code) for code in np.unique(codes[codes != 0])}
+
+
+def within_rounding(old: np.ndarray, new: np.ndarray, usual: np.ndarray) -> np.ndarray:
+    """Where two runs agree: to ten digits, or to a millionth of the `usual` values' spread."""
+    finite = usual[np.isfinite(usual)].astype(float)
+    spread = np.ptp(np.percentile(finite, [25, 75])) if len(finite) else 0.0
+    return np.isclose(old, new, rtol=1e-10, atol=1e-6 * spread, equal_nan=True)

@@ -2,7 +2,7 @@
 
 import dataclasses
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, ClassVar, Self
 
 from sandbox.core.errors import InputError
@@ -24,6 +24,8 @@ class Value:
     __dataclass_fields__: ClassVar[dict[str, Any]]
     types: ClassVar[dict[str, type["Value"]]] = {}
     foreign: ClassVar[bool] = False  # it runs a user's code
+    # For each option that files may lack: the value that does what was done before it existed.
+    formerly: ClassVar[Mapping[str, Any]] = {}
 
     def __init_subclass__(cls) -> None:
         cls.foreign = cls.foreign or not cls.__module__.startswith("sandbox.")
@@ -116,4 +118,5 @@ def from_plain(data: Any) -> Any:
     name = data.get("type")
     if not isinstance(name, str) or name not in Value.types:
         raise InputError(f"type must name a process, shock law, test or estimator, not {name!r}.")
-    return Value.types[name](**arguments)
+    kind = Value.types[name]
+    return kind(**{**kind.formerly, **arguments})

@@ -121,11 +121,12 @@ class Answers(Cells):
                 table = np.column_stack([outcome.values[name] for name in quantities])
                 failed = np.concatenate([*outcome.failures.values(), np.empty(0, int)])
                 table = np.delete(table, failed, axis=0)
+                known = basics(self, cell, "method")
                 for found, times in sorted(Counter(zip(*table.T.tolist(), strict=True)).items()):
                     share = times / len(table)
                     row: Row = dict(zip(quantities, map(int, found), strict=True))
                     row |= {"share": share, "se": math.sqrt(share * (1 - share) / len(table))}
-                    rows.append(basics(self, cell, "method") | row)
+                    rows.append(known | row)
         if not rows:
             raise InputError(f"No test or estimator in this study records {list(quantities)}.")
         return self._frame(rows, "method", "n", *quantities, "share", "se", "failures")
@@ -136,9 +137,9 @@ class Answers(Cells):
 
     def failures(self) -> "DataFrame":
         """Failed replications by reason. Pass `first` to `path` to see one."""
-        rows = [
-            basics(self, cell, "method") | {"reason": why, "count": len(at), "first": int(at[0])}
-            for cell in cells_of(self, self.design.methods)
-            for why, at in self.outcome(*cell).failures.items()
-        ]
+        rows = []
+        for cell in cells_of(self, self.design.methods):
+            known = basics(self, cell, "method")
+            for why, at in self.outcome(*cell).failures.items():
+                rows.append(known | {"reason": why, "count": len(at), "first": int(at[0])})
         return self._frame(rows, "method", "n", "reason", "count", "first")

@@ -4,35 +4,21 @@ import os
 import secrets
 import sys
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Self
 
 from sandbox.core.errors import InputError
-from sandbox.core.text import listing
-from sandbox.core.values import literal
+from sandbox.core.locking import alone_in
+from sandbox.core.text import count
 from sandbox.montecarlo import files
-from sandbox.montecarlo.design import Design
-from sandbox.montecarlo.fingerprints import restore
+from sandbox.montecarlo.rechecks import Changed
 from sandbox.montecarlo.store import Store
 
-_WORDS = {"samples": "processes or sample sizes"}
-
-
-def _with_other_nulls(saved: Mapping[str, Any], design: Design) -> str:
-    """How to go on under the nulls that a checkpoint was made with."""
-    theirs = {name: restore(test) for name, test in saved["tests"]}
-    nulls = [
-        [getattr(test, "null", "") for test in each.values()] for each in (theirs, design.tests)
-    ]
-    if nulls[0] == nulls[1] or any(test.foreign for test in theirs.values()):
-        return ""
-    return f" To go on with it, keep its tests and their nulls: tests={literal(theirs)}."
+ELSEWHERE = "To start afresh, give another folder or delete this one."
 
 
 class Checkpoint:
-    """Entering loads what is there into the store, and leaving saves what is not."""
-
     def __init__(self, folder: str | os.PathLike[str], store: Store) -> None:
         if not isinstance(folder, str | os.PathLike):
             raise InputError(f"checkpoint must be the path of a folder, not {folder!r}.")
@@ -41,11 +27,31 @@ class Checkpoint:
         self.saved = dict.fromkeys(store.done, 0)
         self.parts = 0
 
-    def __enter__(self) -> Self:
+    @contextmanager
+    def in_use(self, recheck: Callable[[Store], None]) -> Iterator["Checkpoint"]:
+        """Load what is there into the store, if it passes `recheck`. Leaving saves what is not."""
         if self.folder.is_file():
             raise InputError(f"{self.folder} is a file. A checkpoint is a folder of its own.")
-        self.folder.mkdir(parents=True, exist_ok=True)
-        for path in sorted(self.folder.glob("part-????????-*.zip")):
+        with alone_in(self.folder):
+            found, versions = self._read()
+            try:
+                recheck(found)
+            except Changed as change:
+                raise InputError(
+                    f"The checkpoint {self.folder} holds other numbers than this study gives: "
+                    f"{change}. {files.what_changed(versions)} Undo that to go on. {ELSEWHERE}"
+                ) from None
+            self.store.take(found)
+            try:
+                yield self
+            finally:
+                self.save()
+
+    def _read(self) -> tuple[Store, dict[str, str]]:
+        """The folder's work on this design, and the libraries that began it."""
+        found, versions = Store(self.store.design, self.store.replications), None
+        others = []
+        for path in sorted(self.folder.glob("part-" + "[0-9]" * 8 + "-*.zip")):
             self.parts = int(path.name[5:13]) + 1
             try:
                 part = files.read(path)
@@ -53,17 +59,20 @@ class Checkpoint:
                 print(f"{path} is damaged, so its work will be done again.", file=sys.stderr)
                 path.replace(path.with_suffix(".damaged"))
                 continue
-            if changed := part.differs_from(self.store.design):
-                raise InputError(
-                    f"The checkpoint {self.folder} belongs to a study that differs in its "
-                    f"{listing(_WORDS.get(what, what) for what in changed)}. Give another folder, "
-                    f"or delete this one.{_with_other_nulls(part.design, self.store.design)}"
-                )
+            if difference := found.design.difference_from(part.design):
+                others.append(difference)
+                continue
+            versions = dict(part.versions) if versions is None else versions
             for piece in part.pieces:
-                self.store.add(piece)
+                found.add(piece)
                 if piece.first <= self.saved[piece.sample]:
                     self.saved[piece.sample] = max(piece.stop, self.saved[piece.sample])
-        return self
+        if others and versions is None:
+            raise InputError(f"The checkpoint {self.folder} belongs to {others[0]} {ELSEWHERE}")
+        if others:  # two studies have shared the folder, and each can go on with its own files
+            left = count(len(others), "file")
+            print(f"Passing over {left} of another study in {self.folder}.", file=sys.stderr)
+        return found, versions or {}
 
     def save_if_due(self) -> None:
         """A kill loses at most 2% of the time spent, and from half a second to a minute."""
@@ -79,6 +88,3 @@ class Checkpoint:
             self.saved = {key: max(stop, self.saved[key]) for key, stop in done.items()}
             self.parts += 1
         self.last_saved = time.monotonic()
-
-    def __exit__(self, *_: object) -> None:
-        self.save()

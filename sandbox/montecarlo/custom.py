@@ -86,7 +86,7 @@ class CustomProcess(_OfFunction, Process):
     """
 
     function: Callable[[np.random.Generator, int], ArrayLike]
-    # Neither changes a number, so neither tells one design from another.
+    # Neither changes a number.
     traits: Traits = field(default=Traits(known=False, random=True), compare=False)
     width: int = field(default=1, compare=False)
 

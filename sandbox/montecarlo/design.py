@@ -3,7 +3,7 @@
 import inspect
 import reprlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
@@ -13,11 +13,11 @@ from sandbox.core.arrays import Floats
 from sandbox.core.errors import InputError
 from sandbox.core.parameters import LENGTH, Choice
 from sandbox.core.text import listing
-from sandbox.core.values import Value
+from sandbox.core.values import Value, literal
 from sandbox.diagnostics import Estimator, Method, TestMethod
 from sandbox.diagnostics.truth import Truth
 from sandbox.montecarlo.custom import CustomEstimator, CustomProcess, CustomTest, name_of
-from sandbox.montecarlo.fingerprints import Unavailable, describe, restore
+from sandbox.montecarlo.descriptions import Unavailable, comparable, describe, restore
 from sandbox.montecarlo.grids import MOST_CELLS, ProcessGrid, as_list, label
 from sandbox.processes import Process
 
@@ -125,7 +125,7 @@ class Design:
     def _parts(self) -> list[Value]:
         return [*self.methods.values(), *(sample.process for sample in self.samples.values())]
 
-    @property
+    @cached_property
     def calls_python(self) -> bool:
         return any(part.calls_python for part in self._parts)
 
@@ -135,7 +135,7 @@ class Design:
 
     @cached_property
     def identity(self) -> dict[str, Any]:
-        """All that decides the numbers of a replication."""
+        """All that decides the numbers of a replication, short of what users' code does."""
         samples = self.samples.values()
         return {
             "seed": self.seed,
@@ -144,16 +144,23 @@ class Design:
             "estimators": [[name, describe(each)] for name, each in self.estimators.items()],
         }
 
-    def as_now(self) -> "Design":
-        """A copy whose identity holds the values that users' functions read at this moment.
+    def difference_from(self, stored: Mapping[str, Any]) -> str:
+        """Words for a stored design that is not this one, and for what to write instead."""
+        ours, theirs = self._comparable, _comparable(stored)
+        parts = [part for part in ours if ours[part] != theirs[part]]
+        if not parts:
+            return ""
+        words = [part.replace("samples", "processes or sample sizes") for part in parts]
+        found = f"a study that differs in its {listing(words)}."
+        if "samples" in parts:
+            return found
+        was = {role: {name: restore(each) for name, each in stored[role]} for role in _ROLES}
+        written = [f"{part}={literal(was.get(part, stored[part]))}" for part in parts]
+        return f"{found} To go on with it, write {', '.join(written)}."
 
-        They may be edited between runs, and a function may fill a cache as it goes.
-        """
-        if not self.calls_python:
-            return self
-        design = replace(self)
-        _ = design.identity
-        return design
+    @cached_property
+    def _comparable(self) -> dict[str, Any]:
+        return _comparable(self.identity)
 
     def to_plain(self) -> dict[str, Any]:
         return {
@@ -174,6 +181,15 @@ class Design:
             {Cell(*row[:3]): Truth(*row[3:]) for row in data["truths"]},
             {Cell(*row[:3]): row[3] for row in data["targets"]},
         )
+
+
+def _comparable(identity: Mapping[str, Any]) -> dict[str, Any]:
+    # A row is a name, perhaps with n and a grid's values, and then a description.
+    rows = {
+        part: [[*row[:-1], comparable(row[-1])] for row in identity[part]]
+        for part in ("samples", *_ROLES)
+    }
+    return {"seed": identity["seed"], **rows}
 
 
 def _named(given: Any) -> list[tuple[str | None, Any]]:

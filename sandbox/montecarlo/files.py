@@ -21,6 +21,7 @@ import numpy as np
 
 from sandbox.core.errors import InputError
 from sandbox.core.outcomes import Outcome
+from sandbox.core.text import listing
 from sandbox.montecarlo.design import Design
 from sandbox.montecarlo.store import Piece
 
@@ -40,15 +41,19 @@ class Saved:
     versions: Mapping[str, str]
     pieces: list[Piece]
 
-    def differs_from(self, design: Design) -> list[str]:
-        """The parts of the design that are not the same."""
-        return [part for part, plain in design.identity.items() if self.design[part] != plain]
-
 
 @cache
 def current_versions() -> dict[str, str]:
     packages = "stochastic-sandbox", "numpy", "numba", "scipy", "statsmodels", "arch"
     return {"python": platform.python_version(), **{name: version(name) for name in packages}}
+
+
+def what_changed(versions: Mapping[str, str]) -> str:
+    """Advice on stored work that its study no longer gives, naming libraries that have moved."""
+    now = current_versions()
+    moved = [f"{name} {was}" for name, was in versions.items() if now.get(name, was) != was]
+    since = f" It was made with {listing(moved)}." if moved else ""
+    return f"A function, something that it reads, or a library has changed.{since}"
 
 
 def write(

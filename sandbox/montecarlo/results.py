@@ -2,11 +2,12 @@
 
 import os
 import secrets
+import sys
 from collections.abc import Mapping
 from html import escape
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, TypedDict, Unpack
+from typing import TYPE_CHECKING, Protocol, TypedDict, Unpack
 
 from sandbox.core.errors import InputError
 from sandbox.core.parameters import Integer
@@ -17,8 +18,10 @@ from sandbox.montecarlo.answers import Answers
 from sandbox.montecarlo.cells import Baseline
 from sandbox.montecarlo.design import Design
 from sandbox.montecarlo.latex import latex
+from sandbox.montecarlo.rechecks import Changed
 from sandbox.montecarlo.rows import Levels
-from sandbox.montecarlo.store import Store, check_memory
+from sandbox.montecarlo.store import Store
+from sandbox.montecarlo.workers import Executor
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -48,6 +51,8 @@ class Results(Answers, figures.Figures, Report):
         How many every cell has.
     versions : dict
         Of the libraries that made the numbers.
+    partial : Results or None
+        The finished work of an `extend` that was stopped.
     store
         The numbers themselves, which `values` reads.
 
@@ -65,6 +70,7 @@ class Results(Answers, figures.Figures, Report):
     def __init__(self, store: Store, versions: Mapping[str, str] | None = None) -> None:
         super().__init__(store)
         self._versions = versions
+        self.partial: Results | None = None
 
     @property
     def versions(self) -> Mapping[str, str]:
@@ -143,8 +149,11 @@ class Results(Answers, figures.Figures, Report):
             saved = files.read(path)
         except InputError:
             return False
-        same = not saved.differs_from(self.design)
-        return same and all(piece.stop <= self.done[piece.sample] for piece in saved.pieces)
+        same = not self.design.difference_from(saved.design)
+        return same and all(
+            piece.stop <= self.done[piece.sample] and self.store.holds(piece)
+            for piece in saved.pieces
+        )
 
     @classmethod
     def load(cls, path: Where) -> "Results":
@@ -159,20 +168,60 @@ class Results(Answers, figures.Figures, Report):
         to: int,
         workers: int | None = None,
         checkpoint: Where | None = None,
-        executor: running.Executor | None = None,
+        executor: Executor | None = None,
         progress: bool = True,
     ) -> "Results":
-        """New results with `to` replications in all. Only the added ones are run."""
+        """New results with `to` replications in all.
+
+        A sample of the old ones is run again, and must come out the same. After Ctrl-C or an
+        error, `partial` holds the finished work, and extending again carries on from it.
+        """
         if not self.design.can_run:
             raise InputError(
-                "Saved results do not hold users' functions, so these cannot be extended. Run the "
-                "study with a checkpoint, and then again with more replications."
+                "Saved results do not hold users' functions, so these cannot extend themselves. "
+                "Make the study again with more replications, and call study.run(resume=results)."
             )
-        to = REPLICATIONS.but(low=self.replications).check(to, "to")
-        check_memory(self.design, to, 1)
-        store = Store(self.design, to, self.store.pieces({}, self.done))
-        running.run(store, workers, executor, checkpoint, progress)
-        return Results(store)
+        store = Store(self.design, REPLICATIONS.but(low=self.replications).check(to, "to"))
+        return carry_on(self, store, self.partial or self, workers, executor, checkpoint, progress)
+
+
+class _Stoppable(Protocol):
+    partial: Results | None
+
+
+def carry_on(
+    owner: _Stoppable,
+    store: Store,
+    earlier: Results | None,
+    workers: int | None,
+    executor: Executor | None,
+    checkpoint: Where | None,
+    progress: bool,
+) -> Results:
+    """Fill an empty store from `earlier` work on. A stop leaves its work in `owner.partial`."""
+    name = type(owner).__name__.lower()
+    try:
+        start = earlier.store if earlier else None
+        running.run(store, start, workers, executor, checkpoint, progress)
+    except Changed as change:
+        stopped = earlier is owner.partial
+        raise InputError(
+            f"The {'stopped run holds' if stopped else 'results hold'} other numbers than this "
+            f"study gives: {change}. {files.what_changed(earlier.versions if earlier else {})} "
+            f"Undo that to go on, or {f'set {name}.partial = None' if stopped else 'run a study'} "
+            "to start afresh."
+        ) from None
+    except BaseException as stop:
+        if sum(store.done.values()) > (sum(earlier.done.values()) if earlier else 0):
+            owner.partial = Results(store)
+        if isinstance(stop, KeyboardInterrupt):
+            # On the exception too, since a chain such as load(...).extend(...) names no owner.
+            owner.partial = vars(stop)["partial"] = owner.partial or earlier or Results(store)
+            where = f"the checkpoint {checkpoint}" if checkpoint else f"{name}.partial"
+            print(f"Stopped. Finished work is in {where}; run again to go on.", file=sys.stderr)
+        raise
+    owner.partial = None
+    return Results(store)
 
 
 def tidy_csv(frame: "DataFrame") -> str:

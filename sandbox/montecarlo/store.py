@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from sandbox.core.arrays import Ints
 from sandbox.core.errors import InputError
-from sandbox.core.outcomes import Outcome
+from sandbox.core.outcomes import Outcome, within_rounding
 from sandbox.montecarlo.design import Cell, Design
 
 SampleKey = tuple[str, int]
@@ -24,12 +25,36 @@ class Piece:
     outcomes: Mapping[str, Outcome]
 
 
+class _Failures:
+    """Why each replication of a cell failed. There may be as many reasons as replications."""
+
+    def __init__(self, replications: int) -> None:
+        self.codes = np.zeros(replications, np.uint32)
+        self.code_of: dict[str, int] = {}
+        self.reasons = [""]
+
+    def add(self, reason: str, rows: Ints) -> None:
+        if reason not in self.code_of:
+            self.reasons.append(reason)
+            self.code_of[reason] = len(self.reasons) - 1
+        self.codes[rows] = self.code_of[reason]
+
+    def between(self, first: int, stop: int) -> dict[str, Ints]:
+        """The rows under each reason, counted from `first`."""
+        codes = self.codes[first:stop]
+        rows = np.flatnonzero(codes)
+        rows = rows[np.argsort(codes[rows], kind="stable")]
+        found, starts = np.unique(codes[rows], return_index=True)
+        ends = pairwise([*starts.tolist(), len(rows)])
+        return {self.reasons[code]: rows[a:b] for code, (a, b) in zip(found, ends, strict=True)}
+
+
 class Store:
     def __init__(self, design: Design, replications: int, pieces: Iterable[Piece] = ()) -> None:
         self.design, self.replications = design, replications
         self.done = dict.fromkeys(design.samples, 0)
         self._values: dict[Cell, dict[str, np.ndarray]] = defaultdict(dict)
-        self._failures: dict[Cell, dict[str, list[Ints]]] = defaultdict(dict)
+        self._failures: dict[Cell, _Failures] = {}
         for piece in pieces:
             self.add(piece)
 
@@ -50,22 +75,40 @@ class Store:
             for name in columns.keys() - outcome.values.keys():
                 columns[name][start:stop] = np.nan
             for reason, rows in outcome.failures.items():
-                rows = rows + piece.first
-                kept = rows[(rows >= start) & (rows < stop)]
-                self._failures[cell].setdefault(reason, []).append(kept)
+                rows = np.asarray(rows, dtype=int) + piece.first
+                if cell not in self._failures:
+                    self._failures[cell] = _Failures(self.replications)
+                self._failures[cell].add(reason, rows[(rows >= start) & (rows < stop)])
         self.done[piece.sample] = stop
+
+    def take(self, other: "Store") -> None:
+        """Adopt the samples in which a store of the same design and size is further on."""
+        for (name, n), done in other.done.items():
+            if done > self.done[name, n]:
+                for cell in (Cell(name, method, n) for method in self.design.methods):
+                    self._values[cell] = other._values[cell]
+                    self._failures.pop(cell, None)
+                    if cell in other._failures:
+                        self._failures[cell] = other._failures[cell]
+                self.done[name, n] = done
+
+    def holds(self, piece: Piece) -> bool:
+        """Whether a piece of finished replications has the numbers here, to rounding."""
+        for method, theirs in piece.outcomes.items():
+            cell = Cell(piece.sample[0], method, piece.sample[1])
+            ours = self.outcome(cell, piece.first, piece.stop).values
+            for name, values in theirs.values.items():
+                if name not in ours or not within_rounding(values, ours[name], values).all():
+                    return False
+        return True
 
     def outcome(self, cell: Cell, first: int, stop: int) -> Outcome:
         """Read-only views of a stretch of finished replications."""
         values = {name: column[first:stop] for name, column in self._values[cell].items()}
         for view in values.values():
             view.flags.writeable = False
-        failures = {}
-        for reason, parts in self._failures[cell].items():
-            rows = np.unique(np.concatenate(parts))  # an interrupted `add` is repeated
-            if len(rows := rows[(rows >= first) & (rows < stop)]):
-                failures[reason] = rows - first
-        return Outcome(values, failures)
+        failures = self._failures.get(cell)
+        return Outcome(values, failures.between(first, stop) if failures else {})
 
     def pieces(self, since: Mapping[SampleKey, int], until: Mapping[SampleKey, int]) -> list[Piece]:
         found = []

@@ -1,20 +1,18 @@
 """A study: processes × tests and estimators × sample sizes."""
 
 import os
-import sys
 import time
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
 
 from sandbox.core.errors import InputError
 from sandbox.core.parameters import SEED
 from sandbox.core.printing import printable
 from sandbox.core.text import count
-from sandbox.montecarlo import running
 from sandbox.montecarlo.design import Design, EstimatorLike, Named, ProcessLike, TestLike
-from sandbox.montecarlo.results import REPLICATIONS, Results
+from sandbox.montecarlo.results import REPLICATIONS, Results, carry_on
 from sandbox.montecarlo.store import Store, check_memory
 from sandbox.montecarlo.tasks import Planner
+from sandbox.montecarlo.workers import Executor
 
 SLICE_SECONDS = 0.08
 
@@ -61,7 +59,6 @@ class Study:
         self.replications = REPLICATIONS.check(replications)
         self.design = Design.of(processes, tests, estimators, n, SEED.check(seed), kinds)
         self.partial: Results | None = None
-        self._stopped_as: dict[str, Any] = {}
         check_memory(self.design, self.replications, 1)
 
     def run(
@@ -69,34 +66,25 @@ class Study:
         *,
         workers: int | None = None,
         checkpoint: str | os.PathLike[str] | None = None,
-        executor: running.Executor | None = None,
+        executor: Executor | None = None,
+        resume: Results | None = None,
         progress: bool = True,
     ) -> Results:
         """Run on all cores, on `workers` of them, or on a Dask Client or other `executor`.
 
         The numbers are the same whichever it is. With a `checkpoint` folder, a run that was
         stopped or killed carries on. After Ctrl-C or an error, `partial` holds the finished work,
-        and running again carries on from it.
+        and running again carries on from it. `resume` carries on from results, such as loaded
+        ones. A sample of any earlier work is run again, and must come out the same.
         """
-        design = self.design.as_now()
-        if self.partial and design.calls_python and design.identity != self._stopped_as:
-            raise InputError(
-                "A function of this study, or a value that it reads, has changed since the run "
-                "stopped. Undo the change, or set study.partial = None to start afresh."
-            )
-        store = self.partial.store if self.partial else Store(design, self.replications)
-        try:
-            running.run(store, workers, executor, checkpoint, progress)
-        except BaseException as stop:
-            if isinstance(stop, KeyboardInterrupt):
-                where = f"the checkpoint {checkpoint}" if checkpoint else "study.partial"
-                print(f"Stopped. Finished work is in {where}; run again to go on.", file=sys.stderr)
-            elif not any(store.done.values()):
-                raise
-            self.partial, self._stopped_as = Results(store), design.as_now().identity
-            raise
-        self.partial = None
-        return Results(store)
+        if not isinstance(resume, Results | None):
+            raise InputError(f"resume must be results, as from sb.Results.load, not {resume!r}.")
+        held = filter(None, [self.partial, resume])
+        earlier = max(held, key=lambda results: results.replications, default=None)
+        if earlier and (difference := self.design.difference_from(earlier.design.identity)):
+            raise InputError(f"The results to carry on from belong to {difference}")
+        store = Store(self.design, self.replications)
+        return carry_on(self, store, earlier, workers, executor, checkpoint, progress)
 
     def stream(self) -> Iterator[Results]:
         """Ever sharper results, several times a second, ending with those of `run`."""

@@ -4,9 +4,10 @@ import heapq
 import itertools
 import time
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -94,8 +95,11 @@ class Planner:
         heapq.heapify(self._queue)
         self._quick = not self._custom and all(method.quick for method in design.methods.values())
 
-    def next_task(self, seconds: float, until: int, at_least: int = 1) -> tuple[Task, Group] | None:
+    def next_task(
+        self, seconds: float, until: int | None = None, at_least: int = 1
+    ) -> tuple[Task, Group] | None:
         """About `seconds` of work on replications before `until`, or None if none is left."""
+        until = until or self.store.replications
         first, _, group = self._queue[0]
         if first >= until:
             return None
@@ -129,3 +133,29 @@ class Planner:
         if pace:
             self._timed += 1
             self._left += (self.store.replications - handed_out) / pace
+
+
+class Errands:
+    """Hands out a list of small tasks as a Planner would, several at a time, and keeps results."""
+
+    def __init__(self, tasks: list[Task]) -> None:
+        self.tasks, self.handed_out = tasks, 0
+        self.done: list[Done] = []
+        self._seconds = 0.0
+
+    def next_task(self, seconds: float) -> tuple[Callable[[], list[Done]], None] | None:
+        count = int(np.clip(seconds * len(self.done) / max(self._seconds, 1e-6), 1, 64))
+        some = self.tasks[self.handed_out : self.handed_out + count]
+        self.handed_out += len(some)
+        return (partial(_each, some), None) if some else None
+
+    def record(self, task: object, group: None, done: list[Done]) -> None:
+        self.done += done
+        self._seconds += sum(each.seconds for each in done)
+
+    def seconds_left(self) -> float:
+        return (len(self.tasks) - self.handed_out) * self._seconds / max(len(self.done), 1)
+
+
+def _each(tasks: list[Task]) -> list[Done]:
+    return [task() for task in tasks]

@@ -18,7 +18,7 @@ import psutil
 import pytest
 
 import sandbox as sb
-from sandbox.montecarlo import checkpoints, running, tasks
+from sandbox.montecarlo import checkpoints, tasks, workers
 from sandbox.montecarlo.store import Store
 
 
@@ -45,7 +45,7 @@ def test_one_worker_two_workers_and_executors_agree(monkeypatch):
         return float(y[0] > cut) if y[1] < 1 else np.nan
 
     expected = study(2500, own=own).run(workers=1)
-    monkeypatch.setattr(running, "WORTH_STARTING_PROCESSES", 0)
+    monkeypatch.setattr(workers, "WORTH_STARTING_PROCESSES", 0)
     assert_same(study(2500, own=own).run(workers=2), expected)
     with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
         assert_same(study(2500, own=own).run(executor=pool), expected)
@@ -71,7 +71,7 @@ def test_a_dask_cluster_that_loses_a_worker_midway_agrees():
 def test_twenty_kills_at_random_moments(tmp_path, monkeypatch):
     expected = study(12_000).run(workers=1)
     monkeypatch.setattr(checkpoints.Checkpoint, "save_if_due", checkpoints.Checkpoint.save)
-    monkeypatch.setattr(running, "LOCAL_SECONDS", 0.003)
+    monkeypatch.setattr(workers, "LOCAL_SECONDS", 0.003)
     saved = []
     for index, delay in enumerate(np.random.default_rng(1).uniform(0, 0.02, 20)):
         folder = tmp_path / str(index)
@@ -97,7 +97,7 @@ def test_a_checkpoint_is_reused_extended_and_never_trusted_when_damaged(
     study(1000).run(checkpoint=tmp_path)
     assert_same(study().run(checkpoint=tmp_path), expected)
     with monkeypatch.context() as patch:
-        patch.setattr(tasks.Task, "__call__", None)
+        patch.setattr(tasks.Planner, "record", None)
         assert_same(study().run(checkpoint=tmp_path), expected)
     for damage in (lambda b: b[: len(b) // 2], lambda b: b[:9000] + b"x" + b[9001:], lambda b: b""):
         part = min(tmp_path.glob("*.zip"))
@@ -114,16 +114,17 @@ def test_a_checkpoint_of_another_design_is_refused_and_left_alone(tmp_path):
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     study(20, own=threshold(1)).run(checkpoint=tmp_path)
     for other, words in (
-        (study(20, 2, own=threshold(1)), "seed"),
-        (study(20, own=threshold(2)), "tests"),
+        (study(20, 2, own=threshold(1)), "differs in its seed. To go on with it, write seed=1"),
+        (study(20, mine=threshold(1)), r"write tests={'ADF': sb.ADF\(\), .* 'own': \.\.\.}"),
+        (study(20, own=threshold(2)), "own gave 1 for 'pvalue', and now gives 0"),
     ):
-        with pytest.raises(sb.InputError, match=f"differs in its {words}"):
+        with pytest.raises(sb.InputError, match=words):
             other.run(checkpoint=tmp_path)
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
-@pytest.mark.parametrize("workers", [1, 2])
-def test_ctrl_c_keeps_finished_work(tmp_path, workers, monkeypatch):
+@pytest.mark.parametrize("cores", [1, 2])
+def test_ctrl_c_keeps_finished_work(tmp_path, cores, monkeypatch):
     record, calls = tasks.Planner.record, iter(range(10**6))
 
     def interrupted(*arguments):
@@ -135,7 +136,7 @@ def test_ctrl_c_keeps_finished_work(tmp_path, workers, monkeypatch):
     stopped = study(40_000)
     monkeypatch.setattr(tasks.Planner, "record", interrupted)
     with pytest.raises(KeyboardInterrupt):
-        stopped.run(checkpoint=tmp_path, workers=workers)
+        stopped.run(checkpoint=tmp_path, workers=cores)
     assert 0 < stopped.partial.replications < 40_000 and "so far" in str(stopped.partial)
     assert list(tmp_path.glob("part-*.zip"))
     assert_same(stopped.run(), study(40_000).run(checkpoint=tmp_path))
@@ -193,7 +194,7 @@ def test_an_error_keeps_finished_work_unless_the_function_then_changes():
         stopped.run(workers=1)
     assert 0 < stopped.partial.replications < 500
     cut = 0.01
-    with pytest.raises(sb.InputError, match="has changed since the run stopped"):
+    with pytest.raises(sb.InputError, match=r"gave 0.5 .* now gives 0.01.* study.partial = None"):
         stopped.run()
     cut = 0.5
     assert stopped.run(workers=1).complete
@@ -270,10 +271,10 @@ def test_a_checkpoint_of_format_version_1_is_continued(tmp_path, monkeypatch):
         estimators = {"order": sb.SelectedOrder(max_p=1)}
         return sb.Study(processes, tests, 40, estimators=estimators, replications=replications)
 
-    with pytest.raises(sb.InputError, match=r"keep its tests and their nulls.*null='finite'"):
+    with pytest.raises(sb.InputError, match=r"write tests={'ADF': sb.ADF\(null='finite'\)"):
         released(20, "calibrated").run(checkpoint=tmp_path)
     with monkeypatch.context() as patch:
-        patch.setattr(tasks.Task, "__call__", None)
+        patch.setattr(tasks.Planner, "record", None)
         assert released(10).run(checkpoint=tmp_path).complete
     continued, fresh = released(20).run(checkpoint=tmp_path), released(20).run()
     for test in "ADF", "t":

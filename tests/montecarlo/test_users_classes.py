@@ -89,7 +89,7 @@ def test_it_joins_a_grid_leaves_the_shared_shocks_alone_and_is_saved(tmp_path):
     with pytest.raises(sb.InputError, match="saved results do not hold"):
         loaded.path("tar, below=0.9", 60, 0)
     processes["tar"] = sb.grid(lambda below: Threshold(below, 0), below=[0.5, 0.9])
-    with pytest.raises(sb.InputError, match="differs in its processes"):
+    with pytest.raises(sb.InputError, match=r"other numbers .* of tar, below=0.5"):
         sb.Study(processes, [sb.ADF()], 60, estimators=estimators).run(checkpoint=tmp_path)
 
 
