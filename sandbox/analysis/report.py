@@ -1,6 +1,7 @@
 """A diagnosis as one HTML file that needs nothing else."""
 
 import base64
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from sandbox.charts import Chart, Layout, Table
 from sandbox.charts.blocks import flattened
 from sandbox.charts.drawing import image
 from sandbox.core.errors import InputError
+from sandbox.core.writing import check_target, write_file
 
 Sections = dict[str, Layout]
 
@@ -36,13 +38,17 @@ def html_report(name: str, sections: Sections) -> str:
     return _TEMPLATES.get_template("report.html").render(name=name, body=html_body(sections))
 
 
-def check_free(path: Path, overwrite: bool) -> None:
-    if path.exists() and not overwrite:
-        raise InputError(f"{path} exists already. Choose another name, or ask to overwrite it.")
+def check_free(path: Path, overwrite: bool, inputs: Iterable[Path] = ()) -> None:
+    check_target(path, overwrite=overwrite, inputs=inputs)
     if not path.parent.is_dir():
         raise InputError(f"There is no folder {path.parent} to write the report in.")
+    # A series does not know which file it came from, so no file that could hold one is replaced.
+    if path.is_file() and path.suffix.lower() not in (".html", ".htm"):
+        with path.open("rb") as file:
+            if file.read(15).lower() not in (b"", b"<!doctype html>"):
+                raise InputError(f"{path} is not a report, and may be data. Choose another name.")
 
 
 def write_report(path: Path, name: str, sections: Sections, overwrite: bool) -> None:
     check_free(path, overwrite)
-    path.write_text(html_report(name, sections), encoding="utf-8")
+    write_file(path, html_report(name, sections), overwrite=overwrite)

@@ -15,6 +15,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--date-column", help="a name, a position, or none")
     add("--date-order", help="dmy, mdy or ymd")
     add("--decimal", help=". or ,")
+    add("--first-row", type=int, metavar="ROW", help="the first row of data, counting from 1")
+    add("--last-row", type=int, metavar="ROW", help="the last row of data")
+    add("--encoding", help="of a text file, such as cp1251 or shift_jis")
     add("--start", help="such as 2008 or 2008-09-15")
     add("--end")
     add("--gaps", help="interpolate, carry, drop or longest")
@@ -42,18 +45,19 @@ def run(arguments: argparse.Namespace) -> None:
     def chosen(names: str) -> dict:
         return {name: getattr(arguments, name) for name in names.split()}
 
+    source = Path(arguments.file).expanduser()
     if arguments.report:
         from sandbox.analysis import report
 
-        report.check_free(arguments.report, arguments.overwrite)
+        report.check_free(arguments.report, arguments.overwrite, [source])
     scale = Transform.scale.check(arguments.transform, "--transform")
     transform = Transform(scale=scale, **chosen("differences seasonal_differences detrend period"))
     name = arguments.file.removeprefix("example:")
-    layout = chosen("column sheet group date_column date_order decimal")
+    layout = chosen("column sheet group date_column date_order decimal first_row last_row encoding")
     is_example = name != arguments.file
     if is_example and (given := [key for key, value in layout.items() if value is not None]):
         raise InputError(f"--{given[0].replace('_', '-')} is for files, not for {arguments.file}.")
-    data = example(name) if is_example else read(Path(name), **layout)
+    data = example(name) if is_example else read(source, **layout)
     analysis = analyze(data, transform, **chosen("start end gaps duplicates trend period alpha"))
     sections = analysis.sections(**chosen("horizon window step root"))
     if arguments.report:

@@ -2,12 +2,15 @@
 
 import argparse
 import logging
+import sys
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
 from sandbox.core.errors import InputError
+from sandbox.core.locking import alone_in
 from sandbox.core.printing import printable
+from sandbox.core.text import listing
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,19 +24,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from sandbox.montecarlo.design_file import read_design
-    from sandbox.montecarlo.outputs import NAMES, write_outputs
+    from sandbox.montecarlo.outputs import check_folder, write_outputs
 
     study, alphas, null = read_design(arguments.design)
     folder: Path = arguments.out
-    # results.zip is written last, so without it the other files are from an unfinished run.
-    resuming = (folder / "checkpoint").exists() and not (folder / "results.zip").exists()
-    held = [name for name in NAMES if (folder / name).exists()]
-    if held and not (resuming or arguments.overwrite):
-        raise InputError(f"{folder} already holds {held[0]}. Give another --out, or --overwrite.")
-    with _cluster(arguments.scheduler) as client:
-        options = {"workers": arguments.workers, "executor": client}
-        results = study.run(checkpoint=folder / "checkpoint", **options)
-    write_outputs(results, folder, alphas, null)
+    check_folder(folder, arguments.overwrite, arguments.design)
+    checkpoint = folder / "checkpoint"
+    # The run's own lock ends before the tables are written.
+    with alone_in(checkpoint, ".command.lock"):
+        with _cluster(arguments.scheduler) as client:
+            results = study.run(checkpoint=checkpoint, workers=arguments.workers, executor=client)
+        left = write_outputs(results, folder, alphas, null, arguments.overwrite)
+    if left:
+        print(f"Left as found, and not from this run: {listing(left)}.", file=sys.stderr)
     print(printable(f"{results}\n\nTables and figures are in {folder}."))
 
 

@@ -1,6 +1,7 @@
 """Numbers and lists as they are written for people."""
 
 import math
+import re
 from collections.abc import Iterable
 
 MISSING = "–"
@@ -173,5 +174,9 @@ def superscript(power: int) -> str:
 
 
 def spreadsheet_text(text: str) -> str:
-    """Text for a CSV cell, with an apostrophe where a spreadsheet would run it as a formula."""
-    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text
+    """Text for a CSV cell, on one line, with an apostrophe wherever a formula could start.
+
+    That includes after a semicolon, which many countries' spreadsheets take for the separator.
+    """
+    line = re.sub(r"[\x00-\x1f\x85\u2028\u2029]+", " ", text)
+    return re.sub(r"""(^|;)(?=[\s"]*[-=+@])""", r"\1'", line)

@@ -11,6 +11,7 @@ from pathlib import Path
 from sandbox.core.errors import InputError
 from sandbox.core.locking import alone_in
 from sandbox.core.text import count
+from sandbox.core.writing import write_file
 from sandbox.montecarlo import files
 from sandbox.montecarlo.rechecks import Changed
 from sandbox.montecarlo.store import Store
@@ -84,7 +85,8 @@ class Checkpoint:
         store, done = self.store, dict(self.store.done)
         if pieces := store.pieces(self.saved, done):
             path = self.folder / f"part-{self.parts:08d}-{secrets.token_hex(4)}.zip"
-            files.write(path, store.design, store.replications, pieces)
+            content = files.packed(store.design, store.replications, pieces)
+            write_file(path, content, overwrite=False)
             self.saved = {key: max(stop, self.saved[key]) for key, stop in done.items()}
             self.parts += 1
         self.last_saved = time.monotonic()

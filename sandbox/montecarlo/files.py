@@ -5,9 +5,7 @@ floats.npy and integers.npy. Nothing is pickled.
 """
 
 import json
-import os
 import platform
-import secrets
 import zipfile
 import zlib
 from collections.abc import Mapping, Sequence
@@ -15,13 +13,14 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 
 from sandbox.core.errors import InputError
 from sandbox.core.outcomes import Outcome
 from sandbox.core.text import listing
+from sandbox.core.writing import STUDY_MEMBER, Content
 from sandbox.montecarlo.design import Design
 from sandbox.montecarlo.store import Piece
 
@@ -40,6 +39,7 @@ class Saved:
     replications: int
     versions: Mapping[str, str]
     pieces: list[Piece]
+    outputs: list[str]
 
 
 @cache
@@ -56,14 +56,14 @@ def what_changed(versions: Mapping[str, str]) -> str:
     return f"A function, something that it reads, or a library has changed.{since}"
 
 
-def write(
-    path: Path,
+def packed(
     design: Design,
     replications: int,
     pieces: Sequence[Piece],
     versions: Mapping[str, str] | None = None,
-) -> None:
-    """The file appears whole or not at all."""
+    outputs: Sequence[str] = (),
+) -> Content:
+    """What to write for a study. `outputs` names the tables and figures that go beside it."""
     arrays: dict[str, list[np.ndarray]] = {name: [] for name in _TYPES}
     used = dict.fromkeys(_TYPES, 0)
 
@@ -81,34 +81,31 @@ def write(
         "version": FORMAT_VERSION,
         "versions": versions or current_versions(),
         "replications": replications,
+        "outputs": list(outputs),
         "design": design.to_plain(),
         "pieces": [
             {**vars(piece), "outcomes": {k: placed(v) for k, v in piece.outcomes.items()}}
             for piece in pieces
         ],
     }
-    partial = path.with_name(f".{path.name}.{secrets.token_hex(4)}.partial")
-    try:
-        with partial.open("wb") as file:
-            with zipfile.ZipFile(file, "w") as archive:
-                archive.writestr("study.json", json.dumps(manifest), zipfile.ZIP_DEFLATED)
-                for name, dtype in _TYPES.items():
-                    with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
-                        header = {"descr": dtype, "fortran_order": False, "shape": (used[name],)}
-                        np.lib.format.write_array_header_1_0(member, header)
-                        for array in arrays[name]:
-                            member.write(array.astype(dtype, copy=False).data)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+
+    def write(file: BinaryIO) -> None:
+        with zipfile.ZipFile(file, "w") as archive:
+            archive.writestr(STUDY_MEMBER, json.dumps(manifest), zipfile.ZIP_DEFLATED)
+            for name, dtype in _TYPES.items():
+                with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                    header = {"descr": dtype, "fortran_order": False, "shape": (used[name],)}
+                    np.lib.format.write_array_header_1_0(member, header)
+                    for array in arrays[name]:
+                        member.write(array.astype(dtype, copy=False).data)
+
+    return write
 
 
 def read(path: Path) -> Saved:
     try:
         with zipfile.ZipFile(path) as archive:
-            manifest = json.loads(archive.read("study.json"))
+            manifest = json.loads(archive.read(STUDY_MEMBER))
             if manifest["format"] == FORMAT and manifest["version"] == FORMAT_VERSION:
                 return _unpack(archive, manifest)
             found = manifest["version"]
@@ -145,4 +142,5 @@ def _unpack(archive: zipfile.ZipFile, manifest: Mapping[str, Any]) -> Saved:
         )
         for piece in manifest["pieces"]
     ]
-    return Saved(manifest["design"], manifest["replications"], manifest["versions"], pieces)
+    design, outputs = manifest["design"], manifest.get("outputs", [])
+    return Saved(design, manifest["replications"], manifest["versions"], pieces, outputs)

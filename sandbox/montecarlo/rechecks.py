@@ -8,7 +8,7 @@ import math
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from itertools import cycle, islice, zip_longest
+from itertools import cycle, islice, repeat, zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +25,7 @@ from sandbox.montecarlo.tasks import Done, Task
 FEWEST = 4  # replications run again in a cell, however slow
 SHARE, SPARE_SECONDS = 0.05, 2.0  # a sample may cost this share of the stored work, or this long
 REPEATS = 30  # of replications that differ, to learn whether the code has randomness of its own
+NUDGED, NUDGES = 7, 8  # replications, and runs of each, that show what rounding can do
 FAILED = ""  # the column that is 1 where a replication failed
 
 Columns = dict[str, Floats]
@@ -46,6 +47,13 @@ class Difference(NamedTuple):
     was: float
     now: float
 
+    def is_within(self, runs: list[Columns]) -> bool:
+        """Whether other runs of this replication stray from it on something like this scale."""
+        others = np.array([_column(run, self.quantity)[0] for run in runs])
+        if not math.isfinite(self.was - self.now):
+            return bool((np.isfinite(others) != math.isfinite(self.now)).any())
+        return bool((abs(others - self.now) >= abs(self.was - self.now) / 100).any())
+
     def __str__(self) -> str:
         process, method, n = self.at.cell
         where = f"in replication {self.at.first} of {process} at n = {n:,}, {method}"
@@ -62,7 +70,8 @@ def recheck(store: Store, perform: Callable[[list[Task]], list[Done]]) -> None:
     sample = [at for cell in check.cells for at in check.sample(cell)]
     check.run(sample)
     for method, differences in check.differences.items():
-        check.judge(differences, [at for at in sample if at.cell.method == method])
+        if differences:
+            check.judge(differences, [at for at in sample if at.cell.method == method])
 
 
 class _Recheck:
@@ -118,13 +127,13 @@ class _Recheck:
 
     # Running and comparing.
 
-    def task(self, at: Stretch) -> Task:
+    def task(self, at: Stretch, nudge: int) -> Task:
         design, (process, method, n) = self.design, at.cell
         samples, methods = [design.samples[process, n]], {method: design.methods[method]}
-        return Task(samples, methods, design.seed, at.first, at.length, design.calls_python)
+        return Task(samples, methods, design.seed, at.first, at.length, design.calls_python, nudge)
 
-    def compute(self, stretches: list[Stretch]) -> list[Columns]:
-        tasks, found = list(map(self.task, stretches)), []
+    def compute(self, stretches: list[Stretch], nudges: Iterable[int] = repeat(0)) -> list[Columns]:
+        tasks, found = list(map(self.task, stretches, nudges)), []
         for at, done in zip(stretches, self.perform(tasks), strict=True):
             self.seconds[at.cell] = min(self.seconds[at.cell], max(done.seconds, 1e-6) / at.length)
             blocks = [(p.outcomes[at.cell.method], p.first - at.first) for p in done.pieces]
@@ -150,37 +159,58 @@ class _Recheck:
                 early = self.store.outcome(at.cell, 0, min(self.cells[at.cell], 200)).values
                 same = within_rounding(old, new, early.get(name, old))
                 differences += [
-                    Difference(Stretch(at.cell, at.first + int(row)), name, old[row], new[row])
-                    for row in np.flatnonzero(~same)[:REPEATS]
+                    Difference(Stretch(at.cell, at.first + row), name, old.item(row), new.item(row))
+                    for row in np.flatnonzero(~same)[:REPEATS].tolist()
                 ]
         return differences
 
     # Telling a change from chance.
 
     def judge(self, differences: list[Difference], sample: list[Stretch]) -> None:
-        """Refuse one method's differences, unless it differs as much from itself."""
-        if not differences:
-            return
+        """Refuse one method's differences, unless its own randomness or rounding explains them."""
         method = differences[0].at.cell.method
-        if method not in self.users_methods:
-            raise Changed(differences[0])
-        unsteady: set[str] = set()
-        for first in differences:
-            if first.quantity not in unsteady:
-                unsteady |= self.unsteady([d for d in differences if d.quantity == first.quantity])
-                if first.quantity not in unsteady:
-                    raise Changed(first)
+        random = self.random_quantities(differences) if method in self.users_methods else set()
+        self.blame_rounding([each for each in differences if each.quantity not in random])
+        if not random:
+            return
         again = dict(zip(sample, self.compute(sample), strict=True))
-        for name in sorted(unsteady):
+        words = {name: "failures" if name == FAILED else repr(name) for name in sorted(random)}
+        for name, what in words.items():
             if self.has_moved(name, again):
-                what = repr(name) if name != FAILED else "failures"
                 raise Changed(f"{method} has randomness of its own, but {what} moved beyond that")
-        names = listing(repr(name) if name != FAILED else "failures" for name in sorted(unsteady))
         print(
-            f"{method} does not repeat its {names} on the same path, so only a large change in it "
-            "would be seen.",
+            f"{method} does not repeat its {listing(words.values())} on the same path, so only a "
+            "large change in it would be seen.",
             file=sys.stderr,
         )
+
+    def blame_rounding(self, differences: list[Difference]) -> None:
+        """Refuse, unless moving the paths' last bits does about as much in most of them.
+
+        On another processor, a search on a flat likelihood ends elsewhere, and now and then fails.
+        """
+        by_row: dict[Stretch, list[Difference]] = defaultdict(list)
+        for each in differences:
+            by_row[each.at].append(each)
+        rows = list(by_row)[:: max(len(by_row) // NUDGED, 1)][:NUDGED]
+        trials = [at for at in rows for _ in range(NUDGES)]
+        runs = iter(self.compute(trials, cycle(range(1, NUDGES + 1))))
+        unexplained = []
+        for at in rows:
+            nudged = list(islice(runs, NUDGES))
+            unexplained += [each for each in by_row[at] if not each.is_within(nudged)][:1]
+        if 2 * len(unexplained) > len(rows):
+            raise Changed(unexplained[0])
+
+    def random_quantities(self, differences: list[Difference]) -> set[str]:
+        """Those that vary on one path. If the first does not, no more time is spent."""
+        names: set[str] = set()
+        for name in dict.fromkeys(each.quantity for each in differences):
+            if name not in names:
+                names |= self.unsteady([each for each in differences if each.quantity == name])
+                if not names:
+                    break
+        return names
 
     def unsteady(self, differences: list[Difference]) -> set[str]:
         """The quantities that vary when replications that differed are run several times more."""

@@ -13,6 +13,7 @@ from sandbox.core.errors import InputError
 from sandbox.core.parameters import Integer
 from sandbox.core.printing import Report
 from sandbox.core.text import count, listing, spreadsheet_text
+from sandbox.core.writing import write_file
 from sandbox.montecarlo import figures, files, running, tables
 from sandbox.montecarlo.answers import Answers
 from sandbox.montecarlo.cells import Baseline
@@ -133,11 +134,11 @@ class Results(Answers, figures.Figures, Report):
         """Write every replication. Unless `overwrite`, only less of this study is replaced."""
         path = Path(path).expanduser()
         spared = None
-        if path.exists() and not overwrite and not self._contains(path):
+        if path.is_file() and not overwrite and not self._contains(path):
             spared, path = path, path.with_stem(f"{path.stem}-{secrets.token_hex(3)}")
-        path.parent.mkdir(parents=True, exist_ok=True)
         pieces = self.store.pieces({}, self.done)
-        files.write(path, self.design, self.store.replications, pieces, self.versions)
+        content = files.packed(self.design, self.store.replications, pieces, self.versions)
+        write_file(path, content, overwrite=True, study=True)
         if spared:
             raise InputError(
                 f"{spared} holds other work, so these results went to {path} instead. To replace "
@@ -232,7 +233,5 @@ def tidy_csv(frame: "DataFrame") -> str:
 
 def _written(text: str, path: Where | None) -> str:
     if path is not None:
-        path = Path(path).expanduser()
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, encoding="utf-8")
+        write_file(Path(path).expanduser(), text, overwrite=True)
     return text

@@ -97,8 +97,10 @@ class Store:
         for method, theirs in piece.outcomes.items():
             cell = Cell(piece.sample[0], method, piece.sample[1])
             ours = self.outcome(cell, piece.first, piece.stop).values
+            failed = np.concatenate([np.empty(0, int), *theirs.failures.values()])
             for name, values in theirs.values.items():
-                if name not in ours or not within_rounding(values, ours[name], values).all():
+                same = within_rounding(values, ours.get(name, np.nan * values), values)
+                if not np.delete(same, failed).all():
                     return False
         return True
 

@@ -29,7 +29,7 @@ class Done(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Task:
-    """Some replications of samples with the same n."""
+    """Some replications of samples with the same n. `nudge` moves the paths' last bits."""
 
     samples: Sequence[Sample]
     methods: Mapping[str, Method]
@@ -37,6 +37,7 @@ class Task:
     first: int
     count: int
     custom: bool
+    nudge: int = 0
 
     def __call__(self) -> Done:
         started = time.perf_counter()
@@ -52,6 +53,10 @@ class Task:
             own = draws.branch(Branch.METHODS)
             for sample in self.samples:
                 paths = sample.process.block(draws, n)
+                if self.nudge:  # ties stay tied, and counts and other round values stay exact
+                    with np.errstate(over="ignore"):
+                        moved = paths * (1 + self.nudge * np.finfo(float).eps)
+                        paths = np.where(paths == paths.round(6), paths, moved)
                 outcomes = {
                     name: method.graded(method.outcome(paths, own), sample.process)
                     for name, method in self.methods.items()

@@ -1,12 +1,18 @@
 """Tables and figures as they go into a paper."""
 
+import csv
+import io
 import shutil
 import subprocess
 
 import numpy as np
+import pandas as pd
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 import sandbox as sb
+from sandbox.montecarlo.results import tidy_csv
 
 WALK, NEAR = sb.RandomWalk(), sb.AR(phi=0.9)
 
@@ -86,3 +92,19 @@ def test_a_doubtful_size_adjustment_is_flagged_in_tables_and_figures():
         assert words in notes[test] and words in results.to_markdown(null="walk")
         assert words in results.charts("size-power", null="walk")[0].note
     assert "picky failed most often with: ZeroDivisionError" in str(results)
+
+
+@given(st.text('a=+-@;," \t\r\n\x0b\x85\u2028', max_size=8))
+@example("a\r=1+1")
+@example("a;=1+1")
+def test_no_label_starts_a_formula_or_a_row(label):
+    written = tidy_csv(pd.DataFrame({"n": [1], label: [label]}))
+    assert len(written.splitlines()) == 2
+    for separator in ",;\t":
+        rows = csv.reader(io.StringIO(written, newline=""), delimiter=separator)
+        assert not any(cell.strip().startswith(tuple("=+-@")) for row in rows for cell in row)
+
+
+def test_a_label_with_a_line_break_stays_one_cell():
+    results = sb.Study({"a\r=1+1": WALK}, [sb.ADF()], 30, replications=5).run()
+    assert list(pd.read_csv(io.StringIO(results.to_csv())).process) == ["a =1+1"]

@@ -289,3 +289,27 @@ def test_failures_are_gathered_once_however_many_messages_there_are(monkeypatch)
     found = results.failures()
     assert list(found.reason) == [f"ValueError: {y}" for y in noise(500)[:, 0]]
     assert list(found["first"]) == list(range(500)) and len(calls) < 5
+
+
+def test_another_processors_rounding_is_no_change_though_a_search_magnifies_it(monkeypatch):
+    overfitted = sb.MaximumLikelihood(order=(2, 0, 2))
+    made = sb.Study({"e": sb.WhiteNoise()}, n=40, estimators={"f": overfitted}, replications=40)
+    here = made.run()
+    with monkeypatch.context() as patch:
+        patch.setattr(sb.WhiteNoise, "paths", lambda _, draws, n: draws.normals(0, n) / 49 * 49)
+        there = made.run()
+    ours, theirs = (results.values("e", "f", 40, "theta2.upper") for results in (here, there))
+    assert np.nanmax(abs(ours - theirs)) > 1e-5
+    assert there.extend(to=41).complete
+    monkeypatch.setattr(sb.WhiteNoise, "paths", lambda _, draws, n: draws.normals(0, n) * 1.01)
+    with pytest.raises(sb.InputError, match=OTHER):
+        there.extend(to=41)
+
+
+def test_rounding_is_no_excuse_for_a_change_at_a_tie():
+    def counts(f):
+        return sb.Study([lambda rng, n: rng.poisson(1, n)], n=5, estimators=[f], replications=20)
+
+    results = counts(lambda y: np.mean(y > 1)).run()
+    with pytest.raises(sb.InputError, match=OTHER):
+        counts(lambda y: np.mean(y >= 1)).run(resume=results)
