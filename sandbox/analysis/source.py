@@ -10,13 +10,13 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from sandbox.charts import Chart, Line, Table, Text
-from sandbox.core.arrays import as_floats
-from sandbox.core.dates import dates_of, oldest_first
+from sandbox.core.dates import dates_of
 from sandbox.core.errors import InputError
 from sandbox.core.text import count, listing
 from sandbox.data.dates import axis_values, date_text
-from sandbox.data.files import LoadedSeries, in_time_order, read
+from sandbox.data.files import LoadedSeries, read
 from sandbox.data.gaps import DUPLICATE_REMEDIES, GAP_REMEDIES, Coverage, between, repeats_text
+from sandbox.data.series import as_series, odd_dates
 
 Given = ArrayLike | LoadedSeries | str | bytes | os.PathLike[str]
 
@@ -27,24 +27,12 @@ def as_loaded(y: Given) -> LoadedSeries:
         return y
     if isinstance(y, (str, bytes, os.PathLike)):
         return read(y)
-    if isinstance(y, pd.DataFrame) and y.shape[1] == 1:
-        return as_loaded(y.iloc[:, 0])
-    if isinstance(y, pd.Series) and y.index.inferred_type == "string":
-        y = oldest_first(y)
-    try:
-        values = as_floats(y.to_numpy(float, na_value=np.nan) if isinstance(y, pd.Series) else y)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"y must hold real numbers only: {error}.") from None
-    if values.ndim != 1:
-        raise InputError(f"y must be one series, not of shape {values.shape}. Pick one column.")
-    if not isinstance(y, pd.Series):
-        return LoadedSeries(pd.Series(values, pd.RangeIndex(1, len(values) + 1)))
-    if dates_of(y) is None:
+    series, notes = as_series(y)
+    if dates_of(series) is None:
         caution = "The index holds no dates, so the values are taken in the order given."
-        return LoadedSeries(as_loaded(values).series.rename(y.name), cautions=(caution,))
-    index = pd.DatetimeIndex(y.index) if y.index.dtype == object else y.index
-    series, notes = in_time_order(pd.Series(values, index, name=y.name))
-    return LoadedSeries(series, y.attrs.get("credit", ""), notes=notes)
+        return LoadedSeries(series.set_axis(pd.RangeIndex(1, len(series) + 1)), cautions=(caution,))
+    credit = getattr(y, "attrs", {}).get("credit", "")
+    return LoadedSeries(series, credit, notes=notes, cautions=odd_dates(series))
 
 
 @dataclass(frozen=True, eq=False)

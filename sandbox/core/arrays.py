@@ -28,21 +28,30 @@ def as_floats(values: ArrayLike) -> Floats:
     return np.require(values, np.float64, ["C", "W", "A", "E"])
 
 
+def as_reals(y: Any, name: str = "y") -> Floats:
+    """A user's values, with NaN for any that is masked or missing. Every series enters here."""
+    try:
+        masked = np.ma.getmaskarray(y) if np.ma.isMaskedArray(y) else None
+        given = np.asarray(y)
+        if given.dtype.kind in "cmM":
+            raise TypeError(f"it holds {given.dtype} values")
+        if given.dtype == object:
+            if masked is None and hasattr(y, "isna"):
+                masked = np.asarray(y.isna())
+            for kind in set(map(type, given.flat)):
+                if issubclass(kind, np.complexfloating | np.datetime64 | np.timedelta64):
+                    raise TypeError(f"it holds {kind.__name__} values")
+        return as_floats(given if masked is None else np.where(masked, np.nan, given))
+    except (TypeError, ValueError, OverflowError) as error:
+        raise InputError(f"{name} must hold real numbers only: {error}.") from None
+
+
 def as_paths(y: Any, name: str = "y") -> tuple[Floats, bool]:
     """A series or batch as a (paths, n) array, and whether it was a single series.
 
     A single series must be finite. In a batch, a path that is not is left to fail alone.
     """
-    if np.ma.isMaskedArray(y):
-        y = np.ma.filled(y.astype(float), np.nan)
-    y = oldest_first(y)
-    try:
-        given = np.asarray(y)
-        if given.dtype.kind in "cmM":
-            raise TypeError(f"it holds {given.dtype} values")
-        values = as_floats(given)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"{name} must hold real numbers only: {error}.") from None
+    values = as_reals(oldest_first(y), name)
     if values.ndim == 2 and (hasattr(y, "columns") or values.shape[1] == 1):
         # A table keeps time in its rows; read as a batch it would give wrong answers silently.
         if values.shape[1] != 1:

@@ -9,6 +9,7 @@ YEARS = (1400, 2300)  # an index of numbers within these is taken for years
 
 def oldest_first(y: Any) -> Any:
     """A pandas Series with dates in time order; anything else as it is."""
+    y = with_one_clock(y)
     index: Any = getattr(y, "index", None)
     kind = getattr(index, "inferred_type", "")
     if kind == "string":
@@ -16,7 +17,7 @@ def oldest_first(y: Any) -> Any:
     are_years = (
         kind in ("integer", "floating") and YEARS[0] <= index.min() <= index.max() <= YEARS[1]
     )
-    if not are_years and kind not in ("datetime64", "datetime", "date", "period"):
+    if not are_years and kind not in ("datetime64", "period"):
         return y
     if index.hasnans:
         raise InputError(
@@ -24,6 +25,33 @@ def oldest_first(y: Any) -> Any:
             "Give that value a date, or drop it."
         )
     return y if index.is_monotonic_increasing else y.sort_index(kind="stable")
+
+
+def with_one_clock(y: Any) -> Any:
+    """A Series whose index holds Python's dates or times, with pandas' own instead.
+
+    Mixed UTC offsets become UTC. If every value has the same time of day they are dropped, since
+    midnight in summer would otherwise fall on the day before.
+    """
+    index: Any = getattr(y, "index", None)
+    if getattr(index, "inferred_type", "") not in ("date", "datetime"):
+        return y
+    import pandas as pd
+
+    try:
+        times = [pd.Timestamp(time) for time in index]
+    except ValueError as error:
+        raise InputError(f"y has a date that cannot be used: {error}.") from None
+    known = [time for time in times if time is not pd.NaT]
+    zones = {time.tzinfo and str(time.tzinfo) for time in known}
+    if len(zones) > 1 and None in zones:
+        raise InputError(
+            "y has times with a UTC offset and times without one. Give an offset to all or to none."
+        )
+    if len(zones) > 1:
+        daily = len({time.time() for time in known}) == 1
+        times = [time.tz_localize(None) if daily else time.tz_convert("UTC") for time in times]
+    return y.set_axis(pd.DatetimeIndex(times, name=index.name))
 
 
 def _by_written_dates(y: Any) -> Any:
@@ -54,8 +82,6 @@ def dates_of(y: Any) -> Any:
     import pandas as pd
 
     index = oldest_first(y).index
-    if index.inferred_type in ("date", "datetime"):
-        index = pd.DatetimeIndex(index)
     if not isinstance(index, pd.DatetimeIndex | pd.PeriodIndex):
         return index if index.dtype.kind in "iuf" and index.is_monotonic_increasing else None
     return index

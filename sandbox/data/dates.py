@@ -1,6 +1,6 @@
 """The rhythm of a series' dates: how often they come, which are absent, and which come next."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ from sandbox.core.arrays import Ints
 
 DAY = pd.Timedelta(1, "D")
 _MONTHS = {1: "monthly", 3: "quarterly", 6: "half-yearly", 12: "yearly"}
+_BUSINESS_ANCHORS = (pd.offsets.BMonthEnd, pd.offsets.BMonthBegin)
 _SPANS = {pd.Timedelta(1, "h"): ("hourly", 24), DAY: ("daily", 7), 7 * DAY: ("weekly", 52)}
 
 
@@ -18,16 +19,54 @@ class Frequency:
     """`step` leads from one date to the next, and `steps` counts those between neighbours.
 
     `season` is the number of steps in the natural cycle: 12 for months, 1 if there is none.
+    `odd` are the positions of the few dates that lie off the calendar of the others.
     """
 
     name: str
     step: Any
     steps: Ints
     season: int = 1
+    odd: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
 
     @property
     def trading_days(self) -> bool:
         return isinstance(self.step, pd.offsets.BusinessDay)
+
+
+@dataclass(frozen=True)
+class DaysOfMonth:
+    """A calendar of fixed `days` in every so many `months`. Day 31 is any month's last."""
+
+    days: tuple[int, ...]
+    months: int = 1
+
+    def places(self, dates: pd.DatetimeIndex) -> tuple[Ints, Ints]:
+        """Which of the calendar's dates is nearest to each, and how many days away it is."""
+        days = dates.to_numpy().astype("datetime64[D]")
+        first = (days.astype("datetime64[M]").astype(np.int64) - 1) * len(self.days)
+        near = first[:, None] + np.arange(3 * len(self.days))
+        apart = np.abs(self._days(near) - days[:, None]).astype(np.int64)
+        return first + apart.argmin(axis=1), apart.min(axis=1)
+
+    def after(self, date: pd.Timestamp, steps: int) -> pd.Timestamp:
+        local = pd.DatetimeIndex([date]).tz_localize(None)
+        day = self._days(self.places(local)[0] + steps * self.months)[0]
+        ahead = day - local.to_numpy().astype("datetime64[D]")[0]
+        return date + pd.DateOffset(days=int(ahead.astype(np.int64)))
+
+    def _days(self, places: Ints) -> np.ndarray:
+        months = (places // len(self.days)).astype("datetime64[M]")
+        wanted = months.astype("datetime64[D]") + np.array(self.days)[places % len(self.days)] - 1
+        return np.minimum(wanted, (months + 1).astype("datetime64[D]") - 1)
+
+
+def on_calendar(step: Any) -> bool:
+    """Whether the step is no fixed span of time, so that `stepped` must take it."""
+    return isinstance(step, pd.offsets.BaseOffset | DaysOfMonth)
+
+
+def stepped(date: pd.Timestamp, step: Any, steps: int) -> pd.Timestamp:
+    return step.after(date, steps) if isinstance(step, DaysOfMonth) else date + step * steps
 
 
 def has_dates(index: pd.Index) -> bool:
@@ -45,6 +84,8 @@ def frequency(index: pd.Index) -> Frequency:
     usual = pd.Timedelta(_usual(spans))
     if usual < 0.9 * DAY and getattr(index, "tz", None):
         spans = np.diff(index.tz_convert(None).to_numpy())  # clocks change, but hours stay hours
+    if usual >= 8 * DAY and (found := _on_days_of_month(dates)):
+        return found
     if usual >= 28 * DAY and (found := _in_months(dates)):
         return found
     if abs(usual - DAY) < DAY / 10 and (found := _in_trading_days(dates)):
@@ -67,8 +108,9 @@ def future_dates(index: pd.Index, horizon: int) -> pd.Index:
     if isinstance(found.step, pd.Timedelta) and found.step % DAY == pd.Timedelta(0):
         days = pd.DateOffset(found.step.days)
         return pd.date_range(last, periods=horizon + 1, freq=days, unit=last.unit)[1:]
-    if isinstance(found.step, pd.offsets.BaseOffset):
-        return pd.DatetimeIndex([last + found.step * int(k) for k in ahead], dtype=index.dtype)
+    if on_calendar(found.step):
+        dates = [stepped(last, found.step, int(k)) for k in ahead]
+        return pd.DatetimeIndex(dates, dtype=index.dtype)
     return last + pd.Index(ahead) * found.step
 
 
@@ -112,6 +154,34 @@ def _steps(ratios: np.ndarray) -> tuple[Ints, bool]:
     return (steps if regular else np.ones_like(steps)), bool(regular)
 
 
+def _on_days_of_month(dates: pd.DatetimeIndex) -> Frequency | None:
+    """The same one, two or three days of the month, but for a few dates that are a little off."""
+    spans = np.diff(dates.to_numpy())
+    counts = np.bincount(np.where(dates.is_month_end, 31, dates.day))
+    days = tuple(np.flatnonzero(counts > counts.max() / 3).tolist())
+    in_weeks = (spans % np.timedelta64(7, "D") == np.timedelta64(0)).all()
+    if len(days) > 3 or len(dates) < 2 * len(days) or in_weeks:
+        return None
+    places, apart = DaysOfMonth(days).places(dates)
+    steps, odd = np.diff(places), np.flatnonzero(apart)
+    if len(odd) > len(dates) / 10 or apart.max() > 4 or (spans[steps == 0].astype(bool)).any():
+        return None
+    if len(days) > 1:
+        name = f"{'twice' if len(days) == 2 else 'three times'} a month"
+        regular = _usual(steps) == 1
+        return Frequency(name, DaysOfMonth(days), steps, 12 * len(days), odd) if regular else None
+    every = int(_usual(steps))
+    on_weekdays = any(all(map(kind().is_on_offset, dates)) for kind in _BUSINESS_ANCHORS)
+    if (steps % every).any() or (on_weekdays and len(odd)):
+        return None
+    return _every_months(every, DaysOfMonth(days, every), steps, odd)
+
+
+def _every_months(every: int, step: Any, months: Ints, *odd: Ints) -> Frequency:
+    name = _MONTHS.get(every, f"every {every} months")
+    return Frequency(name, step, months // every, 12 // every if 12 % every == 0 else 1, *odd)
+
+
 def _in_months(dates: pd.DatetimeIndex) -> Frequency | None:
     months = np.diff(12 * dates.year + dates.month).astype(np.int64)
     days = np.diff(dates.to_numpy())
@@ -119,12 +189,9 @@ def _in_months(dates: pd.DatetimeIndex) -> Frequency | None:
     four_weekly = len(days) > 1 and (days == days[0]).all() and days[0] % (7 * DAY) == 0 * DAY
     if four_weekly or (months % every).any() or ((months == 0) & days.astype(bool)).any():
         return None
-    offsets = pd.offsets
-    anchors = (offsets.MonthBegin, offsets.MonthEnd, offsets.BMonthEnd, offsets.BMonthBegin)
+    anchors = (pd.offsets.MonthBegin, pd.offsets.MonthEnd, *_BUSINESS_ANCHORS)
     fitting = (kind(every) for kind in anchors if all(map(kind().is_on_offset, dates[-6:])))
-    step = next(fitting, pd.DateOffset(months=every))
-    name = _MONTHS.get(every, f"every {every} months")
-    return Frequency(name, step, months // every, 12 // every if 12 % every == 0 else 1)
+    return _every_months(every, next(fitting, pd.DateOffset(months=every)), months)
 
 
 def _in_trading_days(dates: pd.DatetimeIndex) -> Frequency | None:

@@ -15,6 +15,7 @@ from sandbox.core.parameters import Choice, Optional
 from sandbox.data.date_formats import DATE_ORDER
 from sandbox.data.layout import CellGrid, find_grid
 from sandbox.data.questions import chosen
+from sandbox.data.series import in_time_order
 from sandbox.data.sheets import MAX_BYTES, ROW, Rows, load_sheet
 from sandbox.data.tables import Column, Place, Table, as_position
 from sandbox.data.values import MARKS
@@ -281,12 +282,3 @@ class DataFile:
         series, ordering = in_time_order(found.series)
         notes = (*found.notes, *ordering)
         return LoadedSeries(series, self.name, found.skipped, notes, tuple(cautions), found.place)
-
-
-def in_time_order(series: pd.Series) -> tuple[pd.Series, tuple[str, ...]]:
-    """The series oldest first, and a note if that took any doing."""
-    if series.index.is_monotonic_increasing:
-        return series, ()
-    if series.index.is_monotonic_decreasing:
-        return series.iloc[::-1], ("The rows were newest first, and have been put in time order.",)
-    return series.sort_index(kind="stable"), ("The rows have been sorted into time order.",)

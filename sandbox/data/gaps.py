@@ -10,7 +10,15 @@ from sandbox.core.arrays import Ints
 from sandbox.core.errors import InputError
 from sandbox.core.parameters import Choice, Optional
 from sandbox.core.text import count
-from sandbox.data.dates import Frequency, date_text, frequency, has_dates, timestamps
+from sandbox.data.dates import (
+    Frequency,
+    date_text,
+    frequency,
+    has_dates,
+    on_calendar,
+    stepped,
+    timestamps,
+)
 from sandbox.data.questions import OptionNeeded
 
 LONGEST_CLOSURE = 4  # weekdays: New York's exchanges closed for as long in September 2001
@@ -164,10 +172,10 @@ class Coverage:
     def _dates(self, before: Ints, ahead: Ints) -> pd.Index:
         """The dates that lie `ahead` steps on from the values at positions `before`."""
         index, step = self.present.index, self.frequency.step
-        if isinstance(step, pd.offsets.BaseOffset) and isinstance(index, pd.DatetimeIndex):
+        if on_calendar(step) and isinstance(index, pd.DatetimeIndex):
             dates = pd.Series(index[before])
             new = np.flatnonzero(ahead)
-            dates.iloc[new] = [index[before[i]] + step * int(ahead[i]) for i in new]
+            dates.iloc[new] = [stepped(index[before[i]], step, int(ahead[i])) for i in new]
             return pd.DatetimeIndex(dates)
         times = pd.Index(index.asi8) if has_dates(index) else index
         spans = np.r_[np.diff(times) / (self.missing + 1), 0]

@@ -1,6 +1,7 @@
 """Logs, returns, differences and detrending. Each value keeps the date on which it is known."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ from sandbox.core.parameters import Choice, Flag, Integer, Optional
 from sandbox.core.values import Value
 from sandbox.data.dates import date_text, frequency
 from sandbox.data.questions import OptionNeeded
+from sandbox.data.series import as_series
 
 SCALES = {
     "level": "values",
@@ -23,8 +25,8 @@ SCALES = {
 class Transform(Value):
     """First the `scale`, then the differences, then the removal of a straight line.
 
-    Call it on a pandas Series for the transformed Series, or give it to `analyze`. Each value
-    keeps the date on which it becomes known.
+    Call it on a pandas Series for the transformed Series, oldest first, or on a sequence for an
+    array; or give it to `analyze`. Each value keeps the date on which it becomes known.
 
     Parameters
     ----------
@@ -62,7 +64,12 @@ class Transform(Value):
     period: Optional[int] = Optional(Integer("season", 12, low=1, high=100_000))
     detrend: Flag = Flag("remove a linear trend", False)
 
-    def __call__(self, series: pd.Series) -> pd.Series:
+    def __call__(self, series: Any) -> Any:
+        transformed = self._applied(as_series(series)[0])
+        labelled = isinstance(series, pd.Series | pd.DataFrame)
+        return transformed if labelled else transformed.to_numpy(copy=True)
+
+    def _applied(self, series: pd.Series) -> pd.Series:
         values = series.to_numpy(float)
         if self.scale != "level":
             _require_positive(series, SCALES[self.scale])
