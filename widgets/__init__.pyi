@@ -7,7 +7,7 @@ from .controls import Form as Form
 from .controls import Upload as Upload
 from .controls import Words as Words
 from .definition import Layout as Layout
-from .definition import Preset as Preset
+from .presets import Preset as Preset
 from .questions import Question as Question
 from .questions import exercises as exercises
 from .tools.explorer import explorer as explorer

@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
-from widgets.definition import Controls, Definition, Drag, Preset
+from widgets.definition import Controls, Definition, Drag
+from widgets.presets import Preset
 
 if TYPE_CHECKING:
     from widgets.live import Live
@@ -20,7 +21,7 @@ class Experiment(Definition):
         Identifies it in links.
     title : str
     function : callable
-    controls, presets, drag, layout
+    controls, presets, drag, layout, clicker
         As for `experiment`.
 
     Examples
@@ -43,6 +44,7 @@ def experiment(
     presets: Sequence[Preset] = (),
     drag: Drag | None = None,
     layout: Literal["lesson", "tool"] = "lesson",
+    clicker: Sequence[str] = (),
 ) -> Callable[[Callable[..., Any]], Experiment]:
     """Make a function, from its controls' values to blocks, into an experiment.
 
@@ -61,6 +63,8 @@ def experiment(
         `handle` is dragged to (x, y).
     layout : {"lesson", "tool"}
         A tool fills the window.
+    clicker : sequence of str
+        Labels of `form.buttons`. In a lecture, a step forwards presses whichever is there.
 
     Returns
     -------
@@ -77,6 +81,7 @@ def experiment(
     """
 
     def define(function: Callable[..., Any]) -> Experiment:
-        return Experiment(function.__name__, title, function, controls, presets, drag, layout)
+        name = function.__name__
+        return Experiment(name, title, function, controls, presets, drag, layout, clicker)
 
     return define

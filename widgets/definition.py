@@ -8,39 +8,14 @@ from typing import Any, Literal
 from sandbox.charts.blocks import Layout, flattened
 from sandbox.core.errors import InputError
 from sandbox.core.parameters import Parameter
-from widgets.controls import Form, Style
+from widgets.controls import File, Form, Style
+from widgets.presets import Preset, refused_values, unknown_names
 
 Controls = (
     Mapping[str, Parameter[Any] | tuple[Parameter[Any], Style]]
     | Callable[[Form], Mapping[str, Any]]
 )
 Drag = Callable[[dict[str, Any], str, int, float, float], Mapping[str, Any]]
-
-
-@dataclass(frozen=True)
-class Preset:
-    """A button that sets some controls, keeps the seed, and puts the rest at their defaults.
-
-    Parameters
-    ----------
-    label : str
-    values : dict
-        By the controls' names.
-    predict, outcome : str
-        A question that is asked first, and the answer shown once it has been tried.
-    own_data : bool
-        It is about particular data, so the visitor's upload is put away.
-
-    Examples
-    --------
-    >>> preset = widgets.Preset("Unit root", {"phi": 1}, "Do shocks fade?", "No, never.")
-    """
-
-    label: str
-    values: Mapping[str, Any]
-    predict: str = ""
-    outcome: str = ""
-    own_data: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +29,7 @@ class Definition:
     presets: Sequence[Preset] = ()
     drag: Drag | None = None
     layout: Literal["lesson", "tool", "questions"] = "lesson"
+    clicker: Sequence[str] = ()
 
     def arguments(self, form: Form) -> Mapping[str, Any]:
         """Declare the controls on a form, and return the function's arguments."""
@@ -62,6 +38,36 @@ class Definition:
         return {
             name: form(name, *control) if isinstance(control, tuple) else form(name, control)
             for name, control in self.controls.items()
+        }
+
+    def _filled(self, values: Mapping[str, Any]) -> tuple[Form, bool]:
+        """The form with these values, and whether all of its controls were declared."""
+        form = Form(values)
+        try:
+            self.arguments(form)
+        except Exception:  # it is reported when a visitor asks for these values
+            return form, False
+        return form, True
+
+    @property
+    def defaults(self) -> dict[str, Any]:
+        return self._filled({})[0].values
+
+    def described(self, preset: Preset) -> dict[str, Any]:
+        """A preset for the browser, with what is wrong with it, for its author to see."""
+        faults = []
+        for values in [preset.start] * bool(preset.start) + [preset.settings]:
+            form, complete = self._filled(values)
+            takes_file = any(isinstance(found, File) for found in form.declared.values())
+            faults += refused_values(form)
+            if complete and not (takes_file and callable(self.controls)):  # a file may add some
+                faults += unknown_names(form)
+        return {
+            **vars(preset),
+            "values": dict(preset.values),
+            "start": dict(preset.start),
+            "keeps": self.layout == "tool" and takes_file and not preset.own_data,
+            "fault": faults[0] if faults else "",
         }
 
     @property

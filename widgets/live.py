@@ -1,6 +1,6 @@
 """The one widget. It carries messages between an experiment and the JavaScript that draws it."""
 
-from dataclasses import asdict
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,13 @@ from widgets.definition import Definition
 from widgets.session import DAMAGED_LINK, Session
 
 STATIC = Path(__file__).with_name("static")
+_SHOWN: Counter[str] = Counter()  # a kernel runs one page, in the same order at every visit
+
+
+def _name_in_links(name: str) -> str:
+    """A second experiment of one name is "name-2", so that it has its own part of the address."""
+    _SHOWN[name] += 1
+    return name if _SHOWN[name] == 1 else f"{name}-{_SHOWN[name]}"
 
 
 class Live(anywidget.AnyWidget):
@@ -22,11 +29,14 @@ class Live(anywidget.AnyWidget):
     setup = traitlets.Dict().tag(sync=True)
 
     def __init__(self, experiment: Definition) -> None:
+        asks = any(preset.predict for preset in experiment.presets)
         setup = {
-            "name": experiment.name,
+            "name": _name_in_links(experiment.name),
             "title": experiment.title,
             "layout": experiment.layout,
-            "presets": [asdict(preset) for preset in experiment.presets],
+            "presets": [experiment.described(preset) for preset in experiment.presets],
+            "defaults": experiment.defaults if asks else {},
+            "clicker": list(experiment.clicker),
             "palette": {"light": palette.LIGHT, "dark": palette.DARK, "heat": palette.HEAT},
             "link": {"version": LINK_VERSION, "damaged": DAMAGED_LINK},
         }

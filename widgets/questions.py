@@ -1,81 +1,131 @@
 """Exercises whose answers are checked."""
 
+import math
+import numbers
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 
 from sandbox.charts import Text
-from sandbox.core.parameters import Choice
-from sandbox.core.text import number
+from sandbox.core.errors import InputError
+from sandbox.core.parameters import Choice, Integer, Number
+from sandbox.core.text import listing
 from widgets.authoring import Experiment
 from widgets.controls import Form, Words
+from widgets.marking import NEAR, PER_CENT, Key, Verdict, read
 
-_DECIMAL = r"(\d+[.,]?\d*|[.,]\d+)"
-_ANSWER = re.compile(rf"([-+]?){_DECIMAL}(?:/{_DECIMAL})?(%?)")
+_ANSWER = Number("answer", 0.0)
+_FIGURES = Integer("figures", 2, low=1, high=9)
+_TOLERANCE = Number("tolerance", 0.0, low=0)
 
 
 @dataclass(frozen=True)
 class Question:
-    """One exercise, whose answer is checked.
+    """One exercise, whose answer is checked. The page says which unit and precision it wants.
 
     Parameters
     ----------
     prompt : str
-    answer : float or str
-        A number, or one of `options`.
+    answer : float, int or str
+        A number, or one of `options`. An int must be given exactly.
     explanation : str
         Shown with the solution.
-    options : sequence of str
-    tolerance : float
-        How far a number may be from `answer`.
+    options : sequence of str or of numbers
+    tolerance : float, optional
+        How far a number may be from `answer`, in place of `figures`.
+    unit : str
+        "share" for a probability, which is 0.4 or 40%; "%" where `answer` is in per cent; or a
+        word such as "years".
+    figures : int
+        The fewest significant figures to which the answer may be rounded.
 
     Examples
     --------
-    >>> question = widgets.Question("What is the lag-2 ACF at 0.5?", 0.25, "It is 0.5 squared.")
-    >>> question.is_right("1/4"), question.is_right("0.5")
-    (True, False)
+    >>> question = widgets.Question("What is left at lag 3?", 0.125, "0.5 cubed.", unit="share")
+    >>> [question.is_right(given) for given in ("1/8", "0.13", "12.5%", "0.1", "0.125%")]
+    [True, True, True, False, False]
     """
 
     prompt: str
     answer: float | str
     explanation: str
-    options: Sequence[str] = ()
-    tolerance: float = 0.01
+    options: Sequence[str | float] = ()
+    tolerance: float | None = None
+    _: KW_ONLY
+    unit: str = ""
+    figures: int = 2
+
+    def __post_init__(self) -> None:
+        try:
+            _ = self._key
+        except InputError as error:
+            raise InputError(f"In the question “{self.prompt}”, {error}") from None
+
+    @property
+    def _labels(self) -> list[str]:
+        return [f"{o:.10g}" if isinstance(o, float) else str(o) for o in self.options]
+
+    @property
+    def _key(self) -> Key | str:
+        """The right number, or the right words."""
+        if self._labels:
+            return self._right_option()
+        if isinstance(self.answer, str):
+            return self.answer
+        value = _ANSWER.check(self.answer)
+        tolerance = None if self.tolerance is None else _TOLERANCE.check(self.tolerance)
+        asks_per_cent = abs(value) > 1 and re.search("per ?cent|in %", self.prompt)
+        return Key(
+            int(value) if isinstance(self.answer, numbers.Integral) else value,
+            self.unit or (PER_CENT if asks_per_cent else ""),
+            _FIGURES.check(self.figures),
+            tolerance,
+        )
+
+    def _right_option(self) -> str:
+        """The option that is the answer, or else the nearest to a numeric one."""
+        labels = self._labels
+        if str(self.answer) in labels:
+            return str(self.answer)
+        if not isinstance(self.answer, str):
+            value, gaps = _ANSWER.check(self.answer), dict.fromkeys(labels, math.inf)
+            for label in labels:
+                if typed := read(label):
+                    shares = [x / 100 for x in typed.readings if typed.unit == PER_CENT]
+                    gaps[label] = min(abs(x - value) for x in typed.readings + shares)
+            nearest = min(gaps, key=gaps.__getitem__)
+            if gaps[nearest] <= max(NEAR * abs(value), self.tolerance or 0.01):
+                return nearest
+        options = listing(map(repr, labels), "or")
+        raise InputError(f"the answer must be {options}, not {self.answer!r}.")
+
+    def mark(self, given: str) -> Verdict:
+        """Whether an answer is `right`, and a `hint` if it is not."""
+        if isinstance(key := self._key, Key):
+            return key.mark(str(given))
+        return Verdict(True) if str(given).strip() == key.strip() else Verdict(False, "Try again.")
 
     def is_right(self, given: str) -> bool | None:
         """None if the answer cannot be read. 0.5, 0,5, 1/2 and 50% are all one half."""
-        if isinstance(self.answer, str):
-            return given == self.answer
-        found = _ANSWER.fullmatch(given.replace(" ", "").replace("−", "-"))
-        if not found:
-            return None
-        sign, top, bottom, percent = (part.replace(",", ".") for part in found.groups(""))
-        if bottom and not float(bottom):
-            return None
-        values = [float(sign + top) / float(bottom or 1)]
-        if percent:
-            values.append(values[0] / 100)
-        if re.fullmatch(r"[1-9]\d*,\d{3}", found[2]):
-            values.append(1000 * values[0])
-        return any(abs(value - self.answer) <= self.tolerance + 1e-12 for value in values)
+        return self.mark(given).right
 
     def ask(self, form: Form, index: int) -> None:
-        name, label = f"answer{index}", f"{index}. {self.prompt}"
-        if self.options:
-            given = form(name, Choice(label, "", ["", *self.options]), "list")
+        name, label, key = f"answer{index}", f"{index}. {self.prompt}", self._key
+        if self._labels:
+            given = form(name, Choice(label, "", ["", *self._labels]), "list")
+        elif isinstance(key, Key):
+            given = form(name, Words(f"{label} ({key.wanted})", hint="a number")).strip()
         else:
-            given = form(name, Words(label, hint="a number")).strip()
+            given = form(name, Words(label)).strip()
         shown = form(f"shown{index}", Choice("solution", False, [False, True]), "hidden")
-        right = self.is_right(given)
+        right, hint = self.mark(given)
         if right:
             form.say(Text(self.explanation, "Right.", "good"))
         elif shown:
-            answer = self.answer if isinstance(self.answer, str) else number(self.answer)
-            form.say(Text(self.explanation, f"Answer: {answer.rstrip('.')}."))
+            form.say(Text(self.explanation, f"Answer: {str(key).rstrip('.')}."))
         else:
             if given:
-                advice = "Type a number, such as 0.25 or 1/4." if right is None else "Try again."
-                form.say(Text(advice, "Not yet.", "warning"))
+                form.say(Text(hint, "Not yet.", "warning"))
             form.buttons({"Show the solution": {f"shown{index}": True}})
 
 
@@ -96,7 +146,7 @@ def exercises(*questions: Question, name: str = "exercises") -> Experiment:
     ----------
     *questions : Question
     name : str
-        Identifies it in links, so two blocks on one page need different names.
+        Identifies it in links. A second block of the same name on a page is "name-2".
 
     Returns
     -------

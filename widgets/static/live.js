@@ -17,13 +17,13 @@ class Experiment {
     this.connection = new Connection(model, () => this.recover());
     this.panel = new Panel(this);
     this.stage = new Stage(this);
-    this.prompts = new Prompts(this, this.setup.presets);
+    this.prompts = new Prompts(this);
     this.message = element(".message", { role: "status" });
     this.pinLabel = element("span.pin-label");
     this.buttons = {
       pin: button("Pin", () => this.togglePin(), { "aria-pressed": "false", title: "Keep these curves for comparison" }),
       theory: button("Hide theory", () => this.toggleTheory()),
-      reset: button("Reset", () => this.reset({})),
+      reset: button("Reset", () => this.startAfresh()),
       link: button("Copy link", () => this.copyLink(), { hidden: !ownsAddress() }),
       python: button("Show the Python", () => this.showPython()),
       lecture: button("Lecture mode", () => this.toggleLecture()),
@@ -64,7 +64,7 @@ class Experiment {
       this.togglePin();
       this.restoring = false;
     }
-    this.state = values;
+    this.state = this.prompts.open(values);
     if (show) this.finished.push(() => this.node.scrollIntoView({ block: "center", behavior: "instant" }));
     this.refresh({ link: true });
   }
@@ -72,7 +72,7 @@ class Experiment {
   change(values) {
     Object.assign(this.state, values);
     this.notice = "";
-    this.prompts.mark(null);
+    this.prompts.changed(Object.keys(values));
     // A frame drawn for the controls alone would hold back the reply's by one refresh.
     setTimeout(() => this.panel.show(this.state), CONTROLS_WAIT_MS);
     this.refresh();
@@ -85,24 +85,27 @@ class Experiment {
 
   reset(values) {
     Object.assign(this, { playing: null, state: {} });
+    this.prompts.changed();
     this.change(values);
   }
 
-  // A preset keeps the sample that the prediction was made on.
-  preset({ values, own_data }) {
-    if (own_data) {
-      for (const name of this.files.keys()) this.connection.upload(name, null);
-      this.files.clear();
-    }
-    this.reset({ ...("seed" in this.active && { seed: this.active.seed }), ...values });
+  startAfresh() {
+    this.reset({});
+    this.prompts.open({});
+  }
+
+  forgetFiles() {
+    for (const name of this.files.keys()) this.connection.upload(name, null);
+    this.files.clear();
   }
 
   drag(state, drag) {
+    this.prompts.changed();
     this.refresh({ state, drag });
   }
 
   newSample() {
-    if ("seed" in this.active) this.change({ seed: crypto.getRandomValues(new Uint32Array(1))[0] % 1e9 });
+    this.change({ seed: crypto.getRandomValues(new Uint32Array(1))[0] % 1e9 });
   }
 
   // One request is in flight at a time; whatever changes meanwhile goes out as one more.
@@ -143,6 +146,7 @@ class Experiment {
       }
       this.panel.declare(reply.controls);
       this.panel.show(this.state);
+      this.lecture?.showKeys();
       this.recordSoon();
     }
     this.show(reply);
@@ -239,7 +243,7 @@ class Experiment {
 
   toggleLecture() {
     if (this.lecture) this.lecture.leave();
-    else this.setLecture(new Lecture(this));
+    else new Lecture(this, this.prompts.finished);
   }
 
   setLecture(lecture) {
@@ -302,6 +306,7 @@ class Experiment {
 
   close() {
     this.playing = null;
+    this.lecture?.leave();
     this.version++;
     this.stopListening.abort();
     this.themeObserver.disconnect();

@@ -1,0 +1,152 @@
+"""Reading a typed number, and judging it against the right one."""
+
+import math
+import re
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from sandbox.core.text import count, number
+
+SHARE, PER_CENT = "share", "%"
+SLACK = 0.005  # of the answer, for what was rounded along the way
+NEAR = 0.12  # of the answer
+DUST = 1e-12  # what binary fractions leave of an exact zero
+
+_GROUPED = r"[1-9]\d{0,2}(?:[, ]\d{3})+(?:\.\d*)?"
+_NUMBER = rf"(?:{_GROUPED}|\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?"
+_TYPED = re.compile(
+    rf"(?:about|[≈~=])? ?(?P<sign>\+/?-|[-+±])? ?(?P<top>{_NUMBER})(?: ?/ ?(?P<bottom>{_NUMBER}))?"
+    r" ?(?P<unit>%|[^\W\d_²³]{2,}(?: [^\W\d_]+)*)?\.?"
+)
+_DASHES = str.maketrans("−–—‐‑", "-----")
+_PER_CENT_WORDS = re.compile(r"%|per ?cent(age)?( points?)?|pp")
+_PART_OF_THE_NUMBER = re.compile(r"hundred|thousand|[mb]illion|pi\b|squared")
+
+
+class Typed(NamedTuple):
+    readings: list[float]  # 2,520 has two
+    unit: str
+
+
+class Verdict(NamedTuple):
+    right: bool | None  # None if no number could be read
+    hint: str = ""
+
+
+def _readings(digits: str) -> list[float]:
+    """A comma may be a decimal mark, or part thousands."""
+    found = [float(re.sub("[, ]", "", digits))] if re.fullmatch(_GROUPED, digits) else []
+    if re.fullmatch(r"\d*[.,]?\d*(e.+)?", digits):
+        found.append(float(digits.replace(",", ".")))
+    return found
+
+
+def read(text: str) -> Typed | None:
+    """A decimal or a fraction, and the unit written after it."""
+    found = _TYPED.fullmatch(" ".join(text.lower().translate(_DASHES).split()))
+    if not found or _PART_OF_THE_NUMBER.match(unit := found["unit"] or ""):
+        return None
+    sign, bottoms = -1 if found["sign"] == "-" else 1, _readings(found["bottom"] or "1")
+    values = (sign * a / b for a in _readings(found["top"]) for b in bottoms if b)
+    readings = list(filter(math.isfinite, values))
+    unit = PER_CENT if _PER_CENT_WORDS.fullmatch(unit) else unit
+    return Typed(readings, unit) if readings else None
+
+
+def _last_place(value: float, figures: int) -> float:
+    """What 1 in the last of so many significant figures is worth."""
+    return 10.0 ** (math.floor(math.log10(abs(value))) + 1 - figures) if value else 0.0
+
+
+def _is_rounding(short: float, exact: float, least: int) -> bool:
+    """Whether `short` is `exact` to `least` figures or more. A half may go either way."""
+    places = (_last_place(exact, figures) for figures in range(least, 10))
+    return any(
+        abs(short - exact) <= place * 0.500001 and abs(math.remainder(short, place)) < place * 1e-6
+        for place in places
+        if place
+    )
+
+
+@dataclass(frozen=True)
+class Key:
+    """The right number, in a unit and to a precision, which are as for `Question`."""
+
+    value: float
+    unit: str = ""
+    figures: int = 2
+    tolerance: float | None = None
+
+    @property
+    def whole(self) -> bool:
+        return isinstance(self.value, int) and self.tolerance is None
+
+    @property
+    def _in_unit(self) -> str:
+        special = {"": "without a % sign", SHARE: "as a share or with %", PER_CENT: "in per cent"}
+        return special.get(self.unit, f"in {self.unit}")
+
+    @property
+    def wanted(self) -> str:
+        """What to type, in words."""
+        if self.tolerance is not None:
+            precision = f"to within {self.tolerance:,.12g}" if self.tolerance else "exactly"
+        else:
+            figures = count(self.figures, "significant figure")
+            precision = "a whole number" if self.whole else f"to {figures}"
+        return f"{self._in_unit}, {precision}" if self.unit else precision
+
+    def __str__(self) -> str:
+        value, figures = self.value * (abs(self.value) > DUST), max(3, self.figures)
+        while not self._accepts(float(f"{value:.{figures}g}")):  # a fine tolerance needs more
+            figures += 1
+        text = number(value, figures).replace("-", "−")
+        if self.unit == SHARE:
+            return f"{text}, or {number(100 * value, figures)}%"
+        return text + (self.unit if self.unit in ("", PER_CENT) else f" {self.unit}")
+
+    def _accepts(self, given: float) -> bool:
+        gap = abs(given - self.value) - DUST
+        if self.tolerance is not None or self.whole:
+            return gap <= (self.tolerance or 0)
+        slack = SLACK * 10.0 ** (2 - self.figures)
+        if gap <= slack * abs(self.value) or _is_rounding(given, self.value, self.figures):
+            return True
+        # The author may have rounded it: 1/3 is right for 0.33, but 0.104 is not for 0.1.
+        figures = len(f"{abs(self.value):.9e}".partition("e")[0].replace(".", "").rstrip("0"))
+        rounded = figures >= self.figures and self.value % 1 != 0
+        return rounded and gap <= _last_place(self.value, figures) / 2
+
+    def mark(self, text: str) -> Verdict:
+        """Whether the text is right, and if not, what may have gone wrong."""
+        typed = read(text)
+        if typed is None:
+            return Verdict(None, "Type a number, such as 0.25 or 1/4.")
+        if not self._is_in(typed.unit):
+            return Verdict(False, f"Give the answer {self._in_unit}.")
+        scale = 100 if typed.unit == PER_CENT and self.unit != PER_CENT else 1
+        readings = [reading / scale for reading in typed.readings]
+        if any(map(self._accepts, readings)):
+            return Verdict(True)
+        closest = min(readings, key=lambda reading: abs(reading - self.value))
+        return Verdict(False, self._hint(closest, typed.unit == PER_CENT))
+
+    def _is_in(self, unit: str) -> bool:
+        """Whether a typed unit suits: "day" does for "trading days"."""
+        if unit == PER_CENT:
+            return self.unit in (SHARE, PER_CENT) or (not self.unit and abs(self.value) <= 1)
+        stems = [{word.removesuffix("s") for word in u.lower().split()} for u in (unit, self.unit)]
+        return not self.unit or stems[0] <= stems[1]
+
+    def _hint(self, given: float, with_sign: bool) -> str:
+        if self._accepts(-given):
+            return "Check the sign."
+        if self.unit == PER_CENT and self._accepts(100 * given):
+            return "That looks like a share. Give it in per cent."
+        if with_sign and self.unit != PER_CENT and self._accepts(100 * given):
+            return f"{number(100 * given)}% is {number(given)}. Is the % sign meant?"
+        if self.unit in ("", SHARE) and abs(self.value) <= 1 and self._accepts(given / 100):
+            return "That looks like a percentage. Add the % sign, or divide by 100."
+        if abs(given - self.value) <= NEAR * abs(self.value) or _is_rounding(given, self.value, 1):
+            return "Close. Check your working" + ("." if self.whole else ", and keep more digits.")
+        return "Try again."
