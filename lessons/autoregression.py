@@ -41,19 +41,22 @@ def memory_words(phi: float) -> sb.Text:
         Preset(
             "Momentum",
             {"phi": 0.9},
-            predict="At φ = 0.9, how much of a shock is left ten periods later?",
+            predict="Raise φ to 0.9. How much of a shock is left ten periods later?",
             outcome="0.9¹⁰ = 0.35. The path stays on one side of zero for long spells.",
         ),
         Preset(
             "Alternation",
             {"phi": -0.9},
-            predict="Change the sign to φ = −0.9. Is the series calmer, or wilder?",
-            outcome="Its variance is the same, 5.26, but it changes side at most steps.",
+            start={"phi": 0.9},
+            predict="At φ = 0.9 the variance is 5.26. Change the sign, to φ = −0.9. Is the series "
+            "calmer, or wilder?",
+            outcome="Its variance is the same, but it changes side at most steps.",
         ),
         Preset(
             "The unit root",
             {"phi": 1},
-            predict="And at φ = 1, how much of a shock is left after twenty periods?",
+            start={"phi": 0.9},
+            predict="Raise φ from 0.9 to 1. How much of a shock is left after twenty periods?",
             outcome="All of it. This is the random walk, and the band never stops widening.",
         ),
     ],
@@ -88,8 +91,10 @@ def memory(phi: float, seed: int) -> Layout:
         ),
         Preset(
             "Another start",
-            {"phi": 0.9, "start": 20},
-            predict="Start the same process from 20. Does it settle somewhere higher?",
+            {"start": 20},
+            start={"phi": 0.9},
+            predict="With φ = 0.9, start the same process from 20. Does it settle somewhere "
+            "higher?",
             outcome="No, around 10 again. The start fades like any other shock.",
         ),
     ],
@@ -161,20 +166,25 @@ def triangle_words(process: sb.Process) -> sb.Text:
     presets=[
         Preset(
             "Two small coefficients",
-            {"phi1": 0.7, "phi2": 0.3},
-            predict="φ₁ = 0.7 and φ₂ = 0.3 are both well below 1. Is the process stationary?",
+            {"phi2": 0.2},
+            predict="Keep φ₁ = 0.8 and raise φ₂ to 0.2. Both are well below 1. Is the process "
+            "stationary?",
             outcome="No. They sum to 1, which is the right edge: a unit root.",
         ),
         Preset(
             "One large coefficient",
-            {"phi1": 1.5, "phi2": -0.8},
-            predict="φ₁ = 1.5 and φ₂ = −0.8. Does a coefficient above 1 make it explode?",
+            {"phi1": 1.5},
+            start={"phi2": -0.8},
+            predict="Keep φ₂ = −0.8 and raise φ₁ to 1.5. Does a coefficient above 1 make it "
+            "explode?",
             outcome="No. All three conditions hold, and the path moves in waves.",
         ),
         Preset(
             "Over the left edge",
-            {"phi1": -0.72, "phi2": 0.32},
-            predict="φ₁ = −0.72 and φ₂ = 0.32 sum to far less than 1. Is that safe?",
+            {"phi2": 0.32},
+            start={"phi1": -0.72},
+            predict="Keep φ₁ = −0.72 and raise φ₂ to 0.32. They sum to far less than 1. Is that "
+            "safe?",
             outcome="No. φ₂ − φ₁ = 1.04, and the path zigzags ever wider.",
         ),
     ],
@@ -208,8 +218,9 @@ def dragged_root(values: Any, handle: str, index: int, x: float, y: float) -> di
         Preset(
             "A quarter turn",
             {"period": 4},
-            predict="Turn the roots to the top and bottom of the circle. How long is a cycle?",
-            outcome="Four periods, at a quarter of a turn each. Here φ₁ = 0 and φ₂ = −0.81.",
+            predict="Shorten the cycle to L = 4. Where do the roots go?",
+            outcome="To the top and bottom of the circle, a quarter of a turn round. Here φ₁ = 0, "
+            "and φ₂ has not moved.",
         ),
         Preset(
             "Near the circle",
@@ -220,7 +231,7 @@ def dragged_root(values: Any, handle: str, index: int, x: float, y: float) -> di
         Preset(
             "Far inside",
             {"modulus": 0.5},
-            predict="At r = 0.5 the roots are still complex. Will you see the cycle?",
+            predict="Pull the roots in to r = 0.5. They are still complex. Will you see the cycle?",
             outcome="Hardly. Half a cycle on, the damping factor 0.5⁶ is under 2%.",
         ),
     ],
@@ -255,7 +266,6 @@ questions = exercises(
         "What is the lag-3 autocorrelation of an AR(1) with φ = −0.5?",
         sb.AR(phi=-0.5).acf(3)[3],
         "φ³ = −0.125. With a negative φ, odd lags are negative.",
-        tolerance=0.006,
     ),
     Question(
         "An AR(2) with φ₁ = 1.2 and φ₂ = −0.2…",
@@ -265,9 +275,9 @@ questions = exercises(
     ),
     Question(
         "An AR(2) fitted to yearly sunspot numbers has φ₁ = 1.39 and φ₂ = −0.69. "
-        "How many years does its cycle take?",
+        "How long is its cycle?",
         sb.AR(phi=[1.39, -0.69]).roots[0].cycle_length,
         "r = √0.69 = 0.831, so cos ω = 1.39 / (2 × 0.831) = 0.837, and 2π / ω = 10.8 years.",
-        tolerance=0.25,
+        unit="years",
     ),
 )

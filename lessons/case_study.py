@@ -46,13 +46,15 @@ def credit(series: str) -> sb.Text:
         Preset(
             "Returns",
             {"scale": "log-returns"},
-            predict="Now difference the logs. How much of the ACF is left?",
+            start={"scale": "log"},
+            predict="Now show the changes in the logs. How much of the ACF is left?",
             outcome="Almost none: the lag-1 autocorrelation is −0.07. The storms are plain to see.",
         ),
         Preset(
             "The VIX",
-            {"series": "vix", "scale": "log"},
-            predict="The VIX is persistent too. Does its log need differencing?",
+            {"series": "vix"},
+            start={"scale": "log"},
+            predict="Switch to the VIX, which is persistent too. Does its log need differencing?",
             outcome="No: ADF rejects a unit root. The PACF has one tall bar, of 0.95, which "
             "suggests an AR(1).",
         ),
@@ -111,25 +113,26 @@ def ranking(series: str, criterion: str, p: int, q: int) -> sb.Chart:
     "Estimate and check",
     {
         "series": SERIES,
-        "p": sb.Integer("AR order", 0, symbol="p", slider=(0, 2, 1)),
+        "p": sb.Integer("AR order", 1, symbol="p", slider=(0, 2, 1)),
         "q": sb.Integer("MA order", 0, symbol="q", slider=(0, 2, 1)),
         "criterion": sb.Choice("criterion", "bic", {"aic": "AIC", "bic": "BIC"}),
     },
     presets=[
         Preset(
             "The best by BIC",
-            {"p": 1, "q": 1},
-            predict="BIC much prefers ARIMA(1, 1, 1) to the random walk. How much of the variance "
-            "of returns does it explain?",
-            outcome="Under 1%. Its AR and MA factors nearly cancel, and the tails are as heavy "
-            "as before.",
+            {"q": 1},
+            predict="BIC much prefers ARIMA(1, 1, 1) to the random walk. Raise q to 1 to fit it. "
+            "How much of the variance of returns does it explain?",
+            outcome="Under 1%. Its AR and MA factors nearly cancel, and the tails are as heavy as "
+            "before.",
         ),
         Preset(
             "The VIX as an AR(1)",
-            {"series": "vix", "p": 1},
-            predict="Is one coefficient enough for the log VIX?",
-            outcome="For its autocorrelation, yes: φ = 0.95, and Ljung-Box does not reject. The "
-            "residuals are skewed, as the VIX jumps up and drifts down.",
+            {"series": "vix"},
+            predict="Switch to the log VIX, with one AR coefficient. Are its residuals "
+            "uncorrelated? Are they symmetric?",
+            outcome="Ljung-Box does not reject. But they are skewed, as the VIX jumps up and "
+            "drifts down.",
         ),
     ],
 )
@@ -205,13 +208,16 @@ def forecast_controls(form: Form) -> dict[str, Any]:
         Preset(
             "September 2008",
             {"held_sp500": 2592},
-            predict="It is 12 September 2008. Will the next 60 days stay inside the 95% fan?",
+            predict="Go back 2,592 trading days, to 12 September 2008. Will the next 60 days stay "
+            "inside the 95% fan?",
             outcome="No. The index is out on the first day, and at its lowest is 40% down.",
         ),
         Preset(
             "After a VIX spike",
-            {"series": "vix", "held_vix": 229},
-            predict="On 5 February 2018 the VIX closed at 37. Is the forecast flat, as for a walk?",
+            {"held_vix": 229},
+            start={"series": "vix"},
+            predict="Hold back 229 days, to 5 February 2018, when the VIX closed at 37. Is the "
+            "forecast flat, as for a walk?",
             outcome="No: it falls back towards 14, halving the log gap about every three weeks.",
         ),
     ],
@@ -265,15 +271,16 @@ def vix_process() -> sb.Process:
         Preset(
             "The VIX, year by year",
             {"series": "vix"},
-            predict="Five years of the VIX reject a unit root. Will each one-year window agree?",
-            outcome="No. All four readings occur, in runs, and only about a quarter say "
-            "“no unit root”.",
+            predict="Switch to the log VIX, whose five years reject a unit root. What share of "
+            "one-year windows read “no unit root”?",
+            outcome="Only about a quarter. All four readings occur, in runs.",
         ),
         Preset(
             "A process that never changes",
             {"series": "twin"},
-            predict="Now simulate the fitted AR(1), which is stationary throughout. Do the "
-            "readings hold still?",
+            start={"series": "vix"},
+            predict="Switch to a simulated VIX: the fitted AR(1), which is stationary throughout. "
+            "Do the readings hold still?",
             outcome="They usually flip in runs too. Flips alone do not show a change of regime.",
         ),
     ],
@@ -316,14 +323,14 @@ questions = exercises(
         "The log VIX has φ = 0.95. After how many trading days has half of a shock faded?",
         float(np.log(0.5) / np.log(0.95)),
         "ln 0.5 / ln 0.95 = 13.5, or nearly three weeks.",
-        tolerance=0.51,
+        unit="trading days",
     ),
     Question(
         "Daily log returns have a standard deviation of 1.2%. For a random walk, what is that of "
-        "the 25-day return, in per cent?",
+        "the 25-day return?",
         float(np.sqrt(sb.RandomWalk(sigma=1.2).variance(25)[-1])),
         "1.2 × √25 = 6.",
-        tolerance=0.05,
+        unit="%",
     ),
     Question(
         "On the S&P 500's returns, Ljung-Box gives p < 0.001 and its robust form p = 0.125. Which "

@@ -45,20 +45,25 @@ def first_intervals(results: sb.Results, n: int, name: str, truth: float) -> sb.
         Preset(
             "A persistent series",
             {"truth": 0.9},
-            predict="With φ = 0.9 and 50 values, is the estimate as often too high as too low?",
-            outcome="No. About four estimates in five are too low, and their mean is about 0.82.",
+            predict="Raise φ to 0.9, with these 50 values. What share of the estimates will be too "
+            "low?",
+            outcome="About four estimates in five, and their mean is about 0.82.",
         ),
         Preset(
             "Ten times the data",
-            {"truth": 0.9, "n": 500},
-            predict="With 500 values, which shrinks more: the bias or the spread?",
+            {"n": 500},
+            start={"truth": 0.9},
+            predict="Keep φ = 0.9, and go from 50 values to 500. Which shrinks more: the bias or "
+            "the spread?",
             outcome="The bias, to about a tenth of what it was. The spread falls to about a fifth.",
         ),
         Preset(
             "Piling up",
-            {"model": "MA", "truth": -0.9, "n": 100},
-            predict="An MA(1) with θ = −0.9 and 100 values. Will the estimates form a bell?",
-            outcome="No: about six in ten are exactly −1, on the edge of invertibility.",
+            {"model": "MA"},
+            start={"truth": -0.9, "n": 100},
+            predict="Keep the coefficient −0.9 and the 100 values, and switch to an MA(1). What "
+            "shape will the estimates form?",
+            outcome="A spike: about six in ten are exactly −1, on the edge of invertibility.",
         ),
     ],
 )
@@ -113,21 +118,22 @@ def squared_errors(paths: np.ndarray, n: int, p: int) -> np.ndarray:
     "A better fit, a worse forecast",
     {
         "phi2": SECOND.but(default=-0.5),
-        "n": sb.LENGTH.but(default=60, slider=(40, 500, 1)),
+        "n": sb.LENGTH.but(default=50, slider=(40, 500, 1)),
         "seed": sb.SEED,
     },
     presets=[
         Preset(
-            "Ten lags too many",
-            {"n": 50},
-            predict="An AR(12) contains the true AR(2). With 50 values, does it forecast as well?",
-            outcome="No. It fits best of all, and its squared errors on new values are about "
-            "40% larger.",
+            "Ten times the data",
+            {"n": 500},
+            predict="With 50 values, the AR(12)'s squared errors on new values are about 40% "
+            "larger than the true AR(2)'s. What is left of that with 500?",
+            outcome="About 2%. The ten needless lags cost little now, and they still gain nothing.",
         ),
         Preset(
             "Wrong but useful",
-            {"phi2": 0.1, "n": 50},
-            predict="The truth is an AR(2) with φ₂ = 0.1. Which order forecasts best?",
+            {"phi2": 0.1},
+            predict="Weaken the second lag to φ₂ = 0.1. The truth is still an AR(2). Which order "
+            "forecasts best from 50 values?",
             outcome="The AR(1). Estimating so small a coefficient costs more than leaving it out.",
         ),
     ],
@@ -185,14 +191,17 @@ def one_ranking(y: np.ndarray) -> sb.Chart:
         Preset(
             "Plenty of data",
             {"n": 1000},
-            predict="With 1,000 values, do both criteria settle on the true order?",
-            outcome="BIC does, about 99% of the time. AIC still adds needless lags about a "
-            "quarter of the time.",
+            predict="Go from 100 values to 1,000. How often does each criterion find the true "
+            "order?",
+            outcome="BIC about 99% of the time. AIC still adds needless lags about a quarter of "
+            "the time.",
         ),
         Preset(
             "A faint second lag",
-            {"phi2": 0.15, "n": 150},
-            predict="Now φ₂ = 0.15, with 150 values. Which finds the true order more often?",
+            {"phi2": 0.15},
+            start={"n": 150},
+            predict="With 150 values, weaken the second lag to φ₂ = 0.15. Which criterion finds "
+            "the true order more often?",
             outcome="AIC. BIC's heavier penalty drops the second lag about 70% of the time.",
         ),
     ],
@@ -238,14 +247,14 @@ def criteria(phi2: float, n: int, seed: int) -> Iterator[Layout]:
         Preset(
             "Too many lags",
             {"p": 5},
-            predict="You fit an AR(5). Do the residuals give that away?",
+            predict="You fit an AR(5) to this AR(2). Do the residuals give that away?",
             outcome="No: it is rejected about as often as the true model. Waste leaves no trace.",
         ),
         Preset(
             "Forget to adjust",
             {"adjust": False},
-            predict="The right model, tested with all 10 degrees of freedom. Too many rejections, "
-            "or too few?",
+            predict="Test the right model with all 10 degrees of freedom, subtracting none. Too "
+            "many rejections, or too few?",
             outcome="Too few: about 2%. The p-values lean towards 1, and flatter the model.",
         ),
     ],

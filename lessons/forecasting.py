@@ -31,17 +31,20 @@ def exact_forecast(phi: float, last: float, horizon: int) -> tuple[np.ndarray, .
     },
     presets=[
         Preset(
-            "Far ahead",
-            {"phi": 0.5, "last": 6},
-            predict="The series stands at 6, and φ = 0.5. What do you forecast 30 steps on?",
-            outcome="The mean, 0, with an interval of ±2.26. The present has been forgotten.",
+            "A short memory",
+            {"phi": 0.5},
+            predict="30 steps on, the interval is ±3.27. Lower φ to 0.5. Does the fan end wider or "
+            "narrower, and how soon does it settle?",
+            outcome="Narrower, with an interval of ±2.26, and within a few steps. By then the "
+            "present has been forgotten.",
         ),
         Preset(
             "A random walk",
             {"phi": 1},
-            predict="Can a random walk be forecast? What happens to the fan?",
-            outcome="The forecast is the last value. The fan never stops widening: four times "
-            "as far ahead, it is twice as wide.",
+            predict="Raise φ to 1, a random walk. The series stands at 4. What do you forecast 30 "
+            "steps on?",
+            outcome="Still 4. The fan never stops widening: four times as far ahead, it is twice "
+            "as wide.",
         ),
     ],
 )
@@ -84,22 +87,23 @@ def fan(phi: float, last: float, seed: int) -> Layout:
 @experiment(
     "Does 95% mean 95%?",
     {
-        "phi": PHI.but(slider=(0, 0.98, 0.01)),
+        "phi": PHI.but(default=0.95, slider=(0, 0.98, 0.01)),
         "n": sb.LENGTH.but(label="values fitted", default=100, slider=(20, 500, 1)),
         "seed": sb.SEED,
     },
     presets=[
         Preset(
             "Short and persistent",
-            {"phi": 0.95, "n": 30},
-            predict="The right model, fitted to 30 values. How often does its 95% interval hold "
-            "the value 20 steps on?",
+            {"n": 30},
+            predict="With φ = 0.95, fit the right model to only 30 values. How often does its 95% "
+            "interval hold the value 20 steps on?",
             outcome="About 70% of the time. The fit understates φ, and is too sure of the mean.",
         ),
         Preset(
             "A long record",
-            {"phi": 0.95, "n": 500},
-            predict="Do 500 values repair it?",
+            {"n": 500},
+            start={"n": 30},
+            predict="Keep φ = 0.95, and go from 30 values to 500. Does that repair it?",
             outcome="Nearly: coverage is about 93% at 20 steps.",
         ),
     ],
@@ -153,14 +157,16 @@ def within_fans(paths: np.ndarray) -> np.ndarray:
         Preset(
             "It really is a line",
             {"phi": 0},
-            predict="The truth is a line plus white noise. What goes wrong if you assume a walk?",
-            outcome="Its fan is far too wide, and covers nearly 100%. The line's covers 95%.",
+            predict="Set φ = 0, so that the truth is a line plus white noise. How often does each "
+            "model's 95% interval hold, 40 steps on?",
+            outcome="The walk's fan is far too wide, and covers nearly 100%. The line's covers "
+            "95%.",
         ),
         Preset(
             "It is a random walk",
             {"phi": 1},
-            predict="The truth is a walk with drift, but you fit a line. How often does the "
-            "line's 95% interval hold, 40 steps on?",
+            predict="Set φ = 1, so that the truth is a walk with drift. How often does the line's "
+            "95% interval hold, 40 steps on?",
             outcome="Under half the time. The walk's covers about 90%.",
         ),
     ],
@@ -230,8 +236,9 @@ def scored_chart(y: np.ndarray, name: str, evaluation: Any) -> sb.Chart:
         Preset(
             "Four values",
             {"held": 4},
-            predict="The AR(1) is the true model. Can the naive forecast beat it over four values?",
-            outcome="Yes: about a third of the time by hold-out, and a quarter by rolling.",
+            predict="The AR(1) is the true model. Hold back only 4 values. How often does the "
+            "naive forecast beat it?",
+            outcome="About a third of the time by hold-out, and a quarter by rolling.",
         ),
         Preset(
             "Thirty values",

@@ -20,21 +20,22 @@ LOOKS = {"1": [10], "2": [10, 20], "4": [5, 10, 15, 20], "20": list(range(1, 21)
     "Many bars, one number",
     {
         "phi": sb.Number("AR(1) coefficient", 0.0, symbol="φ", slider=(-0.5, 0.5, 0.01)),
-        "n": sb.LENGTH.but(default=200, slider=(50, 2000, 1)),
+        "n": sb.LENGTH.but(default=100, slider=(50, 2000, 1)),
         "m": LAGS,
-        "seed": sb.SEED,
+        "seed": sb.SEED.but(default=2),
     },
     presets=[
         Preset(
             "A faint signal",
-            {"phi": 0.1, "n": 100, "seed": 2},
-            predict="With φ = 0.1 this is not white noise. Will 100 values show it?",
+            {"phi": 0.1},
+            predict="Raise φ to 0.1, so that this is not white noise. Will 100 values show it?",
             outcome="Usually not: the test rejects in about one sample in ten. Draw a few more.",
         ),
         Preset(
             "Twenty times the data",
-            {"phi": 0.1, "n": 2000, "seed": 2},
-            predict="The same φ = 0.1 with 2,000 values. The bars will be no taller. Will Q be?",
+            {"n": 2000},
+            start={"phi": 0.1},
+            predict="Keep φ = 0.1, and take 2,000 values. The bars will be no taller. Will Q be?",
             outcome="Yes. Each squared bar is multiplied by about n, and the test now rejects in "
             "about nine samples in ten.",
         ),
@@ -76,23 +77,23 @@ def chi_square_curve(df: int, high: float) -> sb.Line:
 @experiment(
     "Box-Pierce or Ljung-Box?",
     {
-        "n": sb.LENGTH.but(default=50, slider=(25, 400, 1)),
+        "n": sb.LENGTH.but(default=30, slider=(25, 400, 1)),
         "m": LAGS.but(slider=(3, 20, 1)),
         "seed": sb.SEED,
     },
     presets=[
         Preset(
             "Many lags, few values",
-            {"n": 30, "m": 20},
-            predict="Twenty lags from 30 values of true white noise. Does each test reject 5% "
-            "by the χ² table?",
-            outcome="No. Box-Pierce rejects under 1% of the time, and Ljung-Box about 9%.",
+            {"m": 20},
+            predict="Test 20 lags of these 30 values of true white noise. How often does each test "
+            "reject, by the χ² table at 5%?",
+            outcome="Box-Pierce rejects under 1% of the time, and Ljung-Box about 9%.",
         ),
         Preset(
-            "A long sample",
-            {"n": 400},
-            predict="With 400 values, does it matter which one you use?",
-            outcome="Hardly: both reject within a point of 5%.",
+            "Few lags",
+            {"m": 3},
+            predict="Test only 3 lags of the 30 values. Does Ljung-Box still reject too often?",
+            outcome="Hardly: it is within a point of 5%. Box-Pierce is still too shy, at about 3%.",
         ),
     ],
 )
@@ -151,15 +152,17 @@ def echo(lag: int, theta: float) -> sb.Process:
         Preset(
             "Dilution",
             {"lag": 1},
-            predict="All the correlation is at lag 1. Does testing 20 lags cost anything?",
-            outcome="Power falls from about 77% with one lag to about 28% with twenty.",
+            predict="Move the echo to lag 1. Which m is best now, and how often does it find the "
+            "echo?",
+            outcome="m = 1. Power falls from about 77% with one lag to about 28% with twenty.",
         ),
         Preset(
             "A yearly echo",
-            {"lag": 12, "n": 300},
-            predict="Monthly data, correlated only at lag 12. What does the usual m = 10 find?",
-            outcome="Very little: it rejects about 13% of the time. With m = 12 it rejects "
-            "about 90% of the time.",
+            {"lag": 12},
+            start={"n": 300},
+            predict="Move the echo to lag 12, as in 300 months of data. How often does the usual m "
+            "= 10 reject?",
+            outcome="Only about 13% of the time. With m = 12 it rejects about 90% of the time.",
         ),
     ],
 )
@@ -236,26 +239,29 @@ def wandering_pvalues(pvalues: np.ndarray, lags: list[int], corrected: bool) -> 
         Preset(
             "Every lag",
             {"looks": "20"},
-            predict="You scan a plot of all twenty p-values. How often does one fall below 0.05?",
+            start={"looks": "4"},
+            predict="You try all twenty values of m. How often does one p-value fall below 0.05?",
             outcome="In about 18% of samples, with nothing there to find.",
         ),
         Preset(
             "Bonferroni",
-            {"looks": "20", "corrected": True},
-            predict="Each of the twenty looks now uses 0.05 / 20. Does that restore 5%?",
+            {"corrected": True},
+            start={"looks": "20"},
+            predict="Divide the level among the twenty looks, so that each uses 0.05 / 20. Does "
+            "that restore 5%?",
             outcome="It overshoots, to about 1.3%. The correction is safe, but it costs power.",
         ),
     ],
 )
 def many_looks(looks: str, corrected: bool, seed: int) -> Iterator[Layout]:
     chosen, batches = list(LOOKS).index(looks), [500, 1500, *[3000] * 6]
-    by_lag = sb.LjungBox(lags=20).by_lag
+    by_lag, so_far = sb.LjungBox(lags=20).by_lag, list(LOOKS.values())[: chosen + 1]
     for pvalues in sb.accumulate(by_lag, sb.WhiteNoise(), 200, paths=batches, seed=seed):
-        rates = [any_rejects(pvalues, lags, corrected).mean() for lags in LOOKS.values()]
+        rates = [any_rejects(pvalues, lags, corrected).mean() for lags in so_far]
         alarms = sb.Chart(
             "At least one look rejects",
             [
-                sb.Bars(range(4), rates, 0.6, colour="muted", opacity=0.4),
+                sb.Bars(range(chosen + 1), rates, 0.6, colour="muted", opacity=0.4),
                 sb.Bars([chosen], [rates[chosen]], 0.6, colour="theory"),
                 sb.Rule(y=0.05, colour="ink", label="promised: 5%"),
                 *(
@@ -291,6 +297,7 @@ questions = exercises(
         "probability that at least one is rejected?",
         1 - 0.95**10,
         "1 − 0.95¹⁰, or about 40%. Looks at separate series add up faster than looks at one.",
+        unit="share",
     ),
     Question(
         "Ljung-Box gives p < 0.001 for a series. Is the series non-stationary?",

@@ -23,21 +23,24 @@ TRADES = 2000
     presets=[
         Preset(
             "Five shocks",
-            {"q": 4, "theta": 1},
-            predict="Add up this shock and the last four. Where does the exact ACF reach zero?",
-            outcome="At lag 5. It steps down through 0.8, 0.6, 0.4 and 0.2 as the overlap shrinks.",
+            {"q": 4},
+            predict="Let each value hold the last 4 shocks as well as its own. Where does the "
+            "exact ACF reach zero?",
+            outcome="At lag 5. It steps down as the overlap shrinks, until no shock is shared.",
         ),
         Preset(
             "A negative weight",
             {"theta": -0.8},
-            predict="An AR(1) with φ = −0.8 has an ACF that alternates. Does an MA(1) with "
-            "θ = −0.8?",
+            predict="An AR(1) with φ = −0.8 has an ACF that alternates. Does an MA(1) with θ = "
+            "−0.8?",
             outcome="No. It has one negative value, −0.49, and then nothing.",
         ),
         Preset(
             "A short sample",
-            {"q": 4, "theta": 1, "n": 50},
-            predict="Could you read q = 4 from the bars of only 50 values?",
+            {"n": 50},
+            start={"q": 4},
+            predict="Cut the sample from 500 values to 50. Could you still read q = 4 from the "
+            "bars?",
             outcome="Not reliably. The cut-off belongs to the exact ACF; the bars wander past it.",
         ),
     ],
@@ -75,14 +78,15 @@ def cut_off(q: int, theta: float, n: int, seed: int) -> Layout:
         Preset(
             "The strongest correlation",
             {"theta": 1},
-            predict="How large can the lag-1 autocorrelation of an MA(1) be?",
-            outcome="0.5, at θ = 1, where the process is its own twin.",
+            predict="Raise θ to 1. Where does its twin go?",
+            outcome="The two meet at the top of the curve. This process is its own twin.",
         ),
         Preset(
             "A large coefficient",
             {"theta": 4},
-            predict="Does θ = 4 give more correlation than θ = 1?",
-            outcome="Less: 0.235, the same as θ = 0.25. One of the two shocks dominates.",
+            predict="Raise θ to 4, so that the twin has θ = 0.25. Will the twin's path be the "
+            "calmer one?",
+            outcome="No. Its shocks are four times as large, so both have γ₀ = 17 and ρ₁ = 0.235.",
         ),
     ],
 )
@@ -205,13 +209,13 @@ def trades(spread: float, sigma: float, seed: int) -> tuple[np.ndarray, np.ndarr
         Preset(
             "No spread",
             {"spread": 0},
-            predict="Close the spread. What is left in the ACF of price changes?",
+            predict="Close the spread to 0. What is left in the ACF of price changes?",
             outcome="Only sampling error. The price is a random walk, and its changes are noise.",
         ),
         Preset(
             "A wide spread",
-            {"spread": 8, "sigma": 0.3},
-            predict="Make the spread wide and the news small. Does ρ₁ approach −1?",
+            {"spread": 8},
+            predict="Widen the spread to 8, so that it swamps the news. Does ρ₁ approach −1?",
             outcome="No, it approaches −0.5, the limit for any MA(1).",
         ),
     ],

@@ -40,20 +40,23 @@ SHAPES = {
         Preset(
             "One path",
             {"paths": 1},
-            predict="Real data are a single path. How many draws of y₁₅ does it give you?",
+            predict="Real data are a single path. Cut to 1 path, of sixty observations. How many "
+            "draws of y₁₅ does it give you?",
             outcome="One. Sixty observations are one draw each from sixty distributions.",
         ),
         Preset(
             "Many paths",
             {"paths": 3000},
-            predict="What shape will 3,000 values of y₁₅ take?",
-            outcome="A normal curve with mean 2.06 and standard deviation 2.25. "
-            "It belongs to the process, and no new sample moves it.",
+            predict="Go from 30 paths to 3,000. Does the slice at t = 15 get narrower?",
+            outcome="No. The bars fill out the same curve. It belongs to the process, and no "
+            "sample moves it.",
         ),
         Preset(
             "The first date",
-            {"paths": 3000, "date": 1},
-            predict="Slice at t = 1 instead. Is the distribution the same?",
+            {"date": 1},
+            start={"paths": 3000},
+            predict="At t = 15 these 3,000 paths have mean 2.06 and standard deviation 2.25. Slice "
+            "at t = 1 instead. Is the distribution the same?",
             outcome="No: it has mean 9 and standard deviation 1. Each date has its own.",
         ),
     ],
@@ -122,20 +125,22 @@ def moment_chart(
         Preset(
             "Seasons",
             {"name": "seasons"},
-            predict="A seasonal series goes nowhere in the long run. Is it stationary?",
+            predict="Add seasons. The series still goes nowhere in the long run. Is it stationary?",
             outcome="No. Its mean depends on the date, although its variance does not.",
         ),
         Preset(
             "A random walk",
             {"name": "walk"},
-            predict="A random walk has mean zero at every date. Is that enough?",
+            predict="Switch to a random walk, which has mean zero at every date. Is that enough?",
             outcome="No. The paths fan out, so the variance and the covariance keep rising.",
         ),
         Preset(
             "A change of memory",
             {"name": "flip"},
-            predict="Can stationarity fail while both the mean and the variance stay fixed?",
-            outcome="Yes. Here neighbours' correlation goes from 0.7 to −0.7 at half time.",
+            predict="Let the noise change its memory at half time, with the same mean and "
+            "variance. Which of the three charts shows it?",
+            outcome="Only the covariance. Neighbours' correlation changes its sign, and that is "
+            "enough to break stationarity.",
         ),
     ],
 )
@@ -191,15 +196,18 @@ def independent_values(shape: str, seed: int) -> np.ndarray:
         Preset(
             "Weak, not strict",
             {"shape": "switch"},
-            predict="Two dates both have mean 0 and variance 1. Must their histograms match?",
-            outcome="No. The second is skewed: two moments do not fix a distribution.",
+            predict="Let the values turn skewed at half time, still with mean 0 and variance 1. "
+            "Which kind of stationarity is lost?",
+            outcome="Only the strict kind. The histograms differ: two moments do not fix a "
+            "distribution.",
         ),
         Preset(
             "Strict, not weak",
             {"shape": "cauchy"},
-            predict="Now both dates have one very heavy-tailed law. Will their variances agree?",
-            outcome="Rarely. The histograms match, but there is no variance to estimate. "
-            "Draw new samples and watch the two figures jump.",
+            predict="Give both dates the Cauchy law, which has very heavy tails. Will their sample "
+            "variances agree?",
+            outcome="Rarely. The histograms match, but there is no variance to estimate. Draw new "
+            "samples and watch the two figures jump.",
         ),
     ],
 )
@@ -261,16 +269,18 @@ def unit_variance_ar(phi: float) -> sb.AR:
         ),
         Preset(
             "Persistence",
-            {"n": 400, "phi": 0.9},
-            predict="Keep n = 400, but give neighbours a correlation of 0.9. Do the averages "
-            "still settle?",
+            {"phi": 0.9},
+            start={"n": 400},
+            predict="Keep n = 400, but give neighbours a correlation of 0.9. Do the averages still "
+            "settle?",
             outcome="Yes, but slowly: these 400 values are worth about 22 independent ones.",
         ),
         Preset(
             "Not ergodic",
-            {"n": 2500, "level": 1},
-            predict="Each path draws a level of its own and keeps it. Will 2,500 values find "
-            "the process's mean of zero?",
+            {"level": 1},
+            start={"n": 2500},
+            predict="Let each path draw a level of its own, with spread τ = 1, and keep it. Will "
+            "2,500 values find the process's mean of zero?",
             outcome="No. Each average settles on its own path's level, and stays there.",
         ),
     ],

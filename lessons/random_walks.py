@@ -17,7 +17,7 @@ DAYS = 1000
 @experiment(
     "Shocks that add up",
     {
-        "n": sb.Integer("steps", 250, symbol="n", slider=(10, 400, 5)),
+        "n": sb.Integer("steps", 100, symbol="n", slider=(10, 400, 5)),
         "drift": sb.RandomWalk.drift.but(slider=(-0.2, 0.2, 0.01)),
         "sigma": sb.RandomWalk.sigma.but(slider=(0.25, 1.5, 0.05), log=False),
         "seed": SEED.but(default=70),  # a stretch with both calm spells and storms
@@ -31,14 +31,16 @@ DAYS = 1000
         ),
         Preset(
             "Drift",
-            {"n": 400, "drift": 0.1},
-            predict="Add 0.1 to every step. What happens to the variance?",
+            {"drift": 0.1},
+            start={"n": 400},
+            predict="Add 0.1 to each of the 400 steps. What happens to the variance?",
             outcome="Nothing. The fan tilts, to a mean of 40, and keeps its width.",
         ),
         Preset(
             "Drift against noise",
-            {"n": 100, "drift": 0.1},
-            predict="With that drift, what share of paths are still below zero after 100 steps?",
+            {"drift": 0.1},
+            predict="After 100 steps, half of the paths are below zero. What share are, with a "
+            "drift of 0.1?",
             outcome="About 16%: the mean of 10 is only one standard deviation above zero.",
         ),
     ],
@@ -83,19 +85,25 @@ def fan(n: int, drift: float, sigma: float, seed: int) -> Layout:
         Preset(
             "A later date",
             {"t": 100},
-            predict="Cov(y₂₅, y₅₀) is 25. Move t out to 100. Does the covariance fall?",
-            outcome="No, it stays at 25. The correlation falls, to 0.5, as new shocks pile up.",
+            predict="y₂₅ and y₅₀ have covariance 25 and correlation 0.71. Move t out to 100. What "
+            "does the correlation become?",
+            outcome="It falls to 0.5. The covariance stays at 25, while new shocks pile up in the "
+            "later value.",
         ),
         Preset(
             "Ten apart, early",
-            {"s": 1, "t": 11},
-            predict="How closely are y₁ and y₁₁ related, ten steps apart?",
+            {"t": 11},
+            start={"s": 1},
+            predict="With s = 1, bring t in to 11. How closely are y₁ and y₁₁ related, ten steps "
+            "apart?",
             outcome="Loosely: they share 1 shock in 11, and the correlation is 0.30.",
         ),
         Preset(
             "Ten apart, late",
-            {"s": 90, "t": 100},
-            predict="y₉₀ and y₁₀₀ are also ten steps apart. Is their correlation the same?",
+            {"s": 90},
+            start={"t": 100},
+            predict="With t = 100, move s up to 90. These are also ten steps apart. Is their "
+            "correlation 0.30 too?",
             outcome="No, it is 0.95. It depends on the dates, and not only on the gap.",
         ),
     ],
@@ -165,14 +173,15 @@ def trend_fits(process: sb.Process, n: int, seed: int) -> Iterator[np.ndarray]:
         Preset(
             "White noise",
             {"kind": "noise"},
-            predict="Fit the same line to white noise. How often is its slope significant at 5%?",
-            outcome="About 5% of the time, as promised. For walks of this length it is about 87%.",
+            predict="About 87% of these walks have a slope that is significant at 5%. Fit the same "
+            "line to white noise. How many do now?",
+            outcome="About 5%, as promised. The test is sound when its assumption holds.",
         ),
         Preset(
             "More data",
             {"n": 1000},
-            predict="Back to walks, with ten times the data. Do the false trends go away?",
-            outcome="They get worse: about 96% are significant, and R² still averages about 0.44.",
+            predict="Give the walks 1,000 steps, ten times the data. Do the false trends go away?",
+            outcome="They get worse: about 96% are significant, and the average R² is no smaller.",
         ),
     ],
 )
@@ -235,14 +244,17 @@ def line_up(seed: int) -> tuple[np.ndarray, int, str]:
         Preset(
             "Prices",
             {"reveal": True},
-            predict="One of these is the S&P 500, and three are random walks. Which is real?",
+            predict="One of these is the S&P 500, and three are random walks. Pick one before the "
+            "answer is revealed.",
             outcome="The green one. The walks have rallies and slumps too, from chance alone.",
         ),
         Preset(
             "Returns",
-            {"view": "returns", "reveal": True},
-            predict="Would the daily changes give the market away?",
-            outcome="Usually. Real returns have calm spells, storms and extreme days.",
+            {"view": "returns"},
+            start={"reveal": True},
+            predict="Show the daily returns of the same four. Will the market still look like the "
+            "others?",
+            outcome="Usually not. Real returns have calm spells, storms and extreme days.",
         ),
     ],
 )

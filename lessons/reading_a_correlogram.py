@@ -12,6 +12,7 @@ from widgets import Form, Layout, Preset, Question, exercises, experiment
 LAGS = 15
 ROUNDS = 10
 FULL_MARKS = 3
+PASS = "Show the answer"
 SAMPLES = 1000
 SHAPES = {
     "white noise": "Every exact value of the ACF and of the PACF is zero.",
@@ -33,29 +34,32 @@ EXAMPLES = {
     "The PACF, one regression at a time",
     {
         "name": sb.Choice("process", "AR(2)", list(EXAMPLES)),
-        "k": sb.Integer("lags used", 2, symbol="k", slider=(1, 10, 1)),
+        "k": sb.Integer("lags used", 1, symbol="k", slider=(1, 10, 1)),
         "seed": sb.SEED,
     },
     presets=[
         Preset(
+            "The missing lag",
+            {"k": 2},
+            predict="With one lag, this AR(2) gets a coefficient of about 0.67, the lag-1 "
+            "autocorrelation. Use 2 lags. Does the first coefficient stay?",
+            outcome="No, it rises to about 1, its true value. It had been standing in for the "
+            "missing second lag.",
+        ),
+        Preset(
             "One lag too many",
             {"k": 3},
-            predict="This is an AR(2). What coefficient does a third lag get?",
+            start={"k": 2},
+            predict="Go from 2 lags to 3. What coefficient does the third get in this AR(2)?",
             outcome="About zero. Given the last two values, the third adds nothing, so the PACF "
             "cuts off after lag 2.",
         ),
         Preset(
-            "One lag too few",
-            {"k": 1},
-            predict="Here φ₁ = 1. With only one lag in the regression, is its coefficient 1?",
-            outcome="No, it is about 0.67, the lag-1 autocorrelation. The first lag also stands "
-            "in for the missing second.",
-        ),
-        Preset(
             "A moving average",
-            {"name": "MA(1)", "k": 5},
-            predict="In an MA(1), values five steps apart are uncorrelated. Does lag 5 get a "
-            "coefficient of zero?",
+            {"k": 5},
+            start={"name": "MA(1)", "k": 4},
+            predict="In this MA(1), values five steps apart are uncorrelated. Go from 4 lags to 5. "
+            "Does lag 5 get a coefficient of zero?",
             outcome="No: the exact value is 0.13. Every older value helps to recover the last "
             "shock, so the PACF tails off.",
         ),
@@ -77,7 +81,7 @@ def last_coefficient(name: str, k: int, seed: int) -> Layout:
         height,
         f"Coefficients of y on its last {count(k, 'value')}. The last is {fixed(found[-1], 2)}.",
     )
-    pacf = sb.correlogram(y, 10, partial=True, exact=process.pacf(10))
+    pacf = sb.correlogram(y, k, partial=True, exact=process.pacf(k))
     return [
         process.equation,
         [regression, pacf.adding(last).but(x=lag, y=height)],
@@ -106,9 +110,9 @@ def last_coefficient(name: str, k: int, seed: int) -> Layout:
         Preset(
             "Nearly opposite",
             {"theta": -0.62},
-            predict="Could 200 values tell φ = 0.7, θ = −0.62 from white noise?",
-            outcome="Usually not. The largest exact autocorrelation is 0.09, well inside the "
-            "band of ±0.14.",
+            predict="Keep φ = 0.7 and set θ = −0.62. Could 200 values tell that from white noise?",
+            outcome="Usually not. The largest exact autocorrelation is 0.09, well inside the band "
+            "of ±0.14.",
         ),
     ],
 )
@@ -130,24 +134,26 @@ def common_factors(phi: float, theta: float, seed: int) -> Layout:
         Preset(
             "Persistence",
             {"coefficient": 0.9},
-            predict="At φ = 0.9 the exact ACF at lag 10 is 0.35. Is the average over samples of "
-            "100 values higher, lower or the same?",
+            predict="Raise φ to 0.9, where the exact ACF at lag 10 is 0.35. Is the average over "
+            "samples of 100 values higher, lower or the same?",
             outcome="Much lower: about 0.14. The sample mean absorbs part of every long swing.",
         ),
         Preset(
             "Ten times the data",
-            {"coefficient": 0.9, "n": 1000},
-            predict="How much of that bias is left with 1,000 values?",
-            outcome="Little: the average is about 0.32. Bias shrinks roughly like 1/n, and "
-            "spread only like 1/√n.",
+            {"n": 1000},
+            start={"coefficient": 0.9},
+            predict="Keep φ = 0.9. How much of that bias is left with 1,000 values?",
+            outcome="Little: the average is about 0.32. Bias shrinks roughly like 1/n, and spread "
+            "only like 1/√n.",
         ),
         Preset(
             "Past the cut-off",
-            {"name": "MA(1)", "coefficient": 0.8, "n": 1000},
-            predict="An MA(1) has no autocorrelation after lag 1. Does one in twenty of the later "
-            "bars cross the band?",
-            outcome="About one in ten does. The band assumes independent values, and these are "
-            "not.",
+            {"name": "MA(1)"},
+            start={"coefficient": 0.8, "n": 1000},
+            predict="Keep 0.8 and 1,000 values, and switch to an MA(1), which has no "
+            "autocorrelation after lag 1. What share of the later bars cross the 95% band?",
+            outcome="About one in ten, not one in twenty. The band assumes independent values, and "
+            "these are not.",
         ),
     ],
 )
@@ -199,8 +205,8 @@ def game_controls(form: Form) -> dict[str, Any]:
     turn = form("turn", sb.Choice("round", 1, range(1, ROUNDS + 1)), "hidden")
     score = form("score", sb.Choice("score", 0, range(FULL_MARKS * ROUNDS + 1)), "hidden")
     hints = form("hints", sb.Choice("hints", 0, range(FULL_MARKS)), "hidden")
-    guess = form("guess", sb.Choice("guess", "", ["", *SHAPES]), "hidden")
-    n = form("n", sb.Choice("sample size", 300, [60, 300, 2000]))
+    guess = form("guess", sb.Choice("guess", "", ["", PASS, *SHAPES]), "hidden")
+    n = form("n", sb.Choice("sample size", 300, {60: "60, hard", 300: "300", 2000: "2,000, easy"}))
     name, played = mystery(seed, turn)[0], turn - (not guess)
     score = min(score, FULL_MARKS * (turn - 1)) + (guess == name) * (FULL_MARKS - hints)
     over = played == ROUNDS
@@ -213,6 +219,7 @@ def game_controls(form: Form) -> dict[str, Any]:
         form.buttons({option: {"guess": option} for option in SHAPES}, worth)
         if hints < FULL_MARKS - 1:
             moves["Hint (−1 point)"] = {"hints": hints + 1}
+        moves[PASS] = {"guess": PASS}
     elif not over:
         moves["Next round"] = {**fresh, "turn": turn + 1, "score": score}
     form.buttons(moves | {"New game": {**fresh, "turn": 1, "score": 0, "seed": (seed + 1) % 2**32}})
@@ -222,6 +229,8 @@ def game_controls(form: Form) -> dict[str, Any]:
 def feedback(name: str, hints: int, guess: str) -> sb.Text:
     if guess == name:
         return sb.Text(SHAPES[name], f"Right: {name}.", "good")
+    if guess == PASS:
+        return sb.Text(SHAPES[name], f"It was {name}.")
     if guess:
         return sb.Text(SHAPES[name], f"It was {name}, not {guess}.", "warning")
     if not hints:
@@ -233,10 +242,7 @@ def feedback(name: str, hints: int, guess: str) -> sb.Text:
 @experiment(
     "Name that process",
     game_controls,
-    presets=[
-        Preset("Easy game", {"n": 2000, "seed": 101}),
-        Preset("Hard game", {"n": 60, "seed": 201}),
-    ],
+    clicker=[PASS, "Next round"],
 )
 def name_that_process(seed: int, turn: int, n: int, hints: int, guess: str) -> Layout:
     name, process, sample = mystery(seed, turn)
@@ -267,7 +273,7 @@ questions = exercises(
     ),
     Question(
         "An ARMA(1,1) has φ = 0.5 and θ = 0.4, so that ρ₁ = 0.69. What is ρ₃?",
-        sb.ARMA(phi=0.5, theta=0.4).acf(3)[3],
+        0.5**2 * 0.69,
         "After lag 1 only the AR side acts, so ρ₃ = φ²ρ₁.",
     ),
 )

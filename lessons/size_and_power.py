@@ -132,7 +132,7 @@ def near_unit_roots(phi: float, seed: int) -> Iterator[Layout]:
     presets=[
         Preset(
             "Steps that cancel",
-            {"theta": -0.8, "zoom": False},
+            {"theta": -0.8},
             predict="At θ = −0.8 each shock is mostly undone a step later, but the unit root "
             "remains. How often is it rejected at n = 100?",
             outcome="Nearly always with no lags, about 44% of the time with AIC and about 9% with "
@@ -141,7 +141,8 @@ def near_unit_roots(phi: float, seed: int) -> Iterator[Layout]:
         Preset(
             "Steps that carry on",
             {"theta": 0.5},
-            predict="Does a positive θ also make the test without lags reject too often?",
+            predict="Set θ = 0.5. Does a positive θ also make the test without lags reject too "
+            "often?",
             outcome="No, too rarely: about 2% at n = 500. More data does not repair a wrong "
             "regression.",
         ),
@@ -166,16 +167,16 @@ def true_size(theta: float, zoom: bool, seed: int) -> Iterator[Layout]:
         Preset(
             "One break",
             {"shift": 6},
-            predict="The level jumps once, and every shock still fades. Does ADF still reject the "
-            "unit root?",
+            predict="Let the level jump once, by 6. Every shock still fades. How often does ADF "
+            "reject the unit root?",
             outcome="Almost never, even at n = 500, while KPSS nearly always rejects. One "
             "permanent change passes for a unit root.",
         ),
         Preset(
             "Persistence",
             {"phi": 0.95},
-            predict="At φ = 0.95 the series is stationary, so the null of KPSS is true. Is its "
-            "size 5%?",
+            predict="Raise φ to 0.95. The series is stationary, so the null of KPSS is true. What "
+            "is its size?",
             outcome="It is about 55% at n = 100, and still above 35% at n = 500.",
         ),
     ],
@@ -203,22 +204,22 @@ questions = exercises(
         options=["its level", "its size", "its power", "its p-value"],
     ),
     Question(
-        "A simulation finds a size of 5% in 10,000 replications. What is its standard error, in "
-        "percentage points?",
+        "A simulation finds a size of 5% in 10,000 replications. What is its standard error?",
         100 * float(np.sqrt(0.05 * 0.95 / 10_000)),
         "It is √(0.05 × 0.95 / 10,000). Halving it takes four times the replications.",
-        tolerance=0.02,
+        unit="%",
     ),
     Question(
         "At φ = 0.9, 252 values give 97% power. Roughly how many give the same at φ = 0.99?",
         252 * (1 - 0.9) / (1 - 0.99),
         "Power depends mainly on n(1 − φ), so a tenth of the distance needs ten times the data.",
-        tolerance=250,
+        unit="values",
     ),
     Question(
         "Half of your series are walks and half have φ = 0.95. The size is 5% and the power 48%. "
         "What share of those not rejected are walks?",
         0.95 / (0.95 + 0.52),
         "It is 0.95 / (0.95 + 0.52). That is up from one half, but far from proof.",
+        unit="share",
     ),
 )

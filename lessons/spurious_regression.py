@@ -41,14 +41,15 @@ def scatter(name: str, y: np.ndarray, x: np.ndarray, prefix: str) -> tuple[sb.Ch
         Preset(
             "Both grow",
             {"drift": 0.4},
-            predict="Give both walks a drift. They are still independent. How high can R² go?",
+            predict="Give both walks a drift of 0.4. They are still independent. How high can R² "
+            "go?",
             outcome="Usually above 0.8 in levels: each series is a stand-in for time. In changes "
             "it stays near zero.",
         ),
         Preset(
             "A real effect",
             {"effect": 0.5},
-            predict="Now x does move y, with β = 0.5. Does differencing destroy the evidence?",
+            predict="Let x really move y, with β = 0.5. Does differencing destroy the evidence?",
             outcome="No. The slope in changes is usually within 0.15 of the truth, while the one "
             "in levels often misses by 0.5 or more. Try new samples.",
         ),
@@ -78,15 +79,17 @@ def one_pair(drift: float, effect: float, seed: int) -> Layout:
         Preset(
             "Changes",
             {"differences": 1},
-            predict="Regress the changes of the same walks. How often is the slope significant?",
+            predict="Regress the changes of the same walks. How often is the slope significant at "
+            "5%?",
             outcome="About 5% of the time, as the test promises. The changes are white noise.",
         ),
         Preset(
             "Stationary, but slow",
             {"phi": 0.9},
-            predict="At φ = 0.9 both series are stationary. Are levels safe now?",
-            outcome="No: about half of the slopes are significant. The usual standard error "
-            "assumes uncorrelated errors.",
+            predict="Lower φ to 0.9, so that both series are stationary. How often is the slope in "
+            "levels significant?",
+            outcome="About half of the slopes still are. The usual standard error assumes "
+            "uncorrelated errors.",
         ),
     ],
 )
@@ -189,7 +192,6 @@ questions = exercises(
         "understate the slope's variance in a long sample?",
         variance_inflation(0.8),
         "It is (1 + φ²) / (1 − φ²) = 1.64 / 0.36.",
-        tolerance=0.06,
     ),
     Question(
         "Which of these is the best warning that a regression in levels is spurious?",

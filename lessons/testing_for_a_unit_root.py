@@ -60,17 +60,17 @@ def pile_chart(statistics: np.ndarray, cut: float) -> sb.Chart:
         Preset(
             "Ten thousand walks",
             {"samples": 10_000},
-            predict="Every walk has a unit root. How often is its t-ratio below the normal 5% "
-            "cut-off of −1.645?",
-            outcome="About 46% of the time. The pile is centred near −1.5, and its lowest 5% "
-            "begins at −2.89.",
+            predict="Pile up 10,000 walks, each with a unit root. How often is the t-ratio below "
+            "the normal 5% cut-off of −1.645?",
+            outcome="About 46% of the time. The pile is centred near −1.5, not on zero.",
         ),
         Preset(
             "Add a trend term",
-            {"samples": 10_000, "trend": "ct"},
-            predict="Add a trend to the regression. The walks are the same. Does the pile move?",
-            outcome="Further left: the critical value is now −3.46, and the normal cut-off "
-            "rejects about 77% of true walks.",
+            {"trend": "ct"},
+            start={"samples": 10_000},
+            predict="Add a trend to the regression, for the same 10,000 walks. How many does the "
+            "normal cut-off reject now?",
+            outcome="About 77% of true walks. The pile has moved further left.",
         ),
     ],
 )
@@ -106,14 +106,16 @@ def pile(samples: int, trend: str, seed: int) -> Iterator[Layout]:
         Preset(
             "Steps that reverse",
             {"phi": -0.5},
-            predict="The unit root stays, but each step now tends to undo half of the last. Does "
-            "the plain test still reject 5% of the time?",
+            predict="The unit root stays, but give the steps a correlation of −0.5, so that each "
+            "tends to undo half of the last. Does the plain test still reject 5% of the time?",
             outcome="No, about 36%. It mistakes the short-run bounce for a pull towards a mean.",
         ),
         Preset(
             "One lag",
-            {"phi": -0.5, "lags": 1},
-            predict="Add one lagged difference to the regression. Where does the pile go?",
+            {"lags": 1},
+            start={"phi": -0.5},
+            predict="Keep the correlation of −0.5, and add 1 lagged difference to the regression. "
+            "Where does the pile go?",
             outcome="Back under the Dickey-Fuller curve, with about 5% rejected. The lag soaks up "
             "the bounce.",
         ),
@@ -156,22 +158,25 @@ def augmented(phi: float, lags: int, seed: int) -> Iterator[Layout]:
         Preset(
             "A short memory",
             {"phi": 0.5},
-            predict="At φ = 0.5, what happens to the fitted slope and to the running total?",
-            outcome="The slope falls to about −0.5, so ADF rejects. The total stays small, so "
-            "KPSS usually does not.",
+            predict="Lower φ to 0.5. What happens to the fitted slope and to the running total?",
+            outcome="The slope falls to about −0.5, so ADF rejects. The total stays small, so KPSS "
+            "usually does not.",
         ),
         Preset(
             "A forgotten trend",
-            {"phi": 0, "slope": 0.1},
-            predict="This is white noise around a line, with no unit root. What do tests that "
+            {"slope": 0.1},
+            start={"phi": 0},
+            predict="This is white noise, with φ = 0. Add a trend of slope 0.1. What do tests that "
             "allow only for a constant say?",
             outcome="Both point to a unit root. Agreement is no protection when both tests leave "
             "out the same thing.",
         ),
         Preset(
             "Allow for it",
-            {"phi": 0, "slope": 0.1, "trend": "ct"},
-            predict="And when the tests allow for a trend?",
+            {"trend": "ct"},
+            start={"phi": 0, "slope": 0.1},
+            predict="This is white noise around a line, with φ = 0 and slope 0.1. What do the "
+            "tests say once they allow for a trend?",
             outcome="ADF rejects and KPSS usually does not: the series returns to a line.",
         ),
     ],
@@ -222,22 +227,25 @@ def reading_codes(adf_pvalues: Any, kpss_pvalues: Any) -> Any:
         Preset(
             "Persistent",
             {"phi": 0.9},
-            predict="At φ = 0.9 there is no unit root. How often do 100 values lead both tests to "
-            "say so?",
+            predict="Lower φ to 0.9, so that there is no unit root. How often do 100 values lead "
+            "both tests to say so?",
             outcome="About a quarter of the time. They agree on the wrong answer at least as "
             "often.",
         ),
         Preset(
             "More data",
-            {"phi": 0.9, "n": 1000},
-            predict="Do 1,000 values settle it?",
+            {"n": 1000},
+            start={"phi": 0.9},
+            predict="Keep φ = 0.9. Do 1,000 values settle it?",
             outcome="ADF now rejects every time, but about 15% of readings conflict, because KPSS "
             "rejects persistent series too often.",
         ),
         Preset(
             "A break",
-            {"phi": 0.5, "n": 250, "shift": 2},
-            predict="A stationary series shifts its level once. Which reading is commonest?",
+            {"shift": 2},
+            start={"phi": 0.5, "n": 250},
+            predict="These series are stationary, with φ = 0.5 and 250 values. Shift their level "
+            "by 2 halfway. Which reading is commonest then?",
             outcome="Conflicting, nearly always. Neither null is true, and both tests notice.",
         ),
     ],

@@ -46,13 +46,16 @@ DIAGNOSES = {
         Preset(
             "A recession",
             {"shock": -15},
-            predict="Both series fall by 15 at t = 80. How much of the loss remains at t = 200?",
+            predict="Let both series fall by 15 at t = 80. How much of the loss remains at t = "
+            "200?",
             outcome="None to speak of around the trend, and all 15 with the unit root.",
         ),
         Preset(
             "A slow recovery",
-            {"shock": -15, "phi": 0.99},
-            predict="With φ = 0.99 the first series still returns to its trend. Can you see that?",
+            {"phi": 0.99},
+            start={"shock": -15},
+            predict="Keep the fall of 15, and raise φ to 0.99. The first series still returns to "
+            "its trend. Can you see that?",
             outcome="Hardly. After 120 steps, 30% of the loss remains, and the two pictures are "
             "much alike.",
         ),
@@ -93,25 +96,27 @@ def same_shocks(shock: float, phi: float, seed: int) -> Layout:
     },
     presets=[
         Preset(
-            "Detrend a walk",
-            {"kind": "walk", "treatment": "detrend"},
-            predict="Subtract a fitted line from a random walk with drift. Is white noise left?",
-            outcome="No. The lag-1 autocorrelation is usually above 0.9, and the long swings look "
-            "like cycles that the process does not have.",
-        ),
-        Preset(
             "Difference a trend",
             {"treatment": "once"},
-            predict="Difference a trend plus white noise. Is white noise left?",
+            predict="Difference this trend plus white noise once. Is white noise left?",
             outcome="No. Each shock now appears twice, with opposite signs: the variance doubles "
             "and the exact lag-1 autocorrelation is −0.5.",
         ),
         Preset(
+            "Detrend a walk",
+            {"treatment": "detrend"},
+            start={"kind": "walk"},
+            predict="Subtract a fitted line from this random walk with drift. Is white noise left?",
+            outcome="No. The lag-1 autocorrelation is usually above 0.9, and the long swings look "
+            "like cycles that the process does not have.",
+        ),
+        Preset(
             "Difference a walk",
-            {"kind": "walk", "treatment": "once"},
-            predict="What is left when the walk is differenced?",
-            outcome="The shocks themselves, plus the drift. Difference again and the bar near "
-            "−0.5 returns.",
+            {"treatment": "once"},
+            start={"kind": "walk"},
+            predict="What is left when this walk is differenced once?",
+            outcome="The shocks themselves, plus the drift. Difference again and the bar near −0.5 "
+            "returns.",
         ),
     ],
 )
@@ -147,16 +152,16 @@ def cures(kind: str, treatment: str, seed: int) -> Layout:
         Preset(
             "Take logs",
             {"logs": True},
-            predict="The changes grow with the level. Do logs remove the trend?",
+            predict="The changes grow with the level. Take logs. Does that remove the trend?",
             outcome="No, they straighten it. It is the changes in the logs that are stationary, "
             "around the growth rate of 0.02.",
         ),
         Preset(
             "Faster growth",
             {"growth": 3},
-            predict="Without logs, does differencing tame growth of 3% a period?",
-            outcome="No. The changes are proportional to the level, so they grow exponentially "
-            "too.",
+            start={"logs": True},
+            predict="In logs, raise the growth to 3% a period. Do the changes spread out more?",
+            outcome="No. They move up to 0.03, and keep their spread.",
         ),
     ],
 )
@@ -193,7 +198,7 @@ def logarithms(growth: float, logs: bool, seed: int) -> Layout:
         Preset(
             "Month on month",
             {"monthly": True},
-            predict="Does an ordinary difference remove the seasons?",
+            predict="Subtract last month's value. Does that remove the seasons?",
             outcome="No. The trend goes, but the ACF stays high at lags 12, 24 and 36.",
         ),
         Preset(
@@ -204,8 +209,10 @@ def logarithms(growth: float, logs: bool, seed: int) -> Layout:
         ),
         Preset(
             "Both",
-            {"monthly": True, "yearly": True},
-            predict="After both differences an MA is left. At which lags is its ACF not zero?",
+            {"monthly": True},
+            start={"yearly": True},
+            predict="Subtract last month's value as well, and an MA is left. At which lags is its "
+            "ACF not zero?",
             outcome="At lags 1, 11, 12 and 13: multiplying the two MA factors gives shocks at lags "
             "0, 1, 12 and 13.",
         ),
@@ -235,6 +242,7 @@ questions = exercises(
         "10 steps?",
         sb.AR(phi=0.9).impulse_response(10)[10],
         "It is φ¹⁰. With a unit root all of it would remain.",
+        unit="share",
     ),
     Question(
         "White noise of variance 1 is differenced twice. What is the variance of the result?",

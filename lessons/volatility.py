@@ -35,14 +35,17 @@ def garch(alpha: float, persistence: float) -> sb.GARCH:
         ),
         Preset(
             "Short memory",
-            {"alpha": 0.3, "persistence": 0.3},
-            predict="A strong reaction, and β = 0. What shape is the ACF of the squares?",
+            {"persistence": 0.3},
+            start={"alpha": 0.3},
+            predict="Keep the strong reaction, α = 0.3, and lower α + β to 0.3, so that β = 0. "
+            "What shape is the exact ACF of the squares?",
             outcome="That of an AR(1): 0.3, 0.09, and soon nothing. Storms pass in a few steps.",
         ),
         Preset(
             "Shuffle",
             {"shuffled": True},
-            predict="The same values in a random order. Which survives: kurtosis or clustering?",
+            predict="Shuffle these same values into a random order. Which survives: kurtosis or "
+            "clustering?",
             outcome="The kurtosis is unchanged, and the clustering is gone. It lay in the order.",
         ),
     ],
@@ -74,11 +77,11 @@ def clusters(alpha: float, persistence: float, shuffled: bool, seed: int) -> Lay
 
 
 def tail_controls(form: Form) -> dict[str, Any]:
-    laws = {"t": "Student t", "skewed": "skewed", "garch": "GARCH", "normal": "normal"}
-    law = form("law", sb.Choice("shocks", "t", laws))
+    laws = {"normal": "normal", "t": "Student t", "skewed": "skewed", "garch": "GARCH"}
+    law = form("law", sb.Choice("shocks", "normal", laws))
     shocks: Any = sb.Gaussian()
     if law == "t":
-        shocks = sb.StudentT(form("df", sb.StudentT.df.but(default=6.0)))
+        shocks = sb.StudentT(form("df", sb.StudentT.df.but(default=5.0)))
     elif law == "skewed":
         shocks = sb.Skewed(
             form("skewness", sb.Skewed.skewness.but(default=1.0, slider=(-3, 3, 0.1)))
@@ -87,7 +90,7 @@ def tail_controls(form: Form) -> dict[str, Any]:
         shocks = garch(form("alpha", REACTION), PERSISTENCE.default)
     return {
         "process": sb.WhiteNoise(shocks=shocks),
-        "n": form("n", sb.LENGTH.but(default=2000, slider=(30, 5000, 1))),
+        "n": form("n", sb.LENGTH.but(default=5000, slider=(30, 5000, 1))),
         "seed": form("seed", sb.SEED),
     }
 
@@ -98,21 +101,24 @@ def tail_controls(form: Form) -> dict[str, Any]:
     presets=[
         Preset(
             "Rare events",
-            {"df": 5, "n": 5000},
-            predict="A normal law puts about 13 of 5,000 values beyond ±3σ. How many does a t law "
-            "with ν = 5 and the same σ?",
+            {"law": "t"},
+            predict="A normal law puts about 13 of 5,000 values beyond ±3σ. How many does "
+            "Student's t, with ν = 5 and the same σ?",
             outcome="About 60, on average. Yet its peak is higher too: a typical value is smaller.",
         ),
         Preset(
             "A short sample",
-            {"df": 5, "n": 30},
-            predict="The same law with 30 values. Will Jarque-Bera notice?",
+            {"n": 30},
+            start={"law": "t"},
+            predict="Cut this sample of Student's t, with ν = 5, to 30 values. Will Jarque-Bera "
+            "still notice?",
             outcome="Only in about 30% of samples. The tails have mostly not shown up yet.",
         ),
         Preset(
             "Normal, step by step",
-            {"law": "garch", "n": 5000},
-            predict="Each GARCH shock is normal, given the past. Is their histogram normal?",
+            {"law": "garch"},
+            predict="Switch to GARCH shocks, each of which is normal, given the past. Is their "
+            "histogram normal?",
             outcome="No. Mixing calm and stormy variances makes heavy tails: the kurtosis is 5.6.",
         ),
     ],
@@ -144,26 +150,40 @@ def tails(process: sb.WhiteNoise, n: int, seed: int) -> Layout:
 
 @experiment(
     "Which test sees what?",
-    {"n": sb.LENGTH.but(default=250, slider=(50, 1000, 1)), "seed": sb.SEED},
+    {
+        "rows": sb.Integer("rows uncovered", 1, slider=(1, 5, 1)),
+        "n": sb.LENGTH.but(default=500, slider=(50, 1000, 1)),
+        "seed": sb.SEED,
+    },
     presets=[
         Preset(
             "Heavy tails alone",
-            {"n": 1000},
-            predict="Independent t shocks have plenty of outliers. Will McLeod-Li call that "
-            "clustering?",
+            {"rows": 2},
+            predict="Uncover row 2. Independent t shocks have plenty of outliers. Will McLeod-Li "
+            "call that clustering?",
             outcome="Rarely: it stays under 10%, while Jarque-Bera rejects nearly always.",
         ),
         Preset(
+            "Clustering",
+            {"rows": 3},
+            start={"rows": 2},
+            predict="Go from 2 rows to 3. GARCH noise is uncorrelated, and normal given its past. "
+            "Which tests reject it?",
+            outcome="The two on squares nearly always, and Jarque-Bera usually. Even Ljung-Box "
+            "rejects far too often.",
+        ),
+        Preset(
             "Impostors",
-            {"n": 500},
-            predict="Neither the AR(1) nor the jump in variance has GARCH shocks. Does ARCH-LM "
-            "know?",
-            outcome="No: it rejects both more than 90% of the time. A rejection does not name "
-            "its cause.",
+            {"rows": 5},
+            start={"rows": 3},
+            predict="Go from 3 rows to all 5. Neither the AR(1) nor the jump in variance has GARCH "
+            "shocks. Does ARCH-LM know?",
+            outcome="No: it rejects both more than 90% of the time. A rejection does not name its "
+            "cause.",
         ),
     ],
 )
-def which_test(n: int, seed: int) -> Iterator[Layout]:
+def which_test(rows: int, n: int, seed: int) -> Iterator[Layout]:
     processes = {
         "σ doubles": sb.WhiteNoise(shocks=sb.ChangingVariance(2, at=0.5)),
         "AR(1), 0.5": sb.AR(phi=0.5),
@@ -172,17 +192,27 @@ def which_test(n: int, seed: int) -> Iterator[Layout]:
         "Gaussian": sb.WhiteNoise(),
     }
     tests = {"LB": sb.LjungBox(), "McL": sb.McLeodLi(), "ARCH": sb.ARCHLM(), "JB": sb.JarqueBera()}
-    study = sb.Study(processes, tests, n, replications=3000, seed=seed)
-    for results in study.stream():
-        rates = [[results.rate(name, test, n).value for test in tests] for name in processes]
-        texts = [[percent(rate, 0) for rate in row] for row in rates]
-        rows = (f"{name}: {', '.join(row)}" for name, row in zip(processes, texts, strict=True))
+    uncovered = dict(list(processes.items())[-rows:])
+    covered = [
+        sb.Label(column, row, "?", colour="muted")
+        for row in range(len(processes) - rows)
+        for column in range(len(tests))
+    ]
+    for results in sb.Study(uncovered, tests, n, replications=3000, seed=seed).stream():
+        rates = np.full((len(processes), len(tests)), np.nan)
+        rates[-rows:] = [
+            [results.rate(name, test, n).value for test in tests] for name in uncovered
+        ]
+        texts = [["" if np.isnan(rate) else percent(rate, 0) for rate in row] for row in rates]
+        found = "; ".join(
+            f"{name}: {', '.join(row)}" for name, row in zip(uncovered, texts[-rows:], strict=True)
+        )
         chart = sb.Chart(
             f"Rejections at the 5% level, n = {n:,}",
-            [sb.Heatmap(rates, texts=texts)],
+            [sb.Heatmap(rates, texts=texts), *covered],
             sb.Axis(ticks=dict(enumerate(tests))),
             sb.Axis(ticks=dict(enumerate(processes))),
-            f"Rejection rates of Ljung-Box, McLeod-Li, ARCH-LM and Jarque-Bera. {'; '.join(rows)}.",
+            f"Rejection rates of Ljung-Box, McLeod-Li, ARCH-LM and Jarque-Bera. {found}.",
         )
         key = ", ".join(f"{short}: {test.name}" for short, test in tests.items())
         yield [chart, sb.Text(f"{key}. Each cell has {results.replications:,} samples.")]
@@ -193,16 +223,18 @@ def which_test(n: int, seed: int) -> Iterator[Layout]:
     {"alpha": REACTION.but(default=0.08), "persistence": PERSISTENCE, "seed": sb.SEED},
     presets=[
         Preset(
-            "More data",
+            "Stronger storms",
             {"alpha": 0.15},
-            predict="GARCH noise has no autocorrelation. Does a longer sample bring Ljung-Box "
-            "back to 5%?",
-            outcome="It makes things worse: about 31% at n = 1,000. The robust form stays near 5%.",
+            predict="Raise the reaction α to 0.15. There is still no autocorrelation. How often "
+            "does each test reject at 5%, with 1,000 values?",
+            outcome="Ljung-Box about 31% of the time, and more data makes it worse. The robust "
+            "form stays near 5%.",
         ),
         Preset(
             "No clustering",
             {"alpha": 0},
-            predict="Is the robust form still valid when there is no clustering at all?",
+            predict="Lower α to 0, so that there is no clustering at all. Does the robust form "
+            "still reject 5%?",
             outcome="Yes: its size is still near 5%, so it is a safe default for returns.",
         ),
     ],
@@ -252,7 +284,7 @@ questions = exercises(
         "halved?",
         float(np.log(0.5) / np.log(0.95)),
         "Solve 0.95ᵏ = 1/2: about 13.5 steps, or nearly three weeks of trading days.",
-        tolerance=0.51,
+        unit="steps",
     ),
     Question(
         "What is the lag-2 autocorrelation of the squares of ARCH noise, with α = 0.4 and β = 0?",

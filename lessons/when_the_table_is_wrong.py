@@ -56,16 +56,18 @@ def process_named(series: str) -> sb.Process:
         ),
         Preset(
             "A second search",
-            {"test": "za", "n": 20},
-            predict="Zivot-Andrews searches for a break date as well as for lags. How does its "
-            "table do with 20 values?",
+            {"test": "za"},
+            start={"n": 20},
+            predict="Switch to Zivot-Andrews, which searches for a break date as well as for lags. "
+            "How does its table do with 20 values?",
             outcome="It rejects about half of all true walks.",
         ),
         Preset(
             "Another table",
-            {"test": "arch", "n": 25},
-            predict="Try ARCH-LM on 25 values of white noise. Does its χ² table also reject too "
-            "often?",
+            {"test": "arch"},
+            start={"n": 25},
+            predict="Switch to ARCH-LM, on 25 values of its own null, white noise. Does its χ² "
+            "table also reject too often?",
             outcome="No, too rarely: about 1%. A test that is too shy throws power away.",
         ),
     ],
@@ -100,17 +102,17 @@ def short_samples(test: str, n: int, seed: int) -> Iterator[Layout]:
         Preset(
             "Steps that cancel",
             {"theta": -0.8},
-            predict="With σ constant and θ = −0.8, most of each shock is undone a step later. Can "
-            "the lag search keep the size near 5%?",
+            predict="Set θ = −0.8, so that most of each shock is undone a step later. Can the lag "
+            "search keep the size near 5%?",
             outcome="No: about 26%. The pile has slid to the left, and the line has not.",
         ),
         Preset(
             "A storm, then calm",
             {"ratio": 0.2},
-            predict="The steps are uncorrelated (θ = 0), but σ falls to 0.2 after the first fifth. "
-            "Does that matter?",
-            outcome="About 47% are rejected. A walk that roams and then settles looks as if it "
-            "had been pulled to a mean.",
+            predict="Leave the steps uncorrelated, and let σ fall to 0.2 after the first fifth. "
+            "How many true walks are rejected?",
+            outcome="About 47% are rejected. A walk that roams and then settles looks as if it had "
+            "been pulled to a mean.",
         ),
     ],
 )
@@ -213,27 +215,30 @@ def pile_chart(observed: float, drawn: np.ndarray) -> sb.Chart:
     presets=[
         Preset(
             "999 draws",
-            {"draws": 999, "seed": OPENING_SEED},
-            predict="The table rejects the opening sample, a true walk. Will 999 draws of its own "
+            {"draws": 999},
+            start={"seed": OPENING_SEED},
+            predict="The table rejects this sample, a true walk. Will 999 draws of its own "
             "residuals find its t-ratio unusual?",
-            outcome="No. Walks that calm down as this one does often have t-ratios as low, and "
-            "p is about 0.36.",
+            outcome="No. Walks that calm down as this one does often have t-ratios as low, and p "
+            "is about 0.36.",
         ),
         Preset(
             "Resample instead",
-            {"draws": 999, "wild": False, "seed": OPENING_SEED},
-            predict="Make 999 draws for the opening sample by resampling its residuals, without "
-            "random signs. What becomes of the storm, and of p?",
+            {"wild": False},
+            start={"draws": 999, "seed": OPENING_SEED},
+            predict="Make the 999 draws by resampling the residuals, without random signs. What "
+            "becomes of the storm, and of p?",
             outcome="The storm is scattered over the whole sample. The pile goes back to the "
             "table's, and p falls below 0.05.",
         ),
         Preset(
             "Forget the null",
-            {"draws": 999, "series": "ar", "imposed": False, "seed": OPENING_SEED},
-            predict="Take the opening sample of the stationary AR(1), and make 999 draws without "
-            "imposing the unit root. Is it rejected?",
-            outcome="No. The draws are as stationary as the data, so the pile gathers near "
-            "your own t-ratio. Impose the root, and p is 0.001.",
+            {"imposed": False},
+            start={"draws": 999, "series": "ar", "seed": OPENING_SEED},
+            predict="For this stationary AR(1), 999 draws give p = 0.001. Stop imposing the unit "
+            "root on them. Is it still rejected?",
+            outcome="No. The draws are as stationary as the data, so the pile gathers near your "
+            "own t-ratio.",
         ),
     ],
 )
@@ -294,7 +299,8 @@ def pvalues_by_recipe(y: np.ndarray, rng: np.random.Generator) -> list[float]:
         Preset(
             "No unit root",
             {"series": "ar"},
-            predict="Switch to the stationary AR(1). How much power does each recipe have?",
+            predict="Switch to stationary AR(1) series, with φ = 0.8. How much power does each "
+            "recipe have?",
             outcome="Nearly 100% with the unit root imposed, and none with the fitted root.",
         ),
     ],
@@ -343,27 +349,29 @@ def recipes(series: str, seed: int) -> Iterator[Layout]:
             {"ratio": 0.2},
             predict="Let σ fall to 0.2, which broke the table. How close to 5% is the bootstrap?",
             outcome="At n = 500 the textbook's test still rejects about 48%, and the bootstrap "
-            "about 5%.",
+            "about 5%. It is close even in short samples.",
         ),
         Preset(
             "Steps that cancel",
             {"theta": -0.8},
-            predict="With σ constant and θ = −0.8, is the bootstrap's size 5% at every n?",
+            predict="Set θ = −0.8, so that the steps nearly cancel. Is the bootstrap's size 5% at "
+            "every n?",
             outcome="No: about 49% at n = 50, and 5% at n = 500. A short series of this kind is "
             "almost white noise.",
         ),
         Preset(
             "Near a unit root",
             {"phi": 0.95},
-            predict="With plain shocks and φ = 0.95 there is no unit root. Does the bootstrap find "
-            "that out from 100 values?",
+            predict="Lower φ to 0.95, so that there is no unit root. How often does the bootstrap "
+            "find that out from 100 values?",
             outcome="In only about 12% of samples. It mends the size, and adds no information.",
         ),
         Preset(
             "A break",
-            {"phi": 0.5, "shift": 8},
-            predict="A series with φ = 0.5 shifts its level once, by 8. Does the bootstrap see "
-            "that its shocks fade?",
+            {"shift": 8},
+            start={"phi": 0.5},
+            predict="These series have φ = 0.5. Shift their level once, by 8. How often does the "
+            "bootstrap still see that their shocks fade?",
             outcome="Almost never at these n, and nor does the table. Neither allows for a break.",
         ),
     ],
@@ -394,13 +402,13 @@ questions = exercises(
         "Of 199 draws, 7 have a t-ratio at or below yours. What is the bootstrap p-value?",
         (1 + 7) / (1 + 199),
         "It is (1 + 7) / (1 + 199). Your own series counts as one more draw.",
-        tolerance=0.001,
+        unit="share",
     ),
     Question(
         "What is the fewest draws with which a bootstrap can reject at the 1% level?",
         99,
         "The smallest p-value is 1 / (1 + draws), which reaches 0.01 at 99.",
-        tolerance=0.1,
+        unit="draws",
     ),
     Question(
         "The residuals are 2, −1 and −1, and a draw's signs are −, + and −. With the unit root "

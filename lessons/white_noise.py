@@ -40,15 +40,16 @@ def noise_with(law: str) -> sb.WhiteNoise:
         Preset(
             "Skewed",
             {"law": "skewed"},
-            predict="Give the values a long upper tail. Will the ACF notice?",
+            predict="Make the noise skewed, with a long upper tail. Will the ACF notice?",
             outcome="No. The ACF measures dependence between dates, not the shape at one date.",
         ),
         Preset(
             "Clustered",
             {"law": "garch"},
-            predict="Let large values follow large values, of either sign. Which ACF changes?",
-            outcome="That of the squares, whose exact value at lag 1 is 0.30. "
-            "The values themselves stay uncorrelated.",
+            predict="Make it clustered: large values follow large values, of either sign. Which "
+            "ACF changes?",
+            outcome="That of the squares, whose exact value at lag 1 is 0.30. The values "
+            "themselves stay uncorrelated.",
         ),
     ],
 )
@@ -106,8 +107,9 @@ def batches_of_acf(n: int, lags: int, samples: int, seed: int) -> Iterator[np.nd
         Preset(
             "A long sample",
             {"n": 2500},
-            predict="With 2,500 values, will a smaller share of samples fall outside the band?",
-            outcome="No, still about 5%. The band is drawn to make it so.",
+            predict="Go from 100 values to 2,500. Will a smaller share of samples fall outside the "
+            "band?",
+            outcome="No, about as many as before. The band is drawn to make it so.",
         ),
         Preset(
             "A short sample",
@@ -160,19 +162,24 @@ def chances_of_crossings(lags: int, alpha: float) -> np.ndarray:
         Preset(
             "Twenty lags",
             {"samples": 5000},
-            predict="What share of pure-noise correlograms have at least one of 20 bars outside?",
+            predict="Draw 5,000 correlograms of pure noise. What share have at least one of their "
+            "20 bars outside?",
             outcome="About 60%. A clean correlogram is the exception.",
         ),
         Preset(
             "Sixty lags",
-            {"samples": 5000, "lags": 60},
-            predict="And if you look at 60 lags?",
+            {"lags": 60},
+            start={"samples": 5000},
+            predict="Keep the 5,000 samples, and look at 60 lags. What share have a bar outside "
+            "now?",
             outcome="About 90%. Look at enough lags and you will find something.",
         ),
         Preset(
             "A wider band",
-            {"samples": 5000, "alpha": 0.01},
-            predict="Does a 99% band on 20 lags bring false alarms down to 1%?",
+            {"alpha": 0.01},
+            start={"samples": 5000},
+            predict="Widen the band to 99%, on 20 lags. Does that bring false alarms down to 1% of "
+            "the 5,000?",
             outcome="No, to about 16%. The level applies to each bar, not to the picture.",
         ),
     ],
@@ -181,6 +188,9 @@ def false_alarms(samples: int, lags: int, alpha: float, seed: int) -> Iterator[L
     last = sb.WhiteNoise().simulate(LENGTH, seed=seed, first=samples - 1)
     margin, chances = sb.acf_band(last, 1, alpha=alpha)[1], chances_of_crossings(lags, alpha)[:13]
     latest = flagged_correlogram(last, lags, 0.2, alpha).but(title=f"Sample {samples:,}")
+    binomial = sb.Points(
+        range(len(chances)), chances, label="binomial", colour="theory", theory=True
+    )
     for found in batches_of_acf(LENGTH, lags, samples, seed):
         crossings = (abs(found) > margin).sum(axis=1)
         shares = np.bincount(crossings) / len(found)
@@ -189,9 +199,7 @@ def false_alarms(samples: int, lags: int, alpha: float, seed: int) -> Iterator[L
             f"Tally of {count(len(found), 'sample')}",
             [
                 sb.Bars(np.arange(len(shares)), shares, opacity=0.6),
-                sb.Points(
-                    np.arange(len(chances)), chances, label="binomial", colour="theory", theory=True
-                ),
+                *[binomial] * (samples >= 100),  # sooner, it would give the tally away
             ],
             sb.Axis("bars outside the band", (-0.6, max(8, 3 * lags * alpha) + 0.6), integer=True),
             sb.Axis("share of samples", (0, max(0.5, 1.05 * shares.max())), percent=True),
@@ -209,18 +217,18 @@ questions = exercises(
         "How far from zero does the 95% band reach for a sample of 625 values?",
         _HALF_WIDTH,
         f"1.96 / √625 = {number(_HALF_WIDTH)}.",
-        tolerance=0.002,
     ),
     Question(
         "About how many of 40 bars should cross a 95% band, if the series is independent noise?",
         float(chances_of_crossings(40, 0.05) @ np.arange(41)),
         "Each has a 5% chance, so 40 × 0.05 = 2.",
-        tolerance=0.2,
+        unit="bars",
     ),
     Question(
         "Treat 10 bars as independent. What is the chance that at least one crosses a 95% band?",
         1 - chances_of_crossings(10, 0.05)[0],
         "1 − 0.95¹⁰ = 0.40.",
+        unit="share",
     ),
     Question(
         "A series has a flat ACF, but its squares are clearly autocorrelated. It could be…",

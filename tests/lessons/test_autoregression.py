@@ -17,7 +17,9 @@ def test_the_memory_of_an_ar1():
     assert 0.9**6.55 > 0.5 > 0.9**6.65 and 0.99**68.5 > 0.5 > 0.99**69.5
     y = sb.AR(phi=-0.9).simulate(2000, seed=1)
     assert (y[1:] * y[:-1] < 0).mean() > 0.75
-    assert says(LESSON, "0.9¹⁰ = 0.35", "same, 5.26", "6.6 periods", "69 at 0.99", "at most steps")
+    assert says(
+        LESSON, "0.9¹⁰ = 0.35", "variance is 5.26", "6.6 periods", "69 at 0.99", "at most steps"
+    )
 
 
 def test_the_paths_settle_at_the_mean_whatever_the_start():
@@ -36,7 +38,7 @@ def test_the_inequalities_agree_with_the_roots_edges_included():
 
 
 def test_the_triangles_presets():
-    shown = [lesson.triangle.run(**p.values) for p in lesson.triangle.presets]
+    shown = [lesson.triangle.run(**p.settings) for p in lesson.triangle.presets]
     headings = [blocks[-1].heading for blocks in shown]
     assert headings == ["A unit root.", "Stationary.", "Explosive."]
     assert "in waves" in shown[1][-1].text and shown[2][2].rows[1][2] == "1.04"
@@ -48,10 +50,12 @@ def test_cycles_have_the_roots_asked_for():
         phi1, phi2 = lesson.cyclical(modulus, period).phi
         root = np.roots([1, -phi1, -phi2])[0]
         assert (abs(root), 2 * np.pi / abs(np.angle(root))) == approx((modulus, period))
-    assert lesson.cyclical(0.9, 4).phi == approx((0, -0.81))
+    assert lesson.cyclical(0.9, 4).phi == approx((0, lesson.cyclical(0.9, 12).phi[1]))
     assert abs(lesson.cyclical(0.5, 12).impulse_response(6)[6]) == approx(0.5**6)
     assert 0.5**6 < 0.02
-    assert says(LESSON, "φ₁ = 0 and φ₂ = −0.81", "0.5⁶ is under 2%", "still takes 12 periods")
+    assert says(
+        LESSON, "φ₁ = 0, and φ₂ has not moved", "0.5⁶ is under 2%", "still takes 12 periods"
+    )
 
 
 def test_drags_land_within_the_sliders():

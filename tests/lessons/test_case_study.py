@@ -69,7 +69,7 @@ def test_september_2008():
 
 
 def test_february_2018():
-    values = lesson.forecast.presets[1].values
+    values = lesson.forecast.presets[1].settings
     fan = lesson.forecast.run(**values)[0]
     found = sb.fit(closes("vix", "log").to_numpy()[: -values["held_vix"]]).coefficients
     assert fan.title.endswith("2018-02-05")
@@ -98,7 +98,9 @@ def test_rolling_readings():
     years = sb.AR(phi=0.95).simulate(250, paths=2000, seed=7)
     assert sb.ADF()(years).rejects().mean() == pytest.approx(0.5, abs=0.03 + 3 * 0.5 / 2000**0.5)
     assert sb.KPSS()(years).rejects().mean() > 0.3 and says(LESSON, "misses about half the time")
-    assert says(LESSON, "All four readings occur", "about a quarter", "KPSS rejects far too often")
+    assert says(
+        LESSON, "All four readings occur", "Only about a quarter", "KPSS rejects far too often"
+    )
 
 
 def test_the_exercises():

@@ -56,6 +56,7 @@ def test_parsimony():
     assert new[-1] / new[1] == pytest.approx(1.4, abs=0.05)
     assert curves(n=50, phi2=0.1)[1].argmin() == 0
     new = curves(n=500)[1]
+    assert says(LESSON, f"About {new[-1] / new[1] - 1:.0%}. The ten needless")
     assert (new[-1] - new[1]) / 10 == pytest.approx(1 / 500, rel=0.2)
     assert says(LESSON, "about 40% larger", "The AR(1). Estimating", r"roughly $\sigma^2 / n$")
 

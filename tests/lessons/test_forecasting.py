@@ -17,6 +17,7 @@ def test_the_exact_fan_follows_the_formulae():
     assert mean == pytest.approx(6 * 0.5**steps)
     assert se**2 == pytest.approx(np.cumsum(0.25 ** (steps - 1)))
     assert says(LESSON, f"interval of ±{high[-1]:.2f}")
+    assert says(LESSON, f"interval is ±{1.96 / np.sqrt(1 - 0.8**2):.2f}")
     mean, se, *_ = lesson.exact_forecast(1, 4.0, 30)
     assert mean == pytest.approx(4) and se[19] == pytest.approx(2 * se[4])
     assert says(LESSON, "four times as far ahead, it is twice as wide")

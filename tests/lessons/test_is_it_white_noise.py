@@ -32,7 +32,7 @@ def test_a_faint_signal_needs_a_long_sample():
 def test_the_running_total_is_the_formula_in_the_prose():
     r = sb.acf(sb.WhiteNoise().simulate(200, seed=1), 10)[1:]
     totals = 200 * 202 * np.cumsum(r**2 / (200 - np.arange(1, 11)))
-    assert lesson.adding_up.run(seed=1)[1].marks[0].y == pytest.approx(totals)
+    assert lesson.adding_up.run(n=200, seed=1)[1].marks[0].y == pytest.approx(totals)
 
 
 def test_sizes_in_short_and_long_samples():
@@ -41,6 +41,9 @@ def test_sizes_in_short_and_long_samples():
     assert rate(noise, sb.LjungBox(lags=20).textbook(), 30) == about(0.09, 0.005)
     for test in sb.BoxPierce(), sb.LjungBox():
         assert rate(noise, test.textbook(), 400, 20_000) == pytest.approx(0.05, abs=0.01)
+    assert rate(noise, sb.LjungBox(lags=3).textbook(), 30, 20_000) == pytest.approx(0.05, abs=0.01)
+    assert rate(noise, sb.BoxPierce(lags=3).textbook(), 30) == about(0.03, 0.005)
+    assert says(LESSON, "too shy, at about 3%", "In long samples the two agree")
     assert says(LESSON, "under 1% of the time, and Ljung-Box about 9%", "within a point of 5%")
 
 
@@ -72,12 +75,18 @@ def test_the_chart_of_power_by_lag_is_that_of_the_default_test():
 
 
 def test_multiple_looks():
-    plain = lesson.many_looks.run(seed=7)[1].marks[0].y
-    corrected = lesson.many_looks.run(seed=7, corrected=True)[1].marks[0].y
+    plain = lesson.many_looks.run(looks="20", seed=7)[1].marks[0].y
+    corrected = lesson.many_looks.run(looks="20", seed=7, corrected=True)[1].marks[0].y
     assert plain[2] == about(0.11, 0.005, 20_000)
     assert plain[3] == about(0.18, 0.005, 20_000)
     assert corrected[3] == about(0.013, 0.002, 20_000)
-    assert says(LESSON, "about 11%", "about 18% of samples", "to about 1.3%", f"{1 - 0.95**4:.1%}")
+    assert says(LESSON, "about 11%", "about 18% of samples", "to about 1.3%")
+
+
+def test_rates_wait_until_their_looks_are_taken():
+    for shown, looks in enumerate(lesson.LOOKS, 1):
+        (_, alarms), _ = next(lesson.many_looks.function(looks, False, 7))
+        assert len(alarms.marks[0].y) == shown
 
 
 def test_the_exercises():

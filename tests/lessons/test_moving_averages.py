@@ -9,11 +9,11 @@ LESSON = "05-moving-averages"
 
 
 def test_the_cut_off():
-    exact = lesson.cut_off.run(q=4, theta=1)[2].marks[-1].y
-    assert exact[:6] == approx([0.8, 0.6, 0.4, 0.2, 0, 0])
+    exact = lesson.cut_off.run(q=4)[2].marks[-1].y
+    assert exact[:6] == approx(np.array([2.72, 2.08, 1.44, 0.8, 0, 0]) / 3.56)
     exact = lesson.cut_off.run(theta=-0.8)[2].marks[-1].y
     assert exact[:3] == approx([-0.49, 0, 0], abs=0.005)
-    assert says(LESSON, "At lag 5", "0.8, 0.6, 0.4 and 0.2", "one negative value, −0.49")
+    assert says(LESSON, "At lag 5", "It steps down", "one negative value, −0.49")
 
 
 def test_the_path_is_made_of_the_shocks_drawn_under_it():
@@ -34,11 +34,11 @@ def test_twins_share_their_autocovariances():
     for theta, sigma in (0.5, 1), (2, 0.5):
         assert sb.MA(theta=theta, sigma=sigma).autocovariance(2) == approx([1.25, 0.5, 0])
     curve, _, twin, words = lesson.twins.run(theta=4)
-    assert twin.title == "θ = 0.25, σ = 4" and words.text.endswith("ρ₁ = 0.235.")
+    assert twin.title == "θ = 0.25, σ = 4" and words.text.endswith("17 and γ₁ = 4, so ρ₁ = 0.235.")
     line = curve.marks[1]
     assert line.y[::20] == approx([sb.MA(theta=theta).acf(1)[1] for theta in line.x[::20]])
     assert (line.y.max(), line.x[line.y.argmax()]) == approx((0.5, 1))
-    assert says(LESSON, r"\gamma_0 = 1.25", "0.5, at θ = 1", "0.235, the same as θ = 0.25")
+    assert says(LESSON, r"\gamma_0 = 1.25", "meet at the top", "γ₀ = 17 and ρ₁ = 0.235")
 
 
 def test_the_first_mistake_is_multiplied_by_minus_theta():
@@ -59,7 +59,7 @@ def test_the_bounce_has_rolls_autocovariances():
     for lag in range(3):
         found = (changes[:, 2:] * np.roll(changes, lag, axis=1)[:, 2:]).mean(axis=1)
         assert found.mean() == approx(exact[lag], abs=4 * found.std() / np.sqrt(50))
-    assert lesson.price_changes(8, 0.3).acf(1)[1] == approx(-0.5, abs=0.005)
+    assert lesson.price_changes(8, 0.5).acf(1)[1] == approx(-0.5, abs=0.005)
     assert lesson.price_changes(0, 1).acf(1)[1] == 0
     assert says(LESSON, r"\gamma_1 = -\frac{s^2}{4}", "it approaches −0.5")
 

@@ -34,7 +34,7 @@ def test_the_memory_flips_at_half_time():
     found, exact = (mark.y / variance.marks[1].y[1:] for mark in covariance.marks)
     assert exact == approx(np.repeat([0.7, -0.7], [49, 50]))
     assert found == approx(exact, abs=4.5 * np.sqrt((1 + 0.7**2) / lesson.CROWD))
-    assert says(LESSON, "from 0.7 to −0.7", r"\rho_1 = 0.7", "across 2,000 paths")
+    assert says(LESSON, "changes its sign", r"\rho_1 = 0.7", "across 2,000 paths")
 
 
 def test_a_shape_changes_under_fixed_moments():
@@ -43,7 +43,7 @@ def test_a_shape_changes_under_fixed_moments():
         assert half.mean() == approx(0, abs=4 / np.sqrt(half.size))
         assert half.var() == approx(1, abs=4 * np.sqrt((kurtosis - 1) / half.size))
     assert (y[:, 50:] > 0).mean() < 0.4 < 0.49 < (y[:, :50] > 0).mean()
-    assert says(LESSON, "both have mean 0 and variance 1", "The second is skewed")
+    assert says(LESSON, "still with mean 0 and variance 1", "turn skewed at half time")
 
 
 def test_cauchy_variances_rarely_agree():

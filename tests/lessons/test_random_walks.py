@@ -23,7 +23,7 @@ def test_covariances_and_correlations():
         for first, second in (s, t), (t, s):
             words = lesson.shared_shocks.run(s=first, t=second)[-1].text
             assert words == f"The exact covariance is {s}, and the correlation {rho}."
-    assert says(LESSON, "stays at 25", "falls, to 0.5", "correlation is 0.30", "it is 0.95")
+    assert says(LESSON, "stays at 25", "falls to 0.5", "correlation is 0.30", "it is 0.95")
 
 
 def test_false_trends():
@@ -41,7 +41,7 @@ def test_false_trends():
         assert (pvalues < 0.05).mean() == approx(share, abs=4 * np.sqrt(share * (1 - share) / 2000))
         if not process.is_stationary:
             assert r_squared.mean() == approx(0.44, abs=4 * r_squared.std() / np.sqrt(2000))
-    assert says(LESSON, "About 5% of the time", "about 87%", "about 96%", "about 0.44", "about 44%")
+    assert says(LESSON, "About 5%, as", "About 87%", "about 96%", "R² is no smaller", "about 44%")
 
 
 def test_the_line_up_holds_one_real_stretch_which_usually_clusters():
@@ -54,7 +54,7 @@ def test_the_line_up_holds_one_real_stretch_which_usually_clusters():
         clusters.append(sb.McLeodLi(lags=10)(returns).statistic.argmax() == place)
     assert np.mean(clusters) > 0.9
     assert sb.JarqueBera()(history).rejects(0.01)
-    assert says(LESSON, "1999 to 2018", "Usually. Real returns", "real returns are neither")
+    assert says(LESSON, "1999 to 2018", "Usually not. Real returns", "real returns are neither")
 
 
 def test_the_solutions():

@@ -18,7 +18,7 @@ def rho1(phi, theta):
     ("name", "k", "exact", "claim"),
     [
         ("AR(2)", 3, 0, "About zero"),
-        ("AR(2)", 1, 0.67, "it is about 0.67"),
+        ("AR(2)", 1, 0.67, "a coefficient of about 0.67"),
         ("MA(1)", 5, 0.13, "the exact value is 0.13"),
     ],
 )
@@ -27,6 +27,12 @@ def test_the_last_coefficient_is_the_pacf(name, k, exact, claim):
     bars = lesson.last_coefficient.run(name=name, k=k)[1].marks[0]
     assert len(bars.y) == k and bars.y[-1] == approx(exact, abs=4 / np.sqrt(1000))
     assert says(LESSON, claim)
+
+
+def test_the_pacf_is_drawn_only_as_far_as_the_regression_has_gone():
+    _, regression, pacf, _ = lesson.last_coefficient.run(k=2)
+    assert regression.marks[0].y[0] == approx(1, abs=0.1) and says(LESSON, "rises to about 1,")
+    assert {max(mark.x) for mark in pacf.marks if isinstance(mark, sb.Stems | sb.Points)} == {2}
 
 
 def test_common_factors():
@@ -52,7 +58,7 @@ def test_more_bars_cross_the_band_past_a_cut_off():
     crossing = (abs(found) > 1.96 / np.sqrt(1000)).mean(axis=1)
     assert crossing.mean() == approx(0.1, abs=0.005 + 3 * crossing.std() / np.sqrt(2000))
     assert 1000 * found[:, 0].var() == approx(1 + 2 * rho1(0, 0.8) ** 2, rel=3 * np.sqrt(2 / 2000))
-    assert says(LESSON, "About one in ten does")
+    assert says(LESSON, "About one in ten, not one in twenty")
 
 
 def test_every_mystery_is_what_its_name_says():
@@ -97,5 +103,5 @@ def test_exact_values_wait_for_the_second_hint_or_a_guess():
 
 def test_exercises():
     answers = [question.answer for question in lesson.questions.controls.asked[1:]]
-    assert answers == approx([0.3, -0.16 / 0.84, 0.25 * rho1(0.5, 0.4)])
+    assert answers == approx([0.3, -0.16 / 0.84, 0.25 * round(rho1(0.5, 0.4), 2)])
     assert round(rho1(0.5, 0.4), 2) == 0.69 and says(LESSON, "ρ₁ = 0.69", "−0.16 / 0.84")

@@ -32,7 +32,7 @@ def test_the_table_is_an_ordinary_regression():
         (WALK, 100, 0, 0.76, "about 76% of pairs"),
         (WALK, 100, 1, 0.05, "About 5% of the time"),
         (WALK, 1000, 0, 0.92, "about 92%"),
-        (SLOW, 100, 0, 0.5, "about half of the slopes"),
+        (SLOW, 100, 0, 0.5, "About half of the slopes"),
         (SLOW, 1000, 0, 0.52, "level off near 52%"),
         (sb.WhiteNoise(), 250, 1, 0.11, "about 11% of the time"),
     ],

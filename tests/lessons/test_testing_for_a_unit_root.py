@@ -32,7 +32,7 @@ def test_the_normal_table_fails():
     trend = simulated(WALK, sb.ADF(trend="ct", lags=0), 100, 10_000)["statistic"]
     assert about(constant < -1.645, 0.46) and about(trend < -1.645, 0.77)
     assert round(constant.mean(), 1) == -1.5
-    assert says(LESSON, "About 46% of the time", "about 77% of true walks", "centred near −1.5")
+    assert says(LESSON, "About 46% of the time", "About 77% of true walks", "centred near −1.5")
 
 
 def test_the_buttons_add_to_the_pile_up_to_its_limit():

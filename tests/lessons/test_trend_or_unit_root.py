@@ -47,7 +47,8 @@ def test_logs_steady_the_changes():
     assert logged.mean() == approx(0.02, abs=3 * 0.03 / np.sqrt(199))
     raw = lesson.logarithms.run(growth=3)[1].marks[0].y
     assert raw[-50:].std() > 10 * raw[:50].std()
-    assert says(LESSON, "growth rate of 0.02", "grow exponentially too")
+    assert lesson.logarithms.run(logs=True, growth=3)[1].marks[0].y == approx(logged + 0.01)
+    assert says(LESSON, "growth rate of 0.02", "move up to 0.03, and keep their spread")
 
 
 def test_the_airline_model():

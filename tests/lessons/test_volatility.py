@@ -41,13 +41,15 @@ def test_tails():
 
 
 def test_which_test_sees_what():
-    jump, ar, *_ = lesson.which_test.run(n=500, seed=7)[0].marks[0].values
+    jump, ar, garch, t, _ = lesson.which_test.run(rows=5, seed=7)[0].marks[0].values
     noise = sb.WhiteNoise().simulate(500, paths=20_000, seed=7)
     for test in sb.LjungBox(), sb.McLeodLi(), sb.ARCHLM(), sb.JarqueBera():
         assert test(noise).rejects().mean() == pytest.approx(0.05, abs=0.01)
     assert min(jump[2], ar[2]) > 0.9
-    assert rate(sb.StudentT(5), sb.McLeodLi(), 1000) < 0.1
-    assert rate(sb.StudentT(5), sb.JarqueBera(), 1000) > 0.99
+    assert t[1] < 0.1 and t[3] > 0.99
+    assert garch[0] > 0.15 and min(garch[1:3]) > 0.95 and 0.6 < garch[3] < 0.9
+    assert says(LESSON, "squares nearly always, and Jarque-Bera usually", "rejects far too often")
+    assert np.isnan(lesson.which_test.run(rows=2)[0].marks[0].values[:3]).all()
     assert says(LESSON, "both more than 90%", "under 10%, while Jarque-Bera rejects nearly always")
 
 
@@ -63,7 +65,7 @@ def test_ljung_box_under_garch():
     assert rate(shocks, sb.LjungBox(), 100) < 0.2
     for law in shocks, sb.Gaussian():
         assert rate(law, sb.LjungBox(robust=True), 1000) == about(0.05, 0.005)
-    assert says(LESSON, "about 31% at n = 1,000", "stays near 5%", "still near 5%")
+    assert says(LESSON, "with 1,000 values? Ljung-Box about 31%", "stays near 5%", "still near 5%")
 
 
 def test_the_exercises():

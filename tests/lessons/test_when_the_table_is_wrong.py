@@ -40,7 +40,7 @@ def test_the_tables_rates(process, test, n, rate, claim):
     ("process", "n", "rate", "claim"),
     [
         (CALMING, 500, 0.05, "and the bootstrap about 5%"),
-        (CALMING, 50, 0.06, "changing variance even in short samples"),
+        (CALMING, 50, 0.06, "close even in short samples"),
         (CANCELLING, 50, 0.49, "about 49% at n = 50"),
         (CANCELLING, 500, 0.05, "and 5% at n = 500"),
         (NEAR, 100, 0.12, "only about 12% of samples"),
@@ -107,13 +107,13 @@ def test_the_buttons_add_draws_up_to_the_limit():
 
 
 def test_the_opening_sample():
-    wild, resampled, fitted = (preset.values for preset in lesson.draw_by_draw.presets)
+    wild, resampled, fitted = (preset.settings for preset in lesson.draw_by_draw.presets)
     settings = wild, resampled, fitted, fitted | {"imposed": True}
     pvalues = [(1 + pile_of(**values)[0]) / 1000 for values in settings]
     by_table = sb.ADF(lags=0, null="finite")(CALMING.simulate(200, seed=wild["seed"])).pvalue
     assert by_table < 0.05 and pvalues[1] == approx(by_table, abs=3 * math.sqrt(by_table / 999))
     assert pvalues[1] < 0.05 and 0.3 < pvalues[2] < 0.7
-    assert says(LESSON, f"p is about {pvalues[0]:.2f}", f"and p is {pvalues[3]:g}.")
+    assert says(LESSON, f"p is about {pvalues[0]:.2f}", f"give p = {pvalues[3]:g}.")
 
 
 def test_why_wild_and_why_the_null_is_imposed():

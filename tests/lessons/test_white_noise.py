@@ -44,7 +44,9 @@ def test_the_first_bar_in_long_and_short_samples():
     short = acfs(25, 1, 20_000)
     assert short.mean() == approx(-1 / 25, abs=4 * short.std() / np.sqrt(len(short)))
     assert (abs(short) > 0.3).mean() == about(0.1, 20_000, rounding=0.015)
-    assert says(LESSON, "still about 5%", "centred on about $-1/n$", "about one time in ten")
+    assert says(
+        LESSON, "about as many as before", "centred on about $-1/n$", "about one time in ten"
+    )
 
 
 def test_false_alarms():
@@ -54,7 +56,9 @@ def test_false_alarms():
     assert twenty == about(0.6) and twenty < 1 - 0.95**20 == approx(0.64, abs=0.005)
     assert (r > 1.96).any(axis=1).mean() == about(0.9, rounding=0.01)
     assert (r[:, :20] > 2.576).any(axis=1).mean() == about(0.16)
-    assert says(LESSON, "one bar in twenty", "About 60%", "64% for 20", "About 90%", "about 16%")
+    assert says(
+        LESSON, "one bar in twenty", "About 60%", "slightly fewer", "About 90%", "about 16%"
+    )
 
 
 def test_the_ringed_bars_are_those_of_the_last_sample_counted():

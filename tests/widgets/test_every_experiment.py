@@ -48,7 +48,7 @@ def settings(visitor, state, seen):
 @pytest.mark.parametrize("name", CHARTED)
 def test_every_control_at_both_ends_and_every_preset(name):
     visitor = Visitor(ALL[name])
-    for state in [*settings(visitor, {}, set()), *(p.values for p in ALL[name].presets)]:
+    for state in [*settings(visitor, {}, set()), *(p.settings for p in ALL[name].presets)]:
         reply = visitor.frame(**state)
         assert "error" not in reply, (state, reply["error"])
         assert not visitor.session.form.refused, state
@@ -106,7 +106,7 @@ def test_private_names_are_recognised():
 @pytest.mark.parametrize("name", CHARTED)
 def test_the_exported_script_uses_public_names_only(name):
     experiment = ALL[name]
-    for values in {}, *(preset.values for preset in experiment.presets):
+    for values in {}, *(preset.settings for preset in experiment.presets):
         assert not set(private_names(script(experiment, experiment.arguments(Form(values)))))
 
 

@@ -23,7 +23,7 @@ def needed_later():
     assert len(ready) > 10
     for experiment in CHARTED.values():
         visitor = Visitor(experiment)
-        for state in [*settings(visitor, {}, set()), *(p.values for p in experiment.presets)]:
+        for state in [*settings(visitor, {}, set()), *(p.settings for p in experiment.presets)]:
             visitor.frame(**state)
         if visitor.frame()["more"]:
             visitor.ask("more")
