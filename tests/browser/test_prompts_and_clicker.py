@@ -114,7 +114,7 @@ from widgets import Preset, Question, exercises, experiment
 @experiment(
     "Memory",
     {"phi": sb.Number("persistence", 0.8, slider=(0, 1, 0.01))},
-    presets=[Preset("Unit root", {"phi": 1}, "Do shocks fade?", "Never."), Preset("Oops", {"fi": 1})],
+    presets=[Preset("Unit root", {"phi": 1}, "Does it fade?", "No."), Preset("Oops", {"fi": 1})],
 )
 def memory(phi):
     return [sb.impulse_chart(sb.AR(phi=phi))]
@@ -123,7 +123,7 @@ memory()
 # %%
 exercises(Question("One in 250?", 1 / 250, "Divide."))()
 # %%
-exercises(Question("Is it so?", "No", "Never.", ["Yes", "No"]), Question("Which?", 2, "Two.", [1, 2]))()
+exercises(Question("So?", "No", "Never.", ["Yes", "No"]), Question("Which?", 2, "Two.", [1, 2]))()
 """
 
 
