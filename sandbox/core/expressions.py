@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from sandbox.core.errors import InputError
-from sandbox.core.text import listing
+from sandbox.core.text import brief, listing
 from sandbox.core.values import Value
 
 _ARITHMETIC = {
@@ -15,6 +15,11 @@ _ARITHMETIC = {
     ast.Div: operator.truediv,
     ast.Pow: operator.pow,
 }
+# Python's parser reports an expression that is nested too deeply as a lack of memory.
+_UNREADABLE = (
+    SyntaxError, ValueError, TypeError, AttributeError, ArithmeticError, RecursionError,
+    MemoryError,
+)  # fmt: skip
 
 
 def parse(
@@ -25,11 +30,19 @@ def parse(
         value = _value(ast.parse(text.strip(), mode="eval").body, variables or {})
     except InputError:
         raise
-    except (SyntaxError, ValueError, TypeError, AttributeError, ArithmeticError, RecursionError):
+    except _UNREADABLE:
         value = None
     if not isinstance(value, kind):
-        raise InputError(f"Cannot read {text!r} as {noun}. Write it like {example}.")
+        raise InputError(f"Cannot read {brief(text)} as {noun}. Write it like {example}.")
     return value
+
+
+def variables_in(text: str) -> set[str]:
+    """The names in an expression that `parse` has read, other than those that it calls."""
+    nodes = list(ast.walk(ast.parse(text.strip(), mode="eval")))
+    called = {node.func for node in nodes if isinstance(node, ast.Call)}
+    called |= {node.value for node in nodes if isinstance(node, ast.Attribute)}
+    return {node.id for node in nodes if isinstance(node, ast.Name) and node not in called}
 
 
 def _value(node: ast.expr, variables: Mapping[str, Any]) -> Any:
@@ -50,7 +63,11 @@ def _value(node: ast.expr, variables: Mapping[str, Any]) -> Any:
         case ast.Name(name) | ast.Attribute(ast.Name("sb"), name):
             return _named(name)()
         case ast.Call(ast.Name(name) | ast.Attribute(ast.Name("sb"), name), arguments, keywords):
-            options = {str(keyword.arg): read(keyword.value) for keyword in keywords}
+            options = {}
+            for keyword in keywords:
+                if keyword.arg in options:
+                    raise InputError(f"{name} is given {keyword.arg} twice.")
+                options[keyword.arg or "**"] = read(keyword.value)
             return _named(name)(*map(read, arguments), **options)
     return ast.literal_eval(node)
 

@@ -7,14 +7,22 @@ class, as in `AR.sigma`, it is the declaration itself, ready to become a slider.
 import copy
 import math
 import numbers
-import reprlib
 from collections.abc import Callable, Iterable, Mapping
+from itertools import islice
 from typing import Any, Generic, Self, TypeVar, overload
 
 from sandbox.core.errors import InputError
-from sandbox.core.text import listing
+from sandbox.core.text import brief, listing
 
 T = TypeVar("T")
+
+MOST_NUMBERS = 1_000_000  # in one list
+# For a level or a slope, so that a series' sums of squares stay finite.
+BOUNDED: dict[str, Any] = {"low": -1e100, "high": 1e100}
+
+
+class _TooMany(InputError):
+    """A list that is refused for its length, and not for what it holds."""
 
 
 class Parameter(Generic[T]):
@@ -38,9 +46,11 @@ class Parameter(Generic[T]):
         """The value in its stored form, or an InputError that says what would do."""
         try:
             return self.convert(value)
+        except _TooMany:
+            raise
         except (TypeError, ValueError, OverflowError):
             raise InputError(
-                f"{name or self.name} must be {self.expected()}, not {reprlib.repr(value)}."
+                f"{name or self.name} must be {self.expected()}, not {brief(value)}."
             ) from None
 
     def but(self, **changes: Any) -> Self:
@@ -189,7 +199,10 @@ class Numbers(_Ranged[tuple[float, ...]]):
     def convert(self, value: Any) -> tuple[float, ...]:
         if isinstance(value, str | bytes | Mapping | set):
             raise TypeError
-        return tuple(map(self._in_range, value if isinstance(value, Iterable) else [value]))
+        listed = list(islice(value, MOST_NUMBERS + 1)) if isinstance(value, Iterable) else [value]
+        if len(listed) > MOST_NUMBERS:
+            raise _TooMany(f"{self.name} may hold at most {MOST_NUMBERS:,} numbers.")
+        return tuple(map(self._in_range, listed))
 
 
 class Flag(Parameter[bool]):

@@ -2,6 +2,7 @@
 
 import math
 import re
+import reprlib
 from collections.abc import Iterable
 
 MISSING = "–"
@@ -163,6 +164,16 @@ def listing(items: Iterable[str], last: str = "and") -> str:
     """ "a", "a and b", "a, b and c"."""
     *rest, final = items
     return f"{', '.join(rest)} {last} {final}" if rest else final
+
+
+def brief(value: object) -> str:
+    """A value for an error message, however long or deep it is."""
+    short = reprlib.Repr()
+    short.maxstring = 120
+    try:
+        return short.repr(value)
+    except ValueError:  # Python will not write out an integer of over 4,300 digits
+        return "a number of thousands of digits"
 
 
 def subscript(text: object) -> str:

@@ -79,18 +79,22 @@ class _Change:
 
     def prepare(self, content: Content | None, keep_old: bool) -> None:
         if self.existed and keep_old:
-            shutil.copy2(self.target, self.old)
+            shutil.copyfile(self.target, self.old)
+            self._permit(self.old)
         if content is None:
             self.deletes = True
             return
         self.target.parent.mkdir(parents=True, exist_ok=True)
         with self.new.open("xb") as file:
             if self.existed:
-                with suppress(OSError):  # some disks have no permissions
-                    shutil.copymode(self.target, self.new)
+                self._permit(self.new)
             _fill(file, content)
             file.flush()
             os.fsync(file.fileno())
+
+    def _permit(self, path: Path) -> None:
+        with suppress(OSError):  # some disks have no permissions
+            shutil.copymode(self.target, path)
 
     def make(self) -> None:
         if self.deletes:

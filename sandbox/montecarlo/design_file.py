@@ -9,7 +9,7 @@ from typing import Any
 
 import sandbox.modelling  # noqa: F401 (a file may name its estimators)
 from sandbox.core.errors import InputError
-from sandbox.core.expressions import parse
+from sandbox.core.expressions import parse, variables_in
 from sandbox.core.text import listing
 from sandbox.core.values import Value
 from sandbox.diagnostics import Estimator, TestMethod
@@ -21,6 +21,7 @@ from sandbox.montecarlo.study import Study
 from sandbox.processes import Process
 
 KEYS = "n", "replications", "seed", "alpha", "null", "processes", "tests", "estimators"
+DEEPEST = 10
 _METHODS = {
     "tests": (TestMethod, "a test", "\"ADF(trend='ct')\""),
     "estimators": (Estimator, "an estimator", '"LeastSquaresAR(p=1)"'),
@@ -38,11 +39,11 @@ def _naming(key: object) -> Iterator[None]:
 def read_design(path: Path) -> tuple[Study, list[float], Baseline | None]:
     """The study, its levels, and its null for size-adjusted power."""
     with _naming(path):
-        try:
-            given = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        except (tomllib.TOMLDecodeError, UnicodeError) as error:
-            raise InputError(f"this is not valid TOML in UTF-8: {error}.") from None
-        data = {key.lower(): value for key, value in given.items()}
+        data: dict[str, Any] = {}
+        for key, value in _toml(path).items():
+            if key.lower() in data:
+                raise InputError(f"{key}: this key is given twice, as capitals make no difference.")
+            data[key.lower()] = value
         for key in data.keys() - KEYS:
             near = difflib.get_close_matches(key, KEYS, 1)
             advice = f"Is it {near[0]}?" if near else f"The keys are {listing(KEYS)}."
@@ -65,6 +66,28 @@ def read_design(path: Path) -> tuple[Study, list[float], Baseline | None]:
         return study, levels(data.get("alpha", 0.05)), null
 
 
+def _toml(path: Path) -> dict[str, Any]:
+    too_deep = InputError(f"its lists and tables are nested more than {DEEPEST} deep.")
+    too_long = InputError("it has a whole number of more than 20 digits.")
+    try:
+        data = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except (tomllib.TOMLDecodeError, UnicodeError) as error:
+        raise InputError(f"this is not valid TOML in UTF-8: {error}.") from None
+    except RecursionError:
+        raise too_deep from None
+    except ValueError:
+        raise too_long from None
+    level: list[Any] = [data]
+    for _ in range(DEEPEST + 2):
+        if any(isinstance(item, int) and abs(item) >= 10**20 for item in level):
+            raise too_long
+        groups = [item for item in level if isinstance(item, list | dict)]
+        level = [each for g in groups for each in (g.values() if isinstance(g, dict) else g)]
+    if level:
+        raise too_deep
+    return data
+
+
 def _entries(data: Mapping[str, Any], key: str) -> list[tuple[str, Any]]:
     table = data.get(key, {})
     if isinstance(table, list):
@@ -84,14 +107,14 @@ def _process(name: str, entry: Any) -> Any:
 
     def make(n: int, **variables: Any) -> Process:
         with _naming(f"processes.{name}"):
-            return parse(text, Process, "a process", '"AR(phi=0.9)"', {"n": n, **variables})
+            process = parse(text, Process, "a process", '"AR(phi=0.9)"', {"n": n, **variables})
+            for key in sorted(variables.keys() - variables_in(text)):
+                raise InputError(f"the key {key} is not used in {text!r}.")
+            return process
 
     with _naming(f"processes.{name}"):
         if text is None:
             raise InputError('the key process is missing, as in process = "AR(phi=phi)".')
-        for key in values:
-            if key not in str(text):
-                raise InputError(f"the key {key} is not used in {text!r}.")
         return grid(make, **{k: _values(v) for k, v in values.items()}) if values else make
 
 

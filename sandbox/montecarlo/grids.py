@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from sandbox.core.errors import InputError
+from sandbox.core.text import brief
 from sandbox.core.values import Value, literal
 
 MOST_CELLS = 100_000
@@ -48,8 +49,15 @@ class ProcessGrid:
 
 
 def as_list(given: Any) -> list[Any]:
-    """One thing or several, where text is one thing."""
-    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    """One thing or several, where text is one thing. Too many are refused before they are made."""
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        return [given]
+    found = list(itertools.islice(given, MOST_CELLS + 1))
+    if len(found) > MOST_CELLS:
+        raise InputError(
+            f"{brief(given)} holds over {MOST_CELLS:,} values, and a study at most that many cells."
+        )
+    return found
 
 
 def entry(value: Any) -> Any:

@@ -221,7 +221,8 @@ def carry_on(
             where = f"the checkpoint {checkpoint}" if checkpoint else f"{name}.partial"
             print(f"Stopped. Finished work is in {where}; run again to go on.", file=sys.stderr)
         raise
-    owner.partial = None
+    if owner.partial and owner.partial.replications <= store.replications:
+        owner.partial = None
     return Results(store)
 
 

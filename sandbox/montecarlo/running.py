@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import ExitStack
+from functools import partial
 from typing import Any
 
 from tqdm import tqdm
@@ -9,7 +10,7 @@ from tqdm import tqdm
 from sandbox.montecarlo.checkpoints import Checkpoint
 from sandbox.montecarlo.rechecks import recheck
 from sandbox.montecarlo.store import Store, check_memory
-from sandbox.montecarlo.tasks import Done, Group, Planner, Task
+from sandbox.montecarlo.tasks import Done, Errands, Group, Planner, Task
 from sandbox.montecarlo.workers import Workers
 
 
@@ -29,19 +30,18 @@ def run(
     with ExitStack() as stack:
         crew = stack.enter_context(Workers(store.design, workers, executor))
         check_memory(store.design, store.replications, crew.cores if executor is None else 0)
+        check = partial(recheck, perform=partial(_perform, crew, progress))
         if earlier:
             kept = Store(store.design, store.replications, earlier.pieces({}, earlier.done))
-            recheck(kept, crew.perform)
+            check(kept)
             store.take(kept)
-        saver = None
-        if checkpoint:
-            using = Checkpoint(checkpoint, store).in_use(lambda found: recheck(found, crew.perform))
-            saver = stack.enter_context(using)
+        saver = checkpoint and stack.enter_context(Checkpoint(checkpoint, store).in_use(check))
         planner = Planner(store)
-        bar = stack.enter_context(_progress_bar(store, progress))
+        total, done = store.replications * len(store.done), sum(store.done.values())
+        bar = stack.enter_context(_progress_bar(total, done, progress))
 
-        def record(task: Task, group: Group, done: Done) -> None:
-            planner.record(task, group, done)
+        def record(task: Task, group: Group, result: Done) -> None:
+            planner.record(task, group, result)
             bar.update(task.count * len(task.samples))
             if saver:
                 saver.save_if_due()
@@ -49,11 +49,25 @@ def run(
         crew.work(planner, record)
 
 
-def _progress_bar(store: Store, shown: bool) -> Any:
+def _perform(crew: Workers, progress: bool, tasks: list[Task]) -> list[Done]:
+    errands = Errands(tasks)
+    with _progress_bar(sum(task.count for task in tasks), 0, progress, "Checking") as bar:
+
+        def record(task: object, group: None, done: list[Done]) -> None:
+            errands.record(done)
+            bar.update(sum(piece.stop - piece.first for each in done for piece in each.pieces))
+
+        if tasks:
+            crew.work(errands, record)
+    return errands.done
+
+
+def _progress_bar(total: int, done: int, shown: bool, title: str = "") -> Any:
     live = sys.stderr.isatty() or "ipykernel" in sys.modules
     return tqdm(
-        total=store.replications * len(store.done),
-        initial=sum(store.done.values()),
+        desc=title,
+        total=total,
+        initial=done,
         bar_format="{l_bar}{bar}| {n_fmt}/{total_fmt} paths, {remaining} left",
         unit_scale=True,
         smoothing=0.02,

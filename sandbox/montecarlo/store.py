@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from sandbox.core.arrays import Ints
-from sandbox.core.errors import InputError
+from sandbox.core.memory import check_room
 from sandbox.core.outcomes import Outcome, within_rounding
 from sandbox.montecarlo.design import Cell, Design
 
@@ -125,13 +125,6 @@ class Store:
 def check_memory(design: Design, replications: int, workers: int) -> None:
     """Refuse a study whose results and working blocks would not fit."""
     columns = sum(method.columns for method in design.methods.values())
-    needed = 8 * (len(design.samples) * columns * replications + 6 * workers * design.sizes[-1])
-    if needed < 2e8:
-        return
-    import psutil
-
-    if needed > (free := psutil.virtual_memory().available):
-        raise InputError(
-            f"This study needs about {needed / 1e9:,.1f} GB of memory, and {free / 1e9:,.1f} GB is "
-            "free. Use fewer replications, or split it: the same seed gives the same cells."
-        )
+    working = 6 * workers * design.sizes[-1]
+    advice = "Use fewer replications, or split it: the same seed gives the same cells."
+    check_room(8 * (len(design.samples) * columns * replications + working), "This study", advice)

@@ -154,7 +154,7 @@ class Errands:
         self.handed_out += len(some)
         return (partial(_each, some), None) if some else None
 
-    def record(self, task: object, group: None, done: list[Done]) -> None:
+    def record(self, done: list[Done]) -> None:
         self.done += done
         self._seconds += sum(each.seconds for each in done)
 

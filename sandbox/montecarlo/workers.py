@@ -13,7 +13,7 @@ from typing import Any, Protocol
 from sandbox.core.errors import InputError
 from sandbox.core.parameters import Integer
 from sandbox.montecarlo.design import Design
-from sandbox.montecarlo.tasks import Done, Errands, Planner, Task
+from sandbox.montecarlo.tasks import Errands, Planner
 
 
 class Executor(Protocol):
@@ -41,12 +41,6 @@ class Workers(ExitStack):
             raise InputError(f"executor must be a Dask Client or an Executor, not {executor!r}.")
         self.design, self.executor = design, executor
         self.cores = loky.cpu_count() if workers is None else WORKERS.check(workers)
-
-    def perform(self, tasks: list[Task]) -> list[Done]:
-        errands = Errands(tasks)
-        if tasks:
-            self.work(errands, errands.record)
-        return errands.done
 
     def work(self, plan: Plan, record: Callable[..., None]) -> None:
         """Do all that a plan hands out, and `record` each result in that order."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from sandbox.core.arrays import Floats, as_floats
 from sandbox.core.errors import InputError
-from sandbox.core.parameters import Checked, Integer, Number, Numbers, Optional
+from sandbox.core.parameters import BOUNDED, Checked, Integer, Number, Numbers, Optional
 from sandbox.core.text import number
 from sandbox.processes import equations, polynomials
 from sandbox.processes.deterministic import degree_of
@@ -45,12 +45,12 @@ class ArimaTheory(ExactProcess):
     seasonal_theta = _coefficients("seasonal MA coefficients", "Θ", 1.2)
     seasonal_d = Integer("seasonal differences", 0, symbol="D", low=0, high=5, slider=(0, 1, 1))
     period = Integer("period", 1, symbol="s", low=1, high=MAX_ORDER, slider=(2, 24, 1))
-    constant = Number("constant", 0.0, symbol="c", slider=(-2, 2, 0.01))
+    constant = Number("constant", 0.0, symbol="c", **BOUNDED, slider=(-2, 2, 0.01))
     sigma = Number("shock size", 1.0, symbol="σ", low=1e-100, high=1e100, slider=(0.1, 5, 0.1))
     shocks: Checked[Shocks] = Checked(
         "shocks", Gaussian(), "a law such as StudentT(5)", lambda law: isinstance(law, Shocks)
     )
-    start = Optional(Number("starting value", 0.0, symbol="y₀", slider=(-20, 20, 0.5)))
+    start = Optional(Number("starting value", 0.0, symbol="y₀", **BOUNDED, slider=(-20, 20, 0.5)))
 
     def __post_init__(self) -> None:
         if self.period == 1 and (self.seasonal_phi or self.seasonal_theta or self.seasonal_d):

@@ -7,7 +7,7 @@ from numpy.polynomial import Polynomial
 
 from sandbox.core.arrays import Floats
 from sandbox.core.errors import InputError
-from sandbox.core.parameters import Checked, Number, Numbers
+from sandbox.core.parameters import BOUNDED, Checked, Number, Numbers
 from sandbox.processes.equations import Term, coefficient, power, sum_of
 from sandbox.processes.shocks import AT, last_date_before
 from sandbox.processes.theory import ExactProcess
@@ -56,9 +56,9 @@ class Trend(Deterministic):
     [100.5, 101.0]
     """
 
-    intercept: Number = Number("intercept", 0.0, symbol="a", slider=(-10, 10, 0.5))
-    slope: Number = Number("trend slope", 0.0, symbol="b", slider=(-0.5, 0.5, 0.005))
-    higher: Numbers = Numbers("t² coefficient", (), slider=(-0.002, 0.002, 0.00005))
+    intercept: Number = Number("intercept", 0.0, symbol="a", **BOUNDED, slider=(-10, 10, 0.5))
+    slope: Number = Number("trend slope", 0.0, symbol="b", **BOUNDED, slider=(-0.5, 0.5, 0.005))
+    higher: Numbers = Numbers("t² coefficient", (), **BOUNDED, slider=(-0.002, 0.002, 0.00005))
 
     @classmethod
     def of(cls, coefficients: Floats) -> "Trend":
@@ -102,7 +102,7 @@ class Seasons(Deterministic):
     [3.0, -1.0, -2.0, 3.0]
     """
 
-    effects: Numbers = Numbers("seasonal effects", (1.0, 0.0, -1.0, 0.0))
+    effects: Numbers = Numbers("seasonal effects", (1.0, 0.0, -1.0, 0.0), **BOUNDED)
 
     def __post_init__(self) -> None:
         if len(self.effects) < 2:
@@ -152,7 +152,7 @@ class LevelShift(Deterministic):
     [0.0, 0.0, 2.0, 2.0]
     """
 
-    size: Number = Number("level shift", 1.0, slider=(-10, 10, 0.1))
+    size: Number = Number("level shift", 1.0, **BOUNDED, slider=(-10, 10, 0.1))
     at: Number = AT
 
     @property
@@ -182,7 +182,7 @@ class TrendBreak(Deterministic):
     [0.0, 0.0, 2.0, 4.0]
     """
 
-    slope: Number = Number("change of slope", 0.1, slider=(-0.5, 0.5, 0.005))
+    slope: Number = Number("change of slope", 0.1, **BOUNDED, slider=(-0.5, 0.5, 0.005))
     at: Number = AT
 
     @property

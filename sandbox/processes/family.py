@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sandbox.core.parameters import Checked, Integer, Number, Numbers, Optional
+from sandbox.core.parameters import BOUNDED, Checked, Integer, Number, Numbers, Optional
 from sandbox.processes import polynomials
 from sandbox.processes.arima import ArimaTheory
 from sandbox.processes.deterministic import MeanSteps, Trend
@@ -122,7 +122,7 @@ class RandomWalk(LinearProcess):
     ([0.5, 1.0, 1.5], [4.0, 8.0, 12.0])
     """
 
-    drift: Number = Number("drift", 0.0, symbol="δ", slider=(-1, 1, 0.01))
+    drift: Number = Number("drift", 0.0, symbol="δ", **BOUNDED, slider=(-1, 1, 0.01))
     sigma: Number = LinearProcess.sigma
     shocks: Checked[Shocks] = LinearProcess.shocks
     start: Optional[float] = LinearProcess.start

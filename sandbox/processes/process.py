@@ -8,6 +8,7 @@ import numpy as np
 from sandbox.charts import Axis, Chart, Line, figure
 from sandbox.core.arrays import Floats, as_floats
 from sandbox.core.errors import InputError
+from sandbox.core.memory import check_room
 from sandbox.core.parameters import LENGTH, SEED, Integer
 from sandbox.core.text import count
 from sandbox.core.values import Value
@@ -140,6 +141,7 @@ class Process(Value):
                 f"{many:,} paths of length {n:,} would take {size * 8e-9:,.0f} GB. Ask for "
                 f"at most {MAX_VALUES:,} values, or use a Study, which works in blocks."
             )
+        check_room(8 * size, "This simulation", "Ask for fewer values, or use a Study.")
         values, first = np.empty(self._shape(many, n)), _FIRST.check(first)
         for draws in blocks(seed, many, n, first):
             values[draws.first - first :][: draws.count] = self.finite(self.block(draws, n))

@@ -75,7 +75,7 @@ class Faults:
             return File(path, mode)
 
         patch.setattr(Path, "open", open_)
-        for owner, name in (os, "fsync"), (shutil, "copy2"), (Path, "replace"):
+        for owner, name in (os, "fsync"), (shutil, "copyfile"), (Path, "replace"):
             patch.setattr(owner, name, self.around(getattr(owner, name)))
 
     def step(self):

@@ -248,6 +248,7 @@ def test_ctrl_c_during_extend_keeps_the_finished_work():
         results.extend(to=1000, workers=1)
     kept = results.partial.replications
     assert 10 < kept < 700 and stop.value.partial is results.partial
+    assert results.extend(to=11).complete and results.partial.replications == kept
     seen[:] = range(700)
     more = results.extend(to=1000, workers=1)
     assert_array_equal(more.values("e", "f", 5, "estimate"), noise(1000)[:, 0])

@@ -64,6 +64,7 @@ def test_a_dask_cluster_that_loses_a_worker_midway_agrees():
             return float(y[-1] > 0)
 
         assert_same(study(own=fatal).run(executor=client), study(own=fatal).run(workers=1))
+        assert study(100, own=fatal).run(workers=1).extend(to=150, executor=client).complete
         assert victim not in client.run(os.getpid).values()
 
 
