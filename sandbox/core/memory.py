@@ -45,5 +45,5 @@ def _left_in_groups() -> Iterator[int]:
 def _left(limit: Path) -> int:
     """The limit, less what programs hold. Cached files count as free."""
     words = limit.with_name("memory.stat").read_text("utf-8").split()
-    held = dict(zip(words[::2], words[1::2], strict=True))
-    return max(int(limit.read_text("utf-8")) - int(held.get("anon") or held.get("total_rss", 0)), 0)
+    held = dict(zip(words[::2], map(int, words[1::2]), strict=True))
+    return max(int(limit.read_text("utf-8")) - held.get("anon", held.get("total_rss", 0)), 0)
