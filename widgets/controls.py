@@ -1,6 +1,7 @@
 """Declared parameters as controls, and the checking of what a browser sends for them."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar
 
@@ -148,8 +149,26 @@ class Form:
         self.controls.append({"kind": "section", "label": title, "folded": folded})
 
     def buttons(self, changes: Mapping[str, Mapping[str, Any]], label: str = "") -> None:
-        """A row of buttons, each of which sets some controls' values."""
+        """A row of buttons, each of which sets some controls' values, up to a slider's end."""
         self.controls.append({"kind": "buttons", "label": label, "changes": list(changes.items())})
+
+    def catch(self, name: str, values: Iterable[float]) -> None:
+        """Make a drag along a declared slider pause at these values, such as a unit root."""
+        sliders = [c for c in self.controls if c["kind"] == "slider" and c["name"] == name]
+        if not sliders:
+            raise InputError(f"Declare a slider called {name!r} before saying where it catches.")
+        sliders[0]["catches"] = list(map(float, values))
+
+    def overshot(self) -> dict[str, float]:
+        """The end of each slider that a button has sent past it."""
+        rows = (control["changes"] for control in self.controls if control["kind"] == "buttons")
+        pressed = {name for row in rows for _, changes in row for name in changes}
+        ends = {}
+        for name in pressed.intersection(self.refused):
+            slider, value = getattr(self.declared[name], "slider", None), self.given[name]
+            if slider and isinstance(value, int | float):
+                ends[name] = min(max(value, slider[0]), slider[1])
+        return ends
 
     def say(self, text: Text) -> None:
         """Put words between the controls."""
@@ -159,7 +178,8 @@ class Form:
 def _describe(name: str, declared: Any, beyond: bool) -> tuple[dict[str, Any], Parameter[Any]]:
     """A control's description, and the declaration that its values must pass."""
     if name == "seed":
-        return {"kind": "seed"}, declared.but(high=LARGEST_SEED)
+        typed = {"min": 0, "max": LARGEST_SEED, "whole": True}
+        return {"kind": "seed", **typed}, declared.but(high=LARGEST_SEED)
     if isinstance(declared, Number | Integer) and declared.slider:
         low, high, step = declared.slider
         whole = isinstance(declared, Integer)
@@ -167,7 +187,9 @@ def _describe(name: str, declared: Any, beyond: bool) -> tuple[dict[str, Any], P
         slider = {"min": low, "max": high, "step": step, "log": declared.log, "whole": whole}
         limits = {"low": max(low, declared.low), "high": min(high, declared.high)}
         allowed = declared if beyond else declared.but(**limits)
-        return {"kind": "slider", "beyond": beyond, **slider}, allowed
+        bounds = {side: getattr(declared, side) for side in ("low", "high", "above", "below")}
+        valid = {side: bound for side, bound in bounds.items() if math.isfinite(bound)}
+        return {"kind": "slider", "beyond": beyond, "valid": valid, **slider}, allowed
     if isinstance(declared, Choice | Choices):
         kind = "choice" if isinstance(declared, Choice) else "choices"
         return {"kind": kind, "options": list(declared.options.items())}, declared

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from sandbox.charts import Axis, Chart, Equation, Mark, Table, Text
+from sandbox.charts.blocks import with_minus_signs
 from sandbox.charts.data import COLUMNS
 from sandbox.charts.thinning import thinned
 from sandbox.core.errors import InputError
@@ -43,7 +44,7 @@ class _Encoder:
             case Text():
                 return {"kind": "text", **vars(block)}
             case Table():
-                rows = [list(map(str, row)) for row in block.rows]
+                rows = [[with_minus_signs(str(cell)) for cell in row] for row in block.rows]
                 return {
                     "kind": "table",
                     **vars(block),

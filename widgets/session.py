@@ -5,7 +5,6 @@ and a new kernel can carry on where a dead one stopped.
 """
 
 import os
-import re
 import sys
 import threading
 import traceback
@@ -14,14 +13,12 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import Any
 
-from sandbox.charts import Chart
 from sandbox.charts.blocks import flattened
-from sandbox.charts.data import chart_csv
 from sandbox.core.errors import InputError
 from widgets import frames
-from widgets.actions import Download
 from widgets.controls import File, Form, Upload
 from widgets.definition import Definition, Layout
+from widgets.downloads import View
 from widgets.scripts import script
 
 Reply = tuple[dict[str, Any], list[bytes]]
@@ -69,7 +66,7 @@ class Session:
             case "script":
                 self._answer(request, lambda: ({"text": self._script()}, []))
             case "download":
-                self._answer(request, lambda: self._download(request))
+                self._download(request)
             case "upload":
                 self._answer(request, lambda: self._upload(request, buffers))
 
@@ -95,6 +92,8 @@ class Session:
         error = self._fill(state)
         if request.get("link") and (self.form.refused or state.keys() - self.form.values.keys()):
             error, notice = self._fill({}), DAMAGED_LINK
+        elif ends := self.form.overshot():
+            error = self._fill({**state, **ends})
         if (drag := request.get("drag")) and self.experiment.drag:
             place = str(drag["handle"]), int(drag["index"]), float(drag["x"]), float(drag["y"])
             error = self._fill({**state, **self.experiment.drag(self.form.values, *place)})
@@ -119,19 +118,17 @@ class Session:
     def _script(self) -> str:
         return script(self.experiment, self.arguments)
 
-    def _download(self, request: Mapping[str, Any]) -> Reply:
-        block, kind = self.shown[request["block"]], request.get("format")
-        if isinstance(block, Download):
-            return {"name": block.file_name}, [block.content()]
-        if not isinstance(block, Chart) or kind not in ("png", "svg", "pdf", "csv"):
-            raise InputError("A chart can be downloaded as png, svg, pdf or csv.")
-        name = re.sub(r"\W+", "-", block.title.lower()).strip("-")[:60] or "chart"
-        if kind == "csv":
-            # With the byte-order mark, spreadsheets read Greek letters correctly.
-            return {"name": f"{name}.csv"}, [chart_csv(block).encode("utf-8-sig")]
-        from sandbox.charts.drawing import image
+    def _download(self, request: Mapping[str, Any]) -> None:
+        view = View(self.experiment, self.form, self.shown)
 
-        return {"name": f"{name}.{kind}"}, [image([block], kind)]
+        def work() -> Reply:
+            name, content = view.file(request)
+            return {"name": name}, [content]
+
+        if request.get("pinned") and self.experiment.refines:  # a whole Monte Carlo run
+            _background().submit(self._answer, request, work)
+        else:
+            self._answer(request, work)
 
     def _upload(self, request: Mapping[str, Any], buffers: list[Any]) -> Reply:
         """Take one chunk of a file. A request without a file name forgets the file."""

@@ -3,6 +3,7 @@
 Every string here is plain text, and is escaped by whatever writes it into markup.
 """
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -89,6 +90,11 @@ class Table:
 Block = Chart | Text | Equation | Table
 # Blocks from top to bottom. A list inside is a row, and a list inside a row is a column.
 Layout = Sequence[Any]
+
+
+def with_minus_signs(text: str) -> str:
+    """The hyphen of each negative number as a true minus. Dates, ranges and names keep theirs."""
+    return re.sub(r"(?<![^\s=(\[])-(?=\d)", "−", text)
 
 
 def flattened(layout: Iterable[Any]) -> list[Any]:

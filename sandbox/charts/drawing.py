@@ -17,6 +17,8 @@ from sandbox.charts.panel import Axis, Panel
 from sandbox.charts.thinning import thinned
 
 PANEL_INCHES = (5.2, 3.4)
+TITLE_LETTERS, NOTE_LETTERS = 64, 75  # on one line
+MOST_KEYS_INSIDE = 9
 _MARKERS = {"dot": "o", "ring": "o", "cross": "x", "square": "s", "diamond": "D", "triangle": "^"}
 
 
@@ -39,7 +41,9 @@ def draw_grid(figure: Figure, charts: Sequence[Panel], columns: int, caption: st
             rows.append([chart])
     across = max(map(len, rows))
     width = max(across, 1.5 if any(chart.wide for chart in charts) else 1.15)
-    figure.set_size_inches(PANEL_INCHES[0] * width, PANEL_INCHES[1] * len(rows))
+    heights = [max(map(_inches_high, row)) for row in rows]
+    crowded = any(_key_count(chart) > MOST_KEYS_INSIDE for chart in charts)
+    figure.set_size_inches(PANEL_INCHES[0] * width * (1.4 if crowded else 1), sum(heights))
     figure.set_layout_engine("constrained")
     grid = figure.add_gridspec(len(rows), across)
     for i, row in enumerate(rows):
@@ -50,11 +54,21 @@ def draw_grid(figure: Figure, charts: Sequence[Panel], columns: int, caption: st
     return figure
 
 
+def _key_count(chart: Panel) -> int:
+    return len({mark.label for mark in chart.marks if mark.label})
+
+
+def _inches_high(chart: Panel) -> float:
+    """A long legend or note makes a chart taller, so that the data keep their room."""
+    note_lines = len(textwrap.wrap(chart.note, NOTE_LETTERS))
+    return max(PANEL_INCHES[1], 0.18 * _key_count(chart) + 0.8) + 0.13 * max(note_lines - 2, 0)
+
+
 def draw(axes: Axes, chart: Panel) -> None:
     """Draw one chart on existing axes."""
     for mark in chart.marks:
         _draw_mark(axes, thinned(mark))
-    axes.set_title(_plain(chart.title), loc="left", fontsize=11)
+    axes.set_title(_plain(textwrap.fill(chart.title, TITLE_LETTERS)), loc="left", fontsize=11)
     _set_axis(axes, "x", chart.x)
     _set_axis(axes, "y", chart.y)
     axes.spines[["top", "right"]].set_visible(False)
@@ -63,13 +77,23 @@ def draw(axes: Axes, chart: Panel) -> None:
         axes.grid(color="0.92")
     if chart.square:
         axes.set_aspect("equal")
-    if axes.get_legend_handles_labels()[0]:
-        axes.legend(fontsize=8, framealpha=0.85, edgecolor="none")
+    _draw_legend(axes)
     if chart.note:
-        note = _plain(textwrap.fill(chart.note, 75))
+        note = _plain(textwrap.fill(chart.note, NOTE_LETTERS))
         axes.annotate(
             note, (0, 0), (0, -36), "axes fraction", "offset points", va="top", fontsize=8
         )
+
+
+def _draw_legend(axes: Axes) -> None:
+    """As on a page, each label stands once. A long legend goes beside the data."""
+    handles, labels = axes.get_legend_handles_labels()
+    if not (keys := dict(zip(labels, handles, strict=True))):
+        return
+    style: dict[str, Any] = {"fontsize": 8, "framealpha": 0.85, "edgecolor": "none"}
+    if len(keys) > MOST_KEYS_INSIDE:
+        style |= {"loc": "upper left", "bbox_to_anchor": (1, 1)}
+    axes.legend(keys.values(), keys, **style)
 
 
 def _plain(text: str) -> str:

@@ -1,5 +1,6 @@
 """The few kinds of marks that charts are made of. NaN in a mark's data leaves a gap."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,10 +11,12 @@ from numpy.typing import ArrayLike
 class Mark:
     """`label` puts the mark in the legend. `colour` is a name from `palette.LIGHT`.
 
-    `theory` marks exact theory, which a lecturer can hide and then reveal.
+    `theory` marks exact theory, which a lecturer can hide and then reveal. `name` is for
+    downloads and readouts, where the label is absent or too brief.
     """
 
     label: str = ""
+    name: str | Sequence[str] = ""
     colour: str = "sample"
     opacity: float = 1.0
     theory: bool = False
@@ -32,8 +35,12 @@ class Line(Mark):
     dashed : bool
     label : str
         Puts the mark in the legend.
+    name : str or list of str
+        What downloads and readouts call it, in place of its label or else the chart's own words.
+        Readouts stop at a colon. A list has a name for each line, or for each of `Points`.
     colour : str
-        "sample", "theory", "green", "purple", "amber", "sky", "ink" or "muted".
+        "sample", "theory", "green", "purple", "amber", "sky", "ink", "muted", "crimson", "olive",
+        "indigo" or "brown".
     opacity : float
         From 0 to 1.
     theory : bool
@@ -58,8 +65,8 @@ class Band(Mark):
     Parameters
     ----------
     x, low, high : array_like
-    label, colour, opacity, theory
-        The legend's words, a colour's name, from 0 to 1, and whether it is theory; see `Line`.
+    label, name, colour, opacity, theory
+        Its words in the legend and in downloads, its look, and whether it is theory; see `Line`.
 
     Examples
     --------
@@ -82,8 +89,8 @@ class Bars(Mark):
         Their centres and heights.
     width : float
         In the units of x.
-    label, colour, opacity, theory
-        The legend's words, a colour's name, from 0 to 1, and whether it is theory; see `Line`.
+    label, name, colour, opacity, theory
+        Its words in the legend and in downloads, its look, and whether it is theory; see `Line`.
 
     Examples
     --------
@@ -102,8 +109,8 @@ class Stems(Mark):
     Parameters
     ----------
     x, y : array_like
-    label, colour, opacity, theory
-        The legend's words, a colour's name, from 0 to 1, and whether it is theory; see `Line`.
+    label, name, colour, opacity, theory
+        Its words in the legend and in downloads, its look, and whether it is theory; see `Line`.
 
     Examples
     --------
@@ -128,8 +135,8 @@ class Points(Mark):
         In pixels.
     handle : str
         Lets the points be dragged on a page, which passes it to the experiment's `drag`.
-    label, colour, opacity, theory
-        The legend's words, a colour's name, from 0 to 1, and whether it is theory; see `Line`.
+    label, name, colour, opacity, theory
+        Its words in the legend and in downloads, its look, and whether it is theory; see `Line`.
 
     Examples
     --------
@@ -153,8 +160,8 @@ class Region(Mark):
     ----------
     x, y : array_like
         Its corners.
-    label, colour, opacity, theory
-        The legend's words, a colour's name, from 0 to 1, and whether it is theory; see `Line`.
+    label, name, colour, opacity, theory
+        Its words in the legend and in downloads, its look, and whether it is theory; see `Line`.
 
     Examples
     --------
@@ -174,8 +181,8 @@ class Rule(Mark):
     x, y : float, optional
         It is upright at `x`, or level at `y`.
     dashed : bool
-    label, colour, opacity, theory
-        The legend's words, a colour's name, from 0 to 1, and whether it is theory; see `Line`.
+    label, name, colour, opacity, theory
+        Its words in the legend and in downloads, its look, and whether it is theory; see `Line`.
 
     Examples
     --------
@@ -196,8 +203,8 @@ class Label(Mark):
     ----------
     x, y : float
     text : str
-    label, colour, opacity, theory
-        The legend's words, a colour's name, from 0 to 1, and whether it is theory; see `Line`.
+    label, name, colour, opacity, theory
+        Its words in the legend and in downloads, its look, and whether it is theory; see `Line`.
 
     Examples
     --------
@@ -221,8 +228,8 @@ class Heatmap(Mark):
         The values with the lightest and the darkest colour.
     texts : list of list of str, optional
         Written in the squares.
-    label, colour, opacity, theory
-        The legend's words, a colour's name, from 0 to 1, and whether it is theory; see `Line`.
+    label, name, colour, opacity, theory
+        Its words in the legend and in downloads, its look, and whether it is theory; see `Line`.
 
     Examples
     --------

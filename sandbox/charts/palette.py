@@ -1,4 +1,4 @@
-"""Colours by role, built on Okabe and Ito's colour-blind-safe set."""
+"""Colours by role. The first eight are built on Okabe and Ito's colour-blind-safe set."""
 
 LIGHT = {
     "sample": "#0072b2",
@@ -9,6 +9,10 @@ LIGHT = {
     "sky": "#3fa0d8",
     "ink": "#1c2430",
     "muted": "#69737f",
+    "crimson": "#b2182b",
+    "olive": "#76840a",
+    "indigo": "#5e3cbe",
+    "brown": "#7a4a1d",
 }
 DARK = {
     "sample": "#56b4e9",
@@ -19,6 +23,18 @@ DARK = {
     "sky": "#b3ddf7",
     "ink": "#e8ecf1",
     "muted": "#98a2ae",
+    "crimson": "#ff6677",
+    "olive": "#a9c23f",
+    "indigo": "#9c8cff",
+    "brown": "#c9a27c",
+}
+# What a reader would call those that are named for their role.
+SEEN_AS = {
+    "sample": "blue",
+    "theory": "orange",
+    "sky": "pale blue",
+    "ink": "black",
+    "muted": "grey",
 }
 HEAT = ["#f7fbff", "#c6dbef", "#6baed6", "#2171b5", "#08306b"]
 
@@ -28,6 +44,11 @@ _SHAPES = ("dot", "square", "diamond", "triangle", "ring")
 def series_colour(index: int) -> str:
     """The colour of the index-th of several compared series."""
     return list(LIGHT)[index % len(LIGHT)]
+
+
+def series_dashed(index: int) -> bool:
+    """Whether its line is dashed, as it is once the colours have run out."""
+    return index // len(LIGHT) % 2 == 1
 
 
 def series_shape(index: int) -> str:

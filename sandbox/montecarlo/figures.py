@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from sandbox.charts import Axis, Chart, Heatmap, Line, Mark, Rule
-from sandbox.charts.palette import series_colour
 from sandbox.core.errors import InputError
 from sandbox.core.parameters import ALPHA, Choice
 from sandbox.core.text import MISSING, level, percent
@@ -16,8 +15,8 @@ from sandbox.montecarlo.grids import label as grid_label
 from sandbox.montecarlo.grids import shown as grid_value
 from sandbox.montecarlo.inference import Estimate
 from sandbox.montecarlo.rate_charts import (
-    NOMINAL,
     RATE_AXIS,
+    curve_by_level,
     pvalue_plot,
     rate_marks,
     rejection_curve,
@@ -208,7 +207,7 @@ def _pvalue_plots(results: Cells, rows: list[Row], kind: str, null: Baseline | N
                 own = -results.evidence(process, test, n)
                 size = np.where(np.isnan(own), np.nan, np.searchsorted(cuts, own, "right"))
                 curve = rejection_curve(size / (len(cuts) or math.nan))
-                marks.append(Line(NOMINAL, curve, label=label, colour=series_colour(index)))
+                marks.append(curve_by_level(curve, label, index))
             axes = Axis("actual size", (0, 1), percent=True), Axis("power", (0, 1.02), percent=True)
             chart = Chart(title, marks, *axes, "Power against actual size; higher is better.")
         else:

@@ -1,9 +1,9 @@
 """A printed table as LaTeX that needs only booktabs, and compiles with pdflatex."""
 
 import math
-import re
 from itertools import pairwise
 
+from sandbox.charts.blocks import with_minus_signs
 from sandbox.core.printing import GREEK
 from sandbox.core.text import MISSING, subscript, superscript
 from sandbox.montecarlo.tables import Printed
@@ -88,7 +88,7 @@ def _body(rows: list[list[str]], labels: int) -> list[str]:
 
 
 def _text(text: str) -> str:
-    return re.sub(r"(?<![^\s=(])-(?=\d)", "−", text).translate(_ESCAPES)
+    return with_minus_signs(text).translate(_ESCAPES)
 
 
 def _number(cell: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from sandbox.charts import Axis, Band, Chart, Line, Mark, Points
-from sandbox.charts.palette import series_colour, series_shape
+from sandbox.charts.palette import series_colour, series_dashed, series_shape
 from sandbox.core.arrays import Floats
 from sandbox.core.text import percent
 from sandbox.montecarlo.inference import Estimate
@@ -46,7 +46,7 @@ def rate_marks(
         value, _, lower, upper = np.transpose(rates)
         colour, shape = series_colour(index), series_shape(index)
         points = Points(x, value, lower, upper, label=label, colour=colour, shape=shape)  # type: ignore[arg-type]
-        marks += [Line(x, value, colour=colour), points]
+        marks += [Line(x, value, dashed=series_dashed(index), colour=colour), points]
     return marks
 
 
@@ -54,6 +54,12 @@ def rejection_curve(pvalues: Floats) -> Floats:
     """The rejection rate at each NOMINAL level."""
     valid = np.sort(pvalues[~np.isnan(pvalues)])
     return np.asarray(np.searchsorted(valid, NOMINAL, "right")) / (len(valid) or math.nan)
+
+
+def curve_by_level(rates: Floats, label: str, index: int) -> Line:
+    """The index-th of several curves over the NOMINAL levels."""
+    colour, dashed = series_colour(index), series_dashed(index)
+    return Line(NOMINAL, rates, label=label, colour=colour, dashed=dashed)
 
 
 def pvalue_plot(
@@ -85,11 +91,11 @@ def pvalue_plot(
     exact = 0 * NOMINAL if discrepancy else NOMINAL
     marks: list[Mark] = [
         Band(NOMINAL, exact - margin, exact + margin, colour="muted", label="exact test, 95% band"),
-        Line(NOMINAL, exact, width=1, dashed=True, colour="muted"),
+        Line(NOMINAL, exact, name="exact test", width=1, dashed=True, colour="muted"),
     ]
     for index, (label, curve) in enumerate(curves.items()):
         shown = curve - NOMINAL if discrepancy else curve
-        marks.append(Line(NOMINAL, shown, label=label, colour=series_colour(index)))
+        marks.append(curve_by_level(shown, label, index))
     at_five = (f"{label} {percent(np.interp(0.05, NOMINAL, c))}" for label, c in curves.items())
     return Chart(
         title,

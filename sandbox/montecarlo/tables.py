@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
+from sandbox.charts.blocks import with_minus_signs
 from sandbox.core.printing import aligned
 from sandbox.core.text import MISSING, fixed, level, listing, number
 from sandbox.montecarlo.cells import Baseline, Cells
@@ -152,7 +153,7 @@ def plain(table: Printed) -> str:
 
 def markdown(table: Printed) -> str:
     def text(cell: str) -> str:
-        return re.sub(r"([\\`*_\[\]<>|$&~#])", r"\\\1", " ".join(cell.split()))
+        return re.sub(r"([\\`*_\[\]<>|$&~#])", r"\\\1", with_minus_signs(" ".join(cell.split())))
 
     rule = ["---"] * table.labels + ["--:"] * (len(table.columns) - table.labels)
     rows = [map(text, table.columns), rule, *(map(text, row) for row in table.rows)]

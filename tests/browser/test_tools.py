@@ -59,7 +59,8 @@ def test_the_explorer_shows_the_librarys_numbers_as_sliders_move(site, page):
     assert marks_of(page, "ACF")["exact"]["y"] == pytest.approx(0.85 ** np.arange(1, 21))
     for test in sb.ADF(), sb.KPSS(), sb.LjungBox():
         found = test(y)
-        expected = [fixed(found.statistic, 2), str(found.lags), pvalue(found.pvalue)]
+        statistic = fixed(found.statistic, 2).replace("-", "−")
+        expected = [statistic, str(found.lags), pvalue(found.pvalue)]
         assert table_rows(page)[test.name][1:4] == expected
 
     type_in(page, "n", 400)

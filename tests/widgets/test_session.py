@@ -7,7 +7,7 @@ import pytest
 
 import sandbox as sb
 from tests.widgets.visitor import Visitor
-from widgets import File, Question, exercises, experiment
+from widgets import File, Question, exercises, experiment, frames
 from widgets.session import DAMAGED_LINK, UNEXPECTED
 
 N = sb.Integer("length", 5, slider=(2, 50, 1))
@@ -32,6 +32,30 @@ def test_a_frame_carries_the_numbers():
 @pytest.mark.parametrize("n", [51, 10**9, 2.5, "7", None, [3], True])
 def test_limits_come_from_the_declaration(n):
     assert Visitor(squares).ask("frame", state={"n": n, "max": 10**9})["state"] == {"n": 5}
+
+
+def tally_controls(form):
+    form.buttons({"All": {"n": 10**6}})
+    n = form("n", N)
+    form.buttons({"+20": {"n": n + 20}, "-20": {"n": n - 20}})
+    return {"n": n}
+
+
+def test_a_button_stops_at_its_sliders_end():
+    visitor = Visitor(experiment("Tally", tally_controls)(lambda n: sb.Text(str(n))))
+    reply, seen = visitor.frame(), []
+    for words in "+20", "+20", "+20", "-20", "-20", "-20", "All":
+        buttons = dict(pair for c in reply["controls"] for pair in c.get("changes", ()))
+        reply = visitor.frame(**buttons[words])
+        seen.append(int(reply["blocks"][0]["text"]))
+    assert seen == [25, 45, 50, 30, 10, 2, 50]
+    assert visitor.ask("frame", state={"n": 51}, link=True)["notice"] == DAMAGED_LINK
+
+
+def test_a_table_on_a_page_has_minus_signs_and_keeps_its_hyphens():
+    cells = ["-2.03", "θ = -0.7", "(-1, -2)", "2020-01-31", "DF-GLS", "1e-5", "x -y"]
+    blocks, _ = frames.encode([sb.Table(cells, [cells])])
+    assert blocks[0]["rows"] == [["−2.03", "θ = −0.7", "(−1, −2)", *cells[3:]]]
 
 
 def test_traits_set_by_the_browser_are_ignored():

@@ -65,7 +65,7 @@ export class ChartView {
     this.draw();
   }
 
-  // Pinned curves lie behind, faintly, while the axes still mean the same.
+  // Pinned curves lie behind, faintly, while the axes still mean the same. So they do in downloads.py.
   ghosts() {
     const pinned = this.host.pinned?.blocks[this.index];
     if (!pinned?.marks || ["x", "y"].some((name) => pinned[name].label !== this.chart[name].label)) return [];
@@ -112,7 +112,7 @@ export class ChartView {
 
   updateLegend(colours) {
     const entries = new Map(this.marks.filter((m) => m.label && !m.pinned).map((m) => [m.label, m]));
-    const signature = [...entries.values()].map((m) => m.label + m.kind + colours[m.colour]).join();
+    const signature = [...entries.values()].map((m) => m.label + m.kind + m.shape + m.dashed + colours[m.colour]).join();
     if (signature === this.legendSignature) return;
     this.legendSignature = signature;
     this.node.classList.toggle("xp-crowded", entries.size > 7);
@@ -220,13 +220,15 @@ export class ChartView {
     if (!grabbed) return this.move(event);
     // Roots change order as they move, so every step is measured from the state at the start.
     this.dragging = { ...grabbed, state: { ...this.host.state } };
+    this.plot.style.flex = `0 0 ${this.size.height}px`; // a note that comes or goes would move the scale
     this.canvas.setPointerCapture(event.pointerId);
   }
 
   move(event) {
     if (this.dragging) {
       const { handle, index, state } = this.dragging;
-      const [x, y] = [this.view.x.invert(event.offsetX), this.view.y.invert(event.offsetY)];
+      const within = (value, [low, high]) => Math.max(low, Math.min(high, value)); // or it could not be picked up again
+      const [x, y] = [within(this.view.x.invert(event.offsetX), this.ranges.x), within(this.view.y.invert(event.offsetY), this.ranges.y)];
       this.host.drag(state, { handle, index, x, y });
     }
     this.canvas.style.cursor = this.dragging ? "grabbing" : this.handleAt(event) ? "grab" : "";
@@ -235,6 +237,7 @@ export class ChartView {
 
   release() {
     this.dragging = null;
+    this.plot.style.flex = "";
     this.draw();
   }
 

@@ -1,9 +1,12 @@
 // Real, labelled inputs from the kernel's descriptions. Each builder returns its node, and a
 // function that shows a value without disturbing the input that the user is working.
-import { button, element, same, sentence, setAttributes, setChanged, uniqueId } from "./dom.js";
+import { button, element, same, sentence, setAttributes, setChanged, setText, uniqueId } from "./dom.js";
 import { touchTrack } from "./touch.js";
+import { readNumber } from "./typing.js";
 
 const ROUND = [10, 11, 12, 13, 14, 15, 16, 18, 20, 22, 25, 28, 30, 35, 40, 45, 50, 55, 60, 70, 80, 90];
+const CATCH_SHARE = 0.025; // of a slider's length
+const [SHORT_NUMBER, LONGEST_NUMBER] = [6, 40]; // in characters
 
 // The values that a slider stops at: even steps, or round numbers on a log scale.
 export function stops({ min, max, step, log, whole }) {
@@ -32,20 +35,36 @@ function commitOnEnter(event) {
   event.target.dispatchEvent(new Event("change"));
 }
 
-// An iPhone's decimal keypad has no minus, so a signed number gets the whole keyboard.
-function numberBox(label, signed, onNumber) {
-  const keyboard = { inputmode: signed ? "text" : "decimal", enterkeyhint: "done", autocorrect: "off", spellcheck: "false" };
+// A box for a number, and the place beside it for a remark on what was typed.
+function numberBox(label, limits, onNumber) {
+  // An iPhone's decimal keypad has no minus, so a signed number gets the whole keyboard.
+  const inputmode = limits.min < 0 || limits.beyond ? "text" : "decimal";
+  const keyboard = { inputmode, enterkeyhint: "done", autocorrect: "off", spellcheck: "false", maxlength: LONGEST_NUMBER };
   const box = element("input.number", { type: "text", "aria-label": label, onkeydown: commitOnEnter, ...keyboard });
+  const aside = element(".remark", { role: "alert" });
+  let shown, remarkedOn;
   box.addEventListener("change", () => {
-    if (box.value === String(box.shown)) return;
-    const value = Number(box.value.replace(/[−–]/, "-").replace(/^([1-9]\d*),(\d{3})$/, "$1$2").replace(",", ".") || NaN);
-    box.value = box.shown;
-    if (Number.isFinite(value)) onNumber(value);
+    if (box.value === String(shown)) return;
+    const { value, remark = "" } = readNumber(box.value, limits);
+    box.value = shown;
+    remarkedOn = value ?? shown;
+    setText(aside, remark);
+    if (remark) aside.scrollIntoView({ block: "nearest" });
+    if (value !== undefined) onNumber(value);
   });
-  box.show = (value) => {
-    if (box.shown !== value) box.value = box.shown = value;
+  const show = (value) => {
+    if (shown === value) return;
+    box.value = shown = value;
+    setChanged(box.style, { minWidth: box.value.length > SHORT_NUMBER ? `${box.value.length + 1}ch` : "" });
+    if (value !== remarkedOn) setText(aside, "");
   };
-  return box;
+  return { box, aside, show };
+}
+
+// A pixel spans several steps, so a drag that reaches or crosses a special value stays on it for a while.
+function caught(from, to, catches, { min, max }) {
+  const holds = (at) => (from - at) * (to - at) <= 0 && Math.abs(to - at) <= CATCH_SHARE * (max - min);
+  return catches?.find(holds) ?? to;
 }
 
 function optionInputs(control, type, onchange) {
@@ -74,7 +93,10 @@ const CONTROLS = {
       id,
       type: "range",
       ...(log ? { min: 0, max: values.length - 1, step: 1 } : { min, max, step }),
-      oninput: () => host.slide(control, log ? values[range.value] : Number(range.value)),
+      oninput() {
+        const value = log ? values[range.value] : Number(range.value);
+        host.slide(control, track.pointing ? caught(host.state[name], value, node.catches, control) : value);
+      },
       onkeydown(event) {
         const direction = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 }[event.key];
         if (!direction || event.altKey || event.metaKey) return;
@@ -83,20 +105,17 @@ const CONTROLS = {
         if (next !== undefined) host.slide(control, next);
       },
     });
-    const box = numberBox(`${title}, typed`, min < 0 || control.beyond, (value) => {
-      const rounded = control.whole ? Math.round(value) : value;
-      host.slide(control, control.beyond ? rounded : Math.max(min, Math.min(max, rounded)));
-    });
+    const typed = numberBox(`${title}, typed`, control, (value) => host.slide(control, value));
     const play = element("button.play", { type: "button", "aria-label": `Play ${title}`, title: "Play", onclick: () => host.play(control) });
     const track = touchTrack(range, () => {
       const before = host.state[name];
       return () => host.slide(control, before);
     });
-    const node = element(".slider", {}, element("label", { for: id }, ...caption(control)), box, track, play);
+    const node = element(".slider", {}, element("label", { for: id }, ...caption(control)), typed.box, track, play, typed.aside);
     const show = (value) => {
       setChanged(range, { value: String(log ? nearestStop(values, value) : value) });
       setAttributes(range, { "aria-valuetext": value });
-      box.show(value);
+      typed.show(value);
       setAttributes(play, { "aria-pressed": host.playing?.name === name });
     };
     return [node, show];
@@ -138,9 +157,9 @@ const CONTROLS = {
   },
 
   seed(control, host) {
-    const box = numberBox("seed", false, (value) => host.change({ seed: Math.abs(Math.round(value)) }));
+    const { box, aside, show } = numberBox("seed", control, (seed) => host.change({ seed }));
     const redraw = button("New sample", () => host.newSample(), { class: "xp-button xp-primary" });
-    return [element(".seed", {}, redraw, element("label", {}, "seed ", box)), box.show];
+    return [element(".seed", {}, redraw, element("label", {}, "seed ", box), aside), show];
   },
 
   file(control, host) {
@@ -198,12 +217,12 @@ export class Panel {
     const children = new Map([[this.node, []], [this.tabs, []]]);
     let parent = this.node;
     for (const control of controls) {
-      // Buttons keep their node, and so the focus, when only their effect changes.
-      let key = JSON.stringify({ ...control, folded: null, changes: control.changes?.map(([words, to]) => [words, Object.keys(to)]) });
+      // Buttons and sliders keep their node, and so the focus, when only their effect changes.
+      let key = JSON.stringify({ ...control, folded: null, catches: null, changes: control.changes?.map(([words, to]) => [words, Object.keys(to)]) });
       while (built.has(key)) key += "+";
       const [node, show] = this.built.get(key)?.parts ?? CONTROLS[control.kind](control, this.host);
       built.set(key, { parts: [node, show], name: control.name });
-      node.changes = control.changes;
+      Object.assign(node, { changes: control.changes, catches: control.catches });
       if (control.name) node.dataset.control = control.name;
       children.get(control.style === "tabs" ? this.tabs : node.body ? this.node : parent).push(node);
       if (node.body) children.set((parent = node.body), []);

@@ -13,6 +13,13 @@ export function readable(marks) {
   return marks.filter((m) => kinds.includes(m.kind) && m.x.length && (m.y ?? m.low).length === m.x.length);
 }
 
+// What follows a colon in a name is for downloads, which have the room.
+function nameOf({ name, label, pinned }, i, chart) {
+  const brief = (Array.isArray(name) ? name[i] ?? name[0] : name)?.split(": ")[0];
+  if (!brief && label) return label;
+  return `${pinned ? "pinned " : ""}${brief || chart.y.label || "value"}`;
+}
+
 // The pixel column that the readout belongs to and its lines of text, or null.
 export function readout(chart, marks, view, px, py) {
   const heatmap = marks.find((mark) => mark.kind === "heatmap");
@@ -31,15 +38,18 @@ export function readout(chart, marks, view, px, py) {
   if (!found.length) return null;
   const closest = found.reduce((best, next) => (next.gap < best.gap ? next : best));
   const x = closest.mark.x[closest.i];
-  const lines = [`${chart.x.label || "x"} = ${axisText(chart.x, x)}`];
   const text = (value) => axisText({ ...chart.y, ticks: null }, value);
+  const lines = [`${chart.x.label.split(/[,:;] /)[0] || "x"} = ${axisText(chart.x, x)}`];
+  const named = new Set();
   for (const { mark, i, gap } of found) {
     if (gap > closest.gap + 6) continue;
     const range = Number.isFinite(mark.low?.[i] + mark.high?.[i]) && `${text(mark.low[i])} to ${text(mark.high[i])}`;
     const value = Number.isFinite(mark.y?.[i]) && text(mark.y[i]);
     const words = value && range ? `${value} (${range})` : value || range;
-    const repeated = !mark.label && found.some((other) => other.mark.label && other.mark.colour === mark.colour);
-    if (words && !repeated) lines.push(`${mark.label || chart.y.label || "value"}: ${words}`);
+    const name = nameOf(mark, i, chart);
+    const repeated = mark.name ? named.has(name) : !mark.label && found.some((other) => other.mark.label && other.mark.colour === mark.colour);
+    if (words && !repeated) lines.push(`${name}: ${words}`);
+    named.add(name);
   }
   return { px: view.x(x), lines };
 }

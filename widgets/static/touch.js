@@ -6,8 +6,9 @@ const SIDEWAYS_PX = 8;
 const THUMB_PX = 16;
 
 // `remember` is called as a press begins, and returns a function that undoes what follows.
+// The track's `pointing` tells a mouse or a finger from a key or a screen reader.
 export function touchTrack(range, remember) {
-  let press = null;
+  let [press, slid] = [null, false];
 
   function slideTo({ clientX }) {
     const { left, width } = range.getBoundingClientRect();
@@ -17,6 +18,7 @@ export function touchTrack(range, remember) {
   }
 
   function onpointerdown(event) {
+    track.pointing = true;
     if (event.target === range || event.button) return;
     press = { id: event.pointerId, x: event.clientX, y: event.clientY, sliding: event.pointerType === "mouse", undo: remember() };
     track.setPointerCapture(press.id);
@@ -32,7 +34,11 @@ export function touchTrack(range, remember) {
   // The browser has taken the gesture for a scroll or a pinch.
   function onpointercancel() {
     if (press?.sliding) press.undo();
-    press = null;
+    onpointerup();
+  }
+
+  function onpointerup() {
+    [slid, press, track.pointing] = [press?.sliding, null, false];
   }
 
   function onmousedown(event) {
@@ -41,8 +47,8 @@ export function touchTrack(range, remember) {
     range.focus({ preventScroll: true });
   }
 
-  const onclick = (event) => event.target === range || slideTo(event);
-  const onpointerup = () => (press = null);
+  // A tap. After a slide, the click that follows would undo a catch.
+  const onclick = (event) => event.target === range || slid || slideTo(event);
   const track = element(".track", { onpointerdown, onpointermove, onpointerup, onpointercancel, onmousedown, onclick }, range);
   return track;
 }
