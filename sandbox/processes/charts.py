@@ -31,7 +31,7 @@ def theory_charts(process: Process, lags: int = 20) -> list[Chart]:
 def _by_lag(title: str, values: np.ndarray, first: int, y: Axis) -> Chart:
     lags = np.arange(first, len(values))
     start = listing(map(number, values[first : first + 3]))
-    marks = [Stems(lags, values[first:], colour="theory", theory=True)]
+    marks = [Stems(lags, values[first:], name=title, colour="theory", theory=True)]
     return Chart(title, marks, _LAG, y, f"{title} from lag {first}, beginning {start}.")
 
 
@@ -85,7 +85,7 @@ def spectrum_chart(process: Process) -> Chart:
     density = process.spectrum(2 * np.pi * cycles)
     return Chart(
         "Spectrum",
-        [Line(cycles, density, colour="theory", theory=True)],
+        [Line(cycles, density, name="exact spectrum", colour="theory", theory=True)],
         Axis("cycles per period"),
         Axis("density per radian", limits=(0, None)),
         f"Spectral density, highest at {number(cycles[density.argmax()])} cycles per period.",
@@ -110,7 +110,7 @@ def roots_chart(process: Process, draggable: bool = False) -> Chart:
     >>> figure = sb.roots_chart(sb.ARMA(phi=[1, -0.5], theta=0.4)).plot()
     """
     angles = np.linspace(0, 2 * np.pi, 97)
-    marks: list[Mark] = [Region(np.cos(angles), np.sin(angles), colour="muted")]
+    marks: list[Mark] = [Region(np.cos(angles), np.sin(angles), name="unit circle", colour="muted")]
     styles = {"AR": ("sample", "dot"), "difference": ("ink", "cross"), "MA": ("theory", "ring")}
     for side, (colour, shape) in styles.items():
         if roots := [root.inverse for root in process.roots if root.side == side]:
@@ -152,8 +152,8 @@ def triangle_chart(phi: Sequence[float], draggable: bool = False) -> Chart:
     """
     across = np.linspace(-2, 2, 41)
     marks = [
-        Region([-2, 0, 2], [-1, 1, -1], colour="green", theory=True),
-        Line(across, -(across**2) / 4, width=1, dashed=True, colour="green", theory=True),
+        Region([-2, 0, 2], [-1, 1, -1], name="stationary", colour="green", theory=True),
+        Region(across, -(across**2) / 4, name="cycles", colour="green", opacity=0.6, theory=True),
         Label(0, -0.8, "cycles", colour="muted", theory=True),
         Label(0, 0.25, "real roots", colour="muted", theory=True),
         Points(phi[:1], phi[1:2], size=5, handle="triangle" if draggable else ""),
@@ -161,7 +161,7 @@ def triangle_chart(phi: Sequence[float], draggable: bool = False) -> Chart:
     return Chart(
         "AR(2) triangle",
         marks,
-        Axis("φ₁", (-2.2, 2.2)),
+        Axis("φ₁", (min(-2.2, phi[0] - 0.2), max(2.2, phi[0] + 0.2))),
         Axis("φ₂", (min(-1.3, phi[1] - 0.1), max(1.3, phi[1] + 0.1))),
         f"The point φ₁ = {number(phi[0])}, φ₂ = {number(phi[1])}. An AR(2) is stationary inside "
         "the triangle where φ₁ + φ₂ < 1, φ₂ - φ₁ < 1 and φ₂ > -1.",

@@ -23,6 +23,7 @@ from sandbox.processes.process import LAGS, Process
 from sandbox.processes.roots import Root
 from sandbox.processes.verdict import Verdict, verdict_on, what_exists
 from sandbox.processes.wold import wold_filter
+from sandbox.processes.wording import in_words
 
 
 class ExactProcess(Process):
@@ -188,6 +189,11 @@ class ExactProcess(Process):
         """How paths begin, in words."""
         starts = dict.fromkeys(part.own_start_convention for part in self.linear_parts)
         return listing(starts) if starts else "no random part"
+
+    @property
+    def in_words(self) -> str:
+        """A name for a legend, such as "random walk with drift 0.1"."""
+        return in_words(self)
 
     @property
     def verdict(self) -> Verdict:

@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from sandbox.charts import Text
 from sandbox.core.printing import Report
 from sandbox.core.text import listing, number
@@ -43,7 +45,7 @@ def verdict_on(process: Process) -> Verdict:
     return Verdict(
         headline=_headline(process),
         stationarity=_stationarity(process),
-        mean=_mean(only) if only else "",
+        mean=_mean(only, alone=only is process) if only else "",
         invertibility=_invertibility(process, only),
         common_factors=" ".join(filter(None, map(_common_factors, parts))),
         shocks=_shocks(process),
@@ -133,17 +135,8 @@ def _stationarity(process: Process) -> str:
             f"An AR root has modulus {_modulus(1 / abs(slowest))}, inside the unit circle, so "
             f"each shock's effect grows by {growth}% a period. There is no ACF."
         )
-    if traits.unit_roots:
-        times = {1: "once", 2: "twice"}.get(traits.unit_roots, f"{traits.unit_roots} times")
-        sentences.append(
-            "Shocks never fade and the variance grows without limit, so there is no ACF. "
-            f"Differencing {times} removes the root at z = 1."
-        )
-    if traits.other_unit_roots:
-        sentences.append(
-            "Roots on the unit circle away from z = 1 give cycles that never fade, and "
-            "ordinary differencing does not remove them."
-        )
+    if traits.unit_roots or traits.other_unit_roots:
+        sentences.append(_unit_roots(process))
     if not sentences and slowest:
         sentences.append(
             f"Shocks fade: the AR root nearest the unit circle lies outside it, with modulus "
@@ -166,11 +159,48 @@ def _stationarity(process: Process) -> str:
     return " ".join(sentences)
 
 
-def _mean(part: Any) -> str:
+def _times(count: int) -> str:
+    return {1: "once", 2: "twice"}.get(count, f"{count} times")
+
+
+def _unit_roots(process: Process) -> str:
+    ordinary = process.traits.unit_roots
+    lasting = "Shocks never fade and the variance grows without limit, so there is no ACF."
+    cure = f"Differencing {_times(ordinary)} removes the root at z = 1." if ordinary else ""
+    if process.traits.other_unit_roots:
+        if seasonal := _seasonal_differences(process.filter.ar_roots):
+            period, count = seasonal
+            rest = f", then ordinary differencing {_times(ordinary - count)}," * (ordinary > count)
+            cure = (
+                f"Ordinary differencing leaves its seasonal unit roots. Seasonal "
+                f"differencing {_times(count)} at lag {period}{rest} removes every unit root."
+            )
+        else:
+            cure += (
+                " Roots on the unit circle away from z = 1 give cycles that never fade, and "
+                "ordinary differencing does not remove them."
+            )
+    return f"{lasting} {cure.strip()}"
+
+
+def _seasonal_differences(roots: polynomials.Complexes) -> tuple[int, int] | None:
+    """s and D, if the unit roots away from 1 are just those of (1 - Bˢ)ᴰ."""
+    others = roots[polynomials.on_circle(roots) & ~polynomials.at_one(roots)]
+    period = round(2 * math.pi / abs(np.angle(others)).min())
+    count, left = divmod(len(others), period - 1)
+    if left:
+        return None
+    wanted = np.tile(np.exp(2j * np.pi * np.arange(1, period) / period), count)
+    return None if len(polynomials.without_common(others, wanted)[0]) else (period, count)
+
+
+def _mean(part: Any, alone: bool) -> str:
     roots = part.written_filter.unit_roots
     if not part.constant or part.filter.explosive or roots > 1:
         return ""
     what = "drift" if roots else "mean" if part.start is None else "long-run mean"
+    if not alone:
+        return f"The constant adds {number(part.stationary_mean)} to the {what}."
     if part.stationary_mean == part.constant:
         return f"The {what} is {number(part.constant)}."
     return (

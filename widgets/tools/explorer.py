@@ -24,6 +24,9 @@ from widgets.tools.process_controls import (
 )
 
 VIEWS = {**VIEW.options, "spectrum": "Spectrum", "fit": "Fit and forecast"}
+# How the charts of a view say what they are of.
+OF = {"levels": "", "differences": " of the differences", "detrended": " after detrending"}
+HIGHLIGHTED = sb.Integer("highlighted path", 1, slider=(1, 100, 1))
 TYPICAL_SEED = 11  # the first path of seed 1 strays four standard deviations as a walk
 NULL_WORDS = {
     "finite": "textbook",
@@ -42,9 +45,8 @@ def controls(form: Form) -> dict[str, Any]:
         "n": form("n", sb.LENGTH),
         "seed": form("seed", sb.SEED.but(default=TYPICAL_SEED)),
     }
-    paths = form("paths", PATHS)
-    highlighted = form("highlighted", sb.Integer("highlighted path", 1, slider=(1, 100, 1)))
-    arguments |= {"paths": paths, "highlighted": min(highlighted, paths)}
+    arguments["paths"] = form("paths", PATHS)
+    arguments["highlighted"] = form("highlighted", HIGHLIGHTED)
     if view == "fit":
         form.section("Model to fit")
         arguments["model"] = model_controls(form)
@@ -80,21 +82,50 @@ def model_controls(form: Form) -> dict[str, Any]:
     }
 
 
-def correlograms(process: sb.Process, y: Any, lags: int) -> list[Any]:
+def correlograms(process: sb.Process, y: Any, lags: int, of: str) -> list[Any]:
     note = ""
     if not process.is_stationary:
         relative = sb.stationary_relative(process)
         note = "Not stationary, so there is no exact ACF."
         note += f" Its {relative[1]} have one." if relative else ""
     acf, pacf = sb.correlograms(y, lags, process)
-    return [acf.but(note=note), pacf]
+    return [acf.but(title=f"ACF{of}", note=note), pacf.but(title=f"PACF{of}")]
 
 
-def roots_charts(process: sb.Process) -> list[sb.Chart]:
+def is_plain(process: sb.Process) -> bool:
+    """Neither seasonal nor a sum, so that its roots are just those of the φ and θ sliders."""
+    return getattr(process.random_part(), "period", None) == 1
+
+
+def roots_of(seen: sb.Process, process: sb.Process, of: str) -> sb.Chart:
+    """The roots of what is seen. Those that are still the sliders' own can be dragged."""
+
+    def is_own(side: str) -> bool:
+        shown, own = ([r.inverse for r in p.roots if r.side == side] for p in (seen, process))
+        return len(shown) == len(own) and np.allclose(shown, own)
+
+    chart = sb.roots_chart(seen, is_plain(process))
+    marks: list[Any] = list(chart.marks)
+    if seen is not process:
+        marks = [m if not m.label or is_own(m.label) else replace(m, handle="") for m in marks]
+    return chart.but(title=f"Inverse roots{of}", marks=marks)
+
+
+def triangle_of(seen: sb.Process, process: sb.Process) -> list[sb.Chart]:
+    """The triangle judges φ₁ and φ₂ alone, and says so where more than that decides."""
     part: Any = process.random_part()
-    plain = getattr(part, "period", None) == 1  # neither seasonal nor a sum
-    triangle = [sb.triangle_chart(part.phi, True)] if plain and len(part.phi) == 2 else []
-    return [sb.roots_chart(process, plain), *triangle]
+    if not is_plain(process) or len(part.phi) != 2:
+        return []
+    chart = sb.triangle_chart(part.phi, True)
+    inside = sb.AR(phi=part.phi).is_stationary
+    if inside == seen.is_stationary:
+        return [chart]
+    if not inside:
+        cause = "Differencing removes" if process.traits.unit_roots else "The MA part cancels"
+        note = f"{cause} the root that makes this part non-stationary."
+    else:
+        note = f"This part is stationary, but the series has {seen.traits.obstacles()[0]}."
+    return [chart.but(title="AR(2) triangle: the AR part alone", note=note)]
 
 
 def frequency_view(process: sb.Process, lags: int) -> list[Any]:
@@ -104,6 +135,30 @@ def frequency_view(process: sb.Process, lags: int) -> list[Any]:
         return [response, sb.Text("It is not stationary, so it has no spectrum.")]
     title = "Spectrum" + (relative[1] and f" of the {relative[1]}")
     return [response, sb.spectrum_chart(relative[0]).but(title=title)]
+
+
+def fitted_correlogram(process: sb.Process, fitted: Any, y: Any, lags: int) -> sb.Chart:
+    """Of what the model takes to be stationary, with the exact ACF if that is so."""
+    model, traits = fitted.model, process.traits
+    w, of = model.differenced(y), ""
+    truth: Any = process.random_part()
+    estimate = fitted.process.random_part()
+    if len(w) < len(y):
+        of, undone = " after differencing", {"d": 0, "seasonal_d": 0}
+        estimate = estimate.as_arima().replace(**undone)
+        truth = truth.as_arima().replace(**undone) if model.true_coefficients(process) else None
+    else:
+        if model.trend == "ct":
+            w, of = w - fitted.process.mean(len(w)), " after detrending"
+        bent = traits.level_shifts or traits.trend_breaks or traits.seasons
+        truth = None if bent or traits.trend_degree > (model.trend == "ct") else truth
+    lags = min(lags, len(w) - 1)
+    exact = truth.acf(lags) if truth and truth.is_stationary else None
+    acf = sb.correlogram(w, lags, exact=exact, title=f"ACF{of}")
+    if not estimate.is_stationary:
+        return acf
+    at = np.arange(1, lags + 1)
+    return acf.adding(sb.Line(at, estimate.acf(lags)[1:], label="fitted", colour="green"))
 
 
 def fit_view(process: sb.Process, y: Any, horizon: int, model: dict[str, Any], lags: int) -> Layout:
@@ -117,26 +172,13 @@ def fit_view(process: sb.Process, y: Any, horizon: int, model: dict[str, Any], l
     except sb.InputError as error:
         chart = sb.Chart("Path", [sb.Line(np.arange(1, len(y) + 1), y)], description="The path.")
         return [chart.but(wide=True), sb.Text(str(error), "No fit.", "warning")]
-    roots = sb.roots_chart(process)
+    roots = sb.roots_chart(process).but(
+        title="Inverse roots" + " of the levels" * bool(differences)
+    )
     if found := [root.inverse for root in fitted.process.roots if root.side != "difference"]:
         across, up = np.real(found), np.imag(found)
         roots = roots.adding(sb.Points(across, up, label="fitted", colour="green", shape="diamond"))
-    w = fitted.model.differenced(y[:-horizon])
-    truth: Any = process.random_part()
-    estimate: Any = fitted.process.random_part()
-    if differences:
-        undone = {"d": 0, "seasonal_d": 0}
-        estimate = estimate.as_arima().replace(**undone)
-        same = fitted.model.true_coefficients(process)
-        truth = truth.as_arima().replace(**undone) if same else sb.RandomWalk()
-    lags = min(lags, len(w) - 1)
-    exact = truth.acf(lags) if truth.is_stationary else None
-    acf = sb.correlogram(
-        w, lags, exact=exact, title="ACF" + " after differencing" * bool(differences)
-    )
-    if estimate.is_stationary:
-        at = np.arange(1, lags + 1)
-        acf = acf.adding(sb.Line(at, estimate.acf(lags)[1:], label="fitted", colour="green"))
+    acf = fitted_correlogram(process, fitted, y[:-horizon], lags)
     return [
         [forecast.chart(max(4 * horizon, 100), y[-horizon:]), roots],
         [acf, fitted.table(fitted.model.true_coefficients(process))],
@@ -151,9 +193,8 @@ def beyond_fitting(process: sb.Process, note: str) -> list[sb.Text]:
     return [sb.Text(f"{words} {note}".strip(), "Do not trust this fit.", "warning")]
 
 
-def verdict(process: sb.Process) -> sb.Text:
+def with_inverses_explained(block: sb.Text) -> sb.Text:
     """The words speak of roots and the chart shows their inverses, which looks like a mistake."""
-    block = process.verdict.block()
     if "inside" not in block.text and "outside" not in block.text:
         return block
     return replace(block, text=f"{block.text} (The chart shows 1/root: inside and outside swap.)")
@@ -195,17 +236,16 @@ def explorer(
         fit = fit_view(process, y, min(horizon, len(y) // 2), model, lags)
         return [process.equation, *fit, *beyond_fitting(process, drawn.note)]
     shown = "levels" if view == "spectrum" else view
-    sample = process.ensemble(n, paths=paths, seed=seed, view=shown)
-    y, seen = sample.paths[highlighted - 1], sample.process
-    roots, *triangle = roots_charts(process)
-    middle = frequency_view(process, lags) if view == "spectrum" else correlograms(seen, y, lags)
+    sample = process.ensemble(n, paths=max(paths, highlighted), seed=seed, view=shown)
+    y, seen, of = sample.paths[highlighted - 1], sample.process, OF[shown]
+    middle = frequency_view(seen, lags) if view == "spectrum" else correlograms(seen, y, lags, of)
     title = f"Tests on path {highlighted}{'' if shown == 'levels' else ', ' + shown}"
     if nulls := {NULL_WORDS[test.null] for test in tests if test.null != "calibrated"}:
         some = " for unit roots" * any(test.null == "calibrated" for test in tests)
         title += f" ({nulls.pop()} p-values{some})"
     return [
         process.equation,
-        [sample.chart(highlighted - 1), roots],
-        [*middle, *triangle],
-        [verdict(process), sb.tests_table(y, tests, alpha, title)],
+        [sample.chart(highlighted - 1, most=paths), roots_of(seen, process, of)],
+        [*middle, *triangle_of(seen, process)],
+        [with_inverses_explained(sample.verdict()), sb.tests_table(y, tests, alpha, title)],
     ]

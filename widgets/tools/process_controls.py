@@ -10,6 +10,7 @@ from sandbox.core.text import subscript
 from sandbox.processes import Shocks
 from widgets.actions import Link
 from widgets.controls import Form, sliding
+from widgets.tools.dragging import in_triangle, unit_root_values, with_root_at
 
 Values = Mapping[str, Any]
 
@@ -70,6 +71,7 @@ def declare_dynamics(form: Form, ar_order: int = 1) -> None:
             start = usual[lag - 1] if lag <= len(usual) else 0.0
             words = {"symbol": declared.symbol + subscript(lag), "label": declared.label[:-1]}
             form(f"{side}{lag}", sliding(declared, default=start, **words), beyond=True)
+        catch_at_unit_roots(form, side)
     if family == "RandomWalk":
         form("drift", sb.RandomWalk.drift, beyond=True)
     elif family == "Trend":
@@ -114,6 +116,13 @@ def declare_departures(form: Form) -> None:
 
 def coefficients(values: Values, side: str) -> list[float]:
     return [values[f"{side}{lag}"] for lag in range(1, LONGEST + 1) if f"{side}{lag}" in values]
+
+
+def catch_at_unit_roots(form: Form, side: str) -> None:
+    sign = -1 if side.endswith("theta") else 1
+    given = [sign * value for value in coefficients(form.values, side)]
+    for lag in range(1, len(given) + 1):
+        form.catch(f"{side}{lag}", [sign * value + 0.0 for value in unit_root_values(given, lag)])
 
 
 def _shocks(values: Values) -> Shocks:
@@ -164,23 +173,12 @@ def process_from(values: Values) -> sb.Process:
 
 def dragged(values: Values, handle: str, index: int, x: float, y: float) -> dict[str, float]:
     """The coefficients after a root, or the point in the AR(2) triangle, is dragged to (x, y)."""
-    side, sign = ("theta", 1) if handle == "MA" else ("phi", -1)
+    side, sign = ("theta", -1) if handle == "MA" else ("phi", 1)
     if handle == "triangle":
-        moved = np.array([x, y])
+        moved = in_triangle(x, y)
     else:
-        given = coefficients(values, side)
-        roots = [root.inverse for root in sb.AR(phi=-sign * np.array(given)).roots]
-        roots += [0j] * (len(given) - len(roots))
-        held = roots.pop(index)
-        real = [root for root in roots if not root.imag]
-        # Complex roots come in pairs: a real root pulled off the axis takes its neighbour along.
-        if held.imag or (abs(y) > 0.15 and real):
-            roots.remove(min(roots if held.imag else real, key=lambda z: abs(z - held.conjugate())))
-            roots += [complex(x, y), complex(x, -y)]
-        else:
-            roots.append(x)
-        moved = sign * np.poly(np.array(roots)).real[1:]
-    return {f"{side}{lag}": round(float(value), 2) + 0.0 for lag, value in enumerate(moved, 1)}
+        moved = with_root_at(sign * np.array(coefficients(values, side)), index, complex(x, y))
+    return {f"{side}{lag}": sign * float(value) + 0.0 for lag, value in enumerate(moved, 1)}
 
 
 def explorer_link(fitted: sb.Process, n: int) -> Link | None:
