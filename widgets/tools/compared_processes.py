@@ -45,14 +45,16 @@ def _neighbours(values: Values, process: sb.Process) -> Iterator[sb.Process]:
     yield from [sb.WhiteNoise(shocks=law) for law in (sb.StudentT(5), sb.GARCH())]
 
 
+def nearest(kind: str, test: Test, values: Values, process: sb.Process) -> sb.Process:
+    """The process itself, or the one most like it, on which a test's rate is "size" or "power"."""
+    return next(p for p in _neighbours(values, process) if test.truth(p, 100).kind == kind)
+
+
 def null_and_alternative(test: Test, values: Values, process: sb.Process) -> dict[str, sb.Process]:
     """The process itself is the null if it meets it, and otherwise the alternative."""
-
-    def nearest(*kinds: str) -> sb.Process:
-        return next(p for p in _neighbours(values, process) if test.truth(p, 100).kind in kinds)
-
-    is_null = test.truth(process, 100).kind == "size"
-    return {"null": nearest("size"), "alternative": nearest("power") if is_null else process}
+    null = nearest("size", test, values, process)
+    alternative = nearest("power", test, values, process) if null is process else process
+    return {"null": null, "alternative": alternative}
 
 
 def swept_parameters(form: Form) -> dict[str, str]:
@@ -60,8 +62,8 @@ def swept_parameters(form: Form) -> dict[str, str]:
     return {name: declared.symbol or declared.label for name, declared in found.items()}
 
 
-def curve_through(form: Form, name: str, tests: list[Test]) -> dict[float, sb.Process]:
-    """Nine processes along a parameter. A curve that reaches a unit root starts all from y₀."""
+def curve_through(form: Form, name: str, tests: list[Test]) -> dict[float, Values]:
+    """Nine settings along a parameter. A curve that reaches a unit root starts all from y₀."""
     values, declared = dict(form.values), form.declared[name]
     low, high, _ = declared.slider  # type: ignore[attr-defined]
     points: Any = np.linspace(low, high, 9)
@@ -70,4 +72,4 @@ def curve_through(form: Form, name: str, tests: list[Test]) -> dict[float, sb.Pr
         values.setdefault("start", 0)
     elif name.startswith(tuple(SIDES)):
         points = np.linspace(-1, 1, 9) * (0.9 if isinstance(tests[0], UnitRootTest) else 0.4)
-    return {float(point): process_from({**values, name: point}) for point in points.round(4)}
+    return {float(point): {**values, name: point} for point in points.round(4)}

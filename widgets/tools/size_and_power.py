@@ -1,6 +1,7 @@
 """The size and power page: any tests on any process, sharpening as replications arrive."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -15,13 +16,19 @@ from widgets.tools.battery_controls import (
     tests_from,
     with_null,
 )
-from widgets.tools.compared_processes import curve_through, null_and_alternative, swept_parameters
+from widgets.tools.compared_processes import (
+    curve_through,
+    nearest,
+    null_and_alternative,
+    swept_parameters,
+)
 from widgets.tools.process_controls import declare_departures, declare_dynamics, process_from
 
 SIZES = [25, 50, 100, 250, 500]
 REPLICATIONS = {1000: "1,000", 10_000: "10,000", 50_000: "50,000"}
 FARTHEST = 10  # from the null distribution, in its own widths
 MOST_IN_THREE_COLUMNS = 4  # the legends of more tests crowd out narrow charts
+TITLES = {("size",): "Size", ("power",): "Power", ("power", "size"): "Size and power"}
 DRAWS = {"calibrated": 10_000, "simulated": 4999}
 
 
@@ -42,7 +49,7 @@ def compared_tests(values: dict[str, Any], trending: bool) -> dict[str, sb.Test]
 def controls(form: Form) -> dict[str, Any]:
     declare_tests(form, "adf")
     declare_dynamics(form)
-    arguments = {
+    arguments: dict[str, Any] = {
         "n": form("n", sb.LENGTH.but(default=100, slider=(25, 1000, 1))),
         "alpha": form("alpha", sb.ALPHA),
         "adjusted": form("adjusted", sb.Flag("size-adjusted power", False)),
@@ -59,69 +66,131 @@ def controls(form: Form) -> dict[str, Any]:
     )
     process = process_from(form.values)
     tests = compared_tests(form.values, process.traits.trend_degree > 0)
+    settings = curve_through(form, swept, list(tests.values()))
+    curve = {point: process_from(values) for point, values in settings.items()}
+    if arguments["adjusted"]:
+        arguments["curve_nulls"] = {
+            name: [nearest("size", test, settings[point], curve[point]) for point in curve]
+            for name, test in tests.items()
+        }
     return {
         "tests": tests,
         "pairs": [null_and_alternative(test, form.values, process) for test in tests.values()],
         "parameter": options[swept],
-        "curve": curve_through(form, swept, list(tests.values())),
+        "curve": curve,
         **arguments,
     }
 
 
+def rate_title(kinds: Iterable[str], adjusted: bool) -> str:
+    """What a chart's rates are, from whether each point is size, power or neither."""
+    title = TITLES.get(tuple(sorted(set(kinds))), "Rejection rate")
+    if not adjusted:
+        return title
+    return "Size-adjusted power" if title == "Power" else "Size-adjusted rejection rate"
+
+
+def whose(processes: dict[str, Any]) -> str:
+    """Which process each test was run on."""
+    tests: dict[str, list[str]] = {}
+    for test, process in processes.items():
+        tests.setdefault(process.in_words, []).append(test)
+    if len(tests) == 1:
+        return f"Process: {next(iter(tests))}."
+    comma = "; " if any("," in test for test in processes) else ", "
+    return " ".join(f"{comma.join(names)}: {words}." for words, names in tests.items())
+
+
+def with_failures(note: str, marks: list[Any]) -> str:
+    return f"{note} {FAILED}" if any("†" in mark.label for mark in marks) else note
+
+
 def against_n(
-    found: dict[str, sb.Results], truths: Any, process: str, n: int, alpha: float, null: Any
+    found: dict[str, sb.Results],
+    processes: dict[str, Any],
+    truths: Any,
+    role: str,
+    n: int,
+    alpha: float,
+    adjusted: bool = False,
 ) -> sb.Chart:
     marks: list[Any] = [sb.Rule(y=alpha, label=f"α = {level(alpha)}")]
     sizes, ends, highest = sorted({*SIZES, n}), [], 2 * alpha
+    kinds = {test: truths[test, role, sizes[0]].kind for test in found}
     for index, (test, results) in enumerate(found.items()):
-        rates = [results.rate(process, test, size, alpha, null) for size in sizes]
-        failed = any(results.failed(process, test, size) for size in sizes)
-        # A warning where the rate is not what the chart's title says.
-        neither = truths[test, process, sizes[0]].kind == "neither"
-        marks += sb.rate_marks(sizes, {test + " (neither)" * neither + " †" * failed: rates}, index)
+        rates = [results.rate(role, test, at, alpha, "null" if adjusted else None) for at in sizes]
+        failed = any(results.failed(role, test, size) for size in sizes)
+        label = test + " (neither)" * (kinds[test] == "neither") + " †" * failed
+        line, points = sb.rate_marks(sizes, {label: rates}, index)
+        marks += [line, replace(points, name=f"{label}: {processes[test].in_words}")]
         ends.append(f"{test} {percent(rates[0].value)} to {percent(rates[-1].value)}")
         highest = np.nanmax([highest, *(rate.value for rate in rates)])
-    what = "Size" if process == "null" else "Size-adjusted power" if null else "Power"
-    top = min(0.05 * np.ceil(24 * highest), 1.02) if process == "null" else 1.02
+    what = rate_title(kinds.values(), adjusted)
+    top = min(0.05 * np.ceil(24 * highest), 1.02) if role == "null" else 1.02
     return sb.Chart(
         f"{what} against n",
         marks,
         sb.Axis("n", log=True, ticks=SIZES + [1000] * (sizes[-1] > 700)),
         sb.Axis("", (0, top), percent=True),
         f"{what} from n = {sizes[0]} to {sizes[-1]}, with 95% intervals: {'; '.join(ends)}.",
-        FAILED * any("†" in mark.label for mark in marks),
+        with_failures(whose(processes), marks),
     )
 
 
 def against_parameter(
     results: sb.Results,
     kinds: dict[str, Any],
-    curve: Any,
+    curve: dict[float, Any],
+    nulls: dict[str, list[Any]] | None,
     parameter: str,
     n: int,
     alpha: float,
 ) -> sb.Chart:
-    marks: list[Any] = [sb.Rule(y=alpha)]
+    marks: list[Any] = [sb.Rule(y=alpha, name=f"α = {level(alpha)}")]
     values, ends = list(curve), []
+    cells, words = [repr(p) for p in curve.values()], [p.in_words for p in curve.values()]
     rings: list[Any] = []
     for index, test in enumerate(kinds):
-        rates = [results.rate(str(value), test, n, alpha) for value in values]
-        failed = any(results.failed(str(value), test, n) for value in values)
-        marks += sb.rate_marks(values, {test + " †" * failed: rates}, index)
+        under = [repr(null) for null in nulls[test]] if nulls else [None] * len(cells)
+        rates = [results.rate(c, test, n, alpha, u) for c, u in zip(cells, under, strict=True)]
+        label = test + " †" * any(results.failed(cell, test, n) for cell in cells)
+        names = [f"{label}, {k}: {w}" for k, w in zip(kinds[test], words, strict=True)]
+        line, points = sb.rate_marks(values, {label: rates}, index)
+        marks += [line, replace(points, name=names)]
         ends.append(f"{test} {percent(rates[0].value)} to {percent(rates[-1].value)}")
-        rings += zip(kinds[test], values, (rate.value for rate in rates), strict=True)
+        rings += zip(kinds[test], values, (rate.value for rate in rates), names, strict=True)
     for kind, shape in ("size", "ring"), ("neither", "cross"):
-        if points := [point for found, *point in rings if found == kind]:
-            x, y = np.transpose(points)
-            marks.append(sb.Points(x, y, shape=shape, size=6, colour="ink", label=kind))  # type: ignore[arg-type]
+        if circled := [point for found, *point in rings if found == kind]:
+            x, y, named = zip(*circled, strict=True)
+            style: Any = {"shape": shape, "size": 6, "colour": "ink"}
+            marks.append(sb.Points(x, y, label=kind, name=named, **style))
     start = curve[values[0]].start_convention
+    note = f"From {words[0]} to {words[-1]}{', each adjusted under its own null' * bool(nulls)}."
     return sb.Chart(
-        f"Power against {parameter}, n = {n}",
+        f"{rate_title((kind for kind, *_ in rings), bool(nulls))} against {parameter}, n = {n}",
         marks,
         sb.Axis(f"{parameter}, from {start}" if "=" in start else parameter),
         sb.Axis("", (0, 1.02), percent=True),
         f"The rate for {parameter} from {values[0]:g} to {values[-1]:g}: {'; '.join(ends)}.",
+        with_failures(note, marks),
     )
+
+
+def by_level(
+    found: dict[str, sb.Results], nulls: dict[str, Any], n: int, replications: int
+) -> sb.Chart:
+    labels = {test + " †" * bool(r.failed("null", test, n)): test for test, r in found.items()}
+    pvalues = {label: found[test].pvalues("null", test, n) for label, test in labels.items()}
+    chart = sb.pvalue_plot(f"P-value plot under the null, n = {n}", pvalues, replications)
+    names = {label: f"{label}: {nulls[test].in_words}" for label, test in labels.items()}
+    marks = [replace(mark, name=names.get(mark.label, mark.name)) for mark in chart.marks]
+    return chart.but(marks=marks, note=with_failures(whose(nulls), marks))
+
+
+def why_failed(results: sb.Results, role: str, test: str, n: int) -> str:
+    """The commonest reason."""
+    failures = results.outcome(role, test, n).failures
+    return f"{max(failures, key=lambda reason: len(failures[reason])).rstrip('.')}."
 
 
 def critical_evidence(results: sb.Results, name: str, test: sb.Test, n: int, alpha: float) -> float:
@@ -131,8 +200,14 @@ def critical_evidence(results: sb.Results, name: str, test: sb.Test, n: int, alp
     return test.null_distribution(n).critical(alpha, lags)
 
 
-def distributions(results: sb.Results, name: str, test: sb.Test, n: int, alpha: float) -> sb.Chart:
-    draws = {process: results.statistics(process, name, n) for process in ("null", "alternative")}
+def distributions(
+    results: sb.Results, pair: dict[str, Any], name: str, test: sb.Test, n: int, alpha: float
+) -> sb.Chart | sb.Text:
+    draws = {role: results.statistics(role, name, n) for role in pair}
+    title = f"{test.name} statistic{name.removeprefix(test.name)}, n = {n}"
+    if np.isnan(draws["null"]).all():
+        return sb.Text(why_failed(results, "null", name, n), f"No {title}.", "warning")
+    names = {role: f"{role}: {process.in_words}" for role, process in pair.items()}
     pooled = np.concatenate(list(draws.values()))
     low, high = np.nanquantile(pooled, [0.002, 0.98 if test.tail == "upper" else 0.998])
     # An explosive alternative would squeeze the null into one bar.
@@ -144,21 +219,29 @@ def distributions(results: sb.Results, name: str, test: sb.Test, n: int, alpha: 
     reach = 10 ** np.floor(np.log10(high - low)) / 2  # round ends keep the axis still
     low, high = reach * np.floor(low / reach), reach * np.ceil(high / reach)
     marks: list[Any] = [
-        sb.density_bars(values, low, high, 60, label=process, colour=colour)
-        for (process, values), colour in zip(draws.items(), ("muted", "sample"), strict=True)
+        sb.density_bars(values, low, high, 60, label=role, name=names[role], colour=colour)
+        for (role, values), colour in zip(draws.items(), ("muted", "sample"), strict=True)
     ]
     cut = critical_evidence(results, name, test, n, alpha)
     for sign in {"lower": [-1], "upper": [1], "both": [-1, 1]}[test.tail]:
-        words = "critical value" * (sign < 0 or test.tail == "upper")
-        marks.append(sb.Rule(x=sign * cut, colour="theory", label=words))
+        marks.append(sb.Rule(x=sign * cut, colour="theory", label="critical value"))
     side = {"lower": "below", "upper": "above", "both": "outside"}[test.tail]
     description = f"The statistic under the null and the alternative. It rejects {side} the line."
     off = np.mean((draws["alternative"] < low) | (draws["alternative"] > high))
-    note = f"{percent(off)} of the alternative lies off the chart." if off > 0.05 else ""
+    note = f"Null: {pair['null'].in_words}. Alternative: {pair['alternative'].in_words}."
     if test.null == "warp":
-        note = f"Each series has its own critical value: this is the null's overall. {note}".strip()
-    title = f"{test.name} statistic{name.removeprefix(test.name)}, n = {n}"
+        note += " Each series has its own critical value: this is the null's overall."
+    if off > 0.05:
+        note += f" {percent(off)} of the alternative lies off the chart."
     return sb.Chart(title, marks, sb.Axis(), sb.Axis(), description, note)
+
+
+def rate_cell(results: sb.Results, role: str, test: str, n: int, alpha: float, null: Any) -> str:
+    rate = results.rate(role, test, n, alpha, null)
+    if np.isnan(rate.value):
+        return "all failed"
+    error = "" if np.isnan(rate.se) else f" ± {100 * rate.se:.1f}"
+    return f"{percent(rate.value)}{error}" + " †" * bool(results.failed(role, test, n))
 
 
 def summary(
@@ -166,16 +249,17 @@ def summary(
 ) -> sb.Table:
     rows = []
     for (test, results), pair in zip(found.items(), pairs, strict=True):
-        cells = []
-        for process, null in ("null", None), ("alternative", None), ("alternative", "null"):
-            rate = results.rate(process, test, n, alpha, null)
-            failed = " †" * bool(results.failed(process, test, n))
-            cells.append(f"{percent(rate.value)} ± {100 * rate.se:.1f}{failed}".replace("nan", "–"))
+        shown = ("null", None), ("alternative", None), ("alternative", "null")
+        cells = [rate_cell(results, role, test, n, alpha, null) for role, null in shown]
         described = []
-        for process in pair:
-            kind, note = truths[test, process, n]
-            note = f"{'neither hypothesis holds: ' * (kind == 'neither')}{note}"
-            described.append(f"{pair[process]!r}{note and f' ({note})'}")
+        for role, process in pair.items():
+            kind, note = truths[test, role, n]
+            words = process.in_words
+            if note := f"{'neither hypothesis holds: ' * (kind == 'neither')}{note}":
+                words += f" ({note})"
+            if failed := results.failed(role, test, n):
+                words += f". † {failed:,} failed: {why_failed(results, role, test, n)}"
+            described.append(words)
         rows.append([test, cells[0], described[0], *cells[1:], described[1]])
     starts = " or ".join(sorted({p.start_convention for pair in pairs for p in pair.values()}))
     done = results.provenance.partition(";")[0]
@@ -203,20 +287,24 @@ def size_and_power(
     tests: dict[str, sb.Test],
     pairs: list[dict[str, sb.Process]],
     parameter: str,
-    curve: dict[float, sb.Process],
+    curve: dict[float, Any],
     n: int,
     alpha: float,
     adjusted: bool,
     seed: int,
     replications: int,
+    curve_nulls: dict[str, list[Any]] | None = None,
 ) -> Iterator[Layout]:
     shared: Any = {"replications": replications, "seed": seed}
     studies = [
         sb.Study(pair, {name: test}, [*SIZES, n], **shared)
         for (name, test), pair in zip(tests.items(), pairs, strict=True)
     ]
-    named = {str(value): process for value, process in curve.items()}
-    along = sb.Study(named, tests, n, **shared)
+    needed = [*curve.values(), *(null for row in (curve_nulls or {}).values() for null in row)]
+    along = sb.Study({repr(process): process for process in needed}, tests, n, **shared)
+    nulls, alternatives = (
+        {name: pair[role] for name, pair in zip(tests, pairs, strict=True)} for role in pairs[0]
+    )
     kinds = {name: [test.truth(p, n).kind for p in curve.values()] for name, test in tests.items()}
     truths = {
         (name, role, size): test.truth(process, size)
@@ -226,13 +314,12 @@ def size_and_power(
     }
     for swept, *each in sb.stream(along, *studies):
         found = dict(zip(tests, each, strict=True))
-        pvalues = {name: r.pvalues("null", name, n) for name, r in found.items()}
         charts = [
-            against_n(found, truths, "alternative", n, alpha, "null" if adjusted else None),
-            against_parameter(swept, kinds, curve, parameter, n, alpha),
-            against_n(found, truths, "null", n, alpha, None),
-            distributions(each[0], *next(iter(tests.items())), n, alpha),
-            sb.pvalue_plot(f"P-value plot under the null, n = {n}", pvalues, swept.replications),
+            against_n(found, alternatives, truths, "alternative", n, alpha, adjusted),
+            against_parameter(swept, kinds, curve, curve_nulls, parameter, n, alpha),
+            against_n(found, nulls, truths, "null", n, alpha),
+            distributions(each[0], pairs[0], *next(iter(tests.items())), n, alpha),
+            by_level(found, nulls, n, swept.replications),
         ]
         across = 3 if len(tests) <= MOST_IN_THREE_COLUMNS else 2
         rows = [charts[first : first + across] for first in range(0, len(charts), across)]
