@@ -15,6 +15,7 @@ from benchmarks.serving import serving
 from tests.browser.accessibility import serious_violations
 from tests.server.course import write_course
 from tests.server.visiting import wait_until_ended
+from widgets.server.visits import PAGES_PER_BROWSER
 
 TOKEN = "a-token-for-tests"
 MANUAL = Path(__file__).parents[2] / "docs" / "class.md"
@@ -171,6 +172,17 @@ def test_after_a_sleep_the_page_does_not_trust_its_old_socket(room, member):
     pid = set_amount(member, 5)
     member.evaluate("() => { const now = Date.now; Date.now = () => now() + 3_600_000; }")
     expect_same_state_from_a_new_kernel(member, pid, 5)
+
+
+def test_the_click_that_wakes_a_resting_page_is_carried_out(room, member):
+    member.goto(room.url("white-noise"))
+    expect(member.locator("tbody tr")).to_have_count(5)
+    tabs = [member.context.request.get(room.url("tool")) for _ in range(PAGES_PER_BROWSER)]
+    assert all(tab.ok for tab in tabs)
+    expect(member.locator("#sb-status")).to_contain_text("resting")
+    member.get_by_role("button", name="Show the Python").click()
+    expect(member.get_by_role("textbox", name="This view in Python")).to_contain_text("noise(")
+    assert member.locator("dialog").count() == 1
 
 
 def test_behind_nginx_pages_work_and_survive_a_dropped_connection(

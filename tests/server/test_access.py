@@ -2,12 +2,15 @@
 
 import gzip
 import re
+from urllib.parse import quote
 
 import pytest
 from tornado.httpclient import HTTPClientError
 
 from benchmarks.visitor import Visitor
+from tests.server.course import write_notebook
 from tests.server.visiting import ask, asynchronous, visitor_of
+from widgets.server.access import TokenIdentity
 
 
 async def status_of_socket(visitor, kernel, **headers):
@@ -50,6 +53,25 @@ async def test_the_token_leaves_the_address_and_never_reaches_a_page_or_kernel(c
     assert environment["QUERY_STRING"] == "group=2"
     assert classroom.token not in visitor.html + str(environment) + visitor.headers["Cookie"]
     visitor.close()
+
+
+@asynchronous
+async def test_the_class_code_may_be_typed_in_capitals_or_with_a_space_after_it(classroom):
+    for typed in classroom.token.upper(), f"{classroom.token.title()}%20":
+        visitor = Visitor(classroom.home)
+        await visitor.get(f"?token={typed}")
+        assert (await visitor.get("")).code == 200
+
+
+@pytest.mark.parametrize(
+    ("token", "typed", "admitted"),
+    [("STATS-CLASS-1", "stats-class-1", True), ("Stats-Class-1", "stats-class-1", False)],
+)
+@asynchronous
+async def test_case_counts_only_in_a_token_that_mixes_cases(token, typed, admitted):
+    identity = TokenIdentity(token=token)
+    identity.get_token, identity.get_user_cookie = lambda _: typed, lambda _: "known"
+    assert bool(await identity.get_user_token(None)) == admitted
 
 
 @asynchronous
@@ -113,6 +135,55 @@ async def test_only_the_folders_pictures_can_be_read(classroom, course):
         assert b"private" not in response.body
     assert (await visitor.get("tool.ipynb")).headers["Location"] == "/tool"
     assert (await visitor.get("api/kernels", "POST")).code == 404
+
+
+@asynchronous
+async def test_a_data_file_is_served_only_if_a_lesson_links_to_it(classroom, course):
+    (course / "data").mkdir()
+    (course.parent / "outside.csv").write_text("private")
+    (course / "leads-out.csv").symlink_to(course.parent / "outside.csv")
+    served = ["data/rain 2020.csv", "Flow.XLSX"]
+    kept = ["data/answers.csv", "shown.csv", "old.csv", ".hidden.csv", "data/.key.csv", "code.py"]
+    for name in served + kept:
+        (course / name).write_text("1,2" if name in served else "private")
+    notebook = course / "99-links.ipynb"
+    write_notebook(
+        notebook,
+        """
+        # Links
+        [rain](./data/rain%202020.csv), <a href="Flow.XLSX">flow</a>, `[shown](shown.csv)`,
+        <!-- [old](old.csv) --> [a](.hidden.csv) [b](data/.key.csv) [c](code.py) [d](leads-out.csv)
+        [e](../outside.csv) [f](https://example.test/marks.csv) <a href="//[">g</a>
+        """,
+    )
+    visitor = visitor_of(classroom)
+    await visitor.load("")
+    try:
+        for name in served:
+            response = await visitor.get(quote(name))
+            assert (response.body, response.headers["Content-Disposition"]) == (
+                b"1,2",
+                "attachment",
+            )
+            assert (await Visitor(classroom.home).get(quote(name))).code == 403
+        for name in *kept, "marks.csv", "leads-out.csv", "%2e%2e/outside.csv", "data/../marks.csv":
+            assert (await visitor.get(name)).code in (403, 404), name
+    finally:
+        notebook.unlink()
+    assert (await visitor.get("Flow.XLSX")).code == 404
+
+
+@asynchronous
+async def test_any_folder_can_link_to_the_bundled_tools_but_not_to_the_bundled_lessons(classroom):
+    visitor = visitor_of(classroom)
+    await visitor.load("")
+    assert "Explorer" not in visitor.html
+    for name in "explorer", "size-and-power", "your-data":
+        assert (await visitor.get(f"{name}.ipynb")).headers["Location"] == f"/{name}"
+    assert (await visitor.get("04-autoregression")).code == 404
+    await visitor.open("explorer")
+    assert visitor.widgets[0]["state"]["setup"]["name"] == "explorer"
+    visitor.close()
 
 
 @asynchronous

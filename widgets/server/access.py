@@ -40,8 +40,10 @@ class TokenIdentity(PasswordIdentityProvider):
     """The token, compared in constant time, earns a cookie that tells browsers apart."""
 
     async def get_user_token(self, handler: Any) -> User | None:
-        offered = self.get_token(handler) or ""
-        if self.token and hmac.compare_digest(offered.encode(), self.token.encode()):
+        offered, token = (self.get_token(handler) or "").strip(), self.token
+        if token in (token.lower(), token.upper()):  # then case tells no two codes apart
+            offered, token = offered.lower(), token.lower()
+        if token and hmac.compare_digest(offered.encode(), token.encode()):
             known: Any = self.get_user_cookie(handler)
             return known or self.generate_anonymous_user(handler)
         return None

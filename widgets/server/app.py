@@ -28,6 +28,7 @@ from widgets.server.assets import Assets, PackageAssets, PublicAsset, WidgetAsse
 from widgets.server.channel import KernelSocket, PageConnection
 from widgets.server.forking import Forker
 from widgets.server.kernels import Kernels
+from widgets.server.linked_files import DATA_FILES
 from widgets.server.options import Options
 from widgets.server.visits import Room
 
@@ -95,6 +96,7 @@ class Server(Voila):
             (f"api/kernels/{kernel}", handlers.KernelState),
             (f"voila/api/shutdown/{kernel}", handlers.Farewell),
             (f"({handlers.PICTURES})", handlers.Picture, {"path": self.root_dir}),
+            (f"({DATA_FILES})", handlers.LinkedFile, {"path": self.root_dir}),
             ("([^/]+)", handlers.PageHandler),
         ]
         return [

@@ -1,5 +1,6 @@
 """The home page, the pages, and the few other addresses that they need."""
 
+import os
 from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,8 @@ from voila.static_file_handler import AllowListFileHandler
 
 from widgets.server import catalogue
 from widgets.server.access import Guarded
+from widgets.server.linked_files import DATA_FILES, linked_paths
+from widgets.server.options import BUNDLED
 from widgets.server.rendering import PageRenderer
 from widgets.server.visits import Visit
 
@@ -56,10 +59,7 @@ class PageHandler(Front):
             self.write(self.get_template("failed.html").render())
 
     async def _snippets(self, path: str) -> AsyncIterator[str]:
-        pages = self.pages
-        page = next((page for page in pages if page.name == path.removesuffix(".ipynb")), None)
-        if page is None:
-            raise web.HTTPError(404)
+        page, pages = self._find(path.removesuffix(".ipynb"))
         if page.name != path:
             self.go_to(quote(page.name), self.request.query)
             return
@@ -83,6 +83,16 @@ class PageHandler(Front):
         ):
             yield html
 
+    def _find(self, name: str) -> tuple[catalogue.Page, list[catalogue.Page]]:
+        """A page, and those that it stands among. Any folder's lessons may link to the tools."""
+        pages = self.pages
+        if name not in (page.name for page in pages):
+            pages = [page for page in catalogue.pages(BUNDLED) if page.is_tool]
+        for page in pages:
+            if page.name == name:
+                return page, pages
+        raise web.HTTPError(404)
+
     def _refuse_other_sites(self) -> None:
         """Another site may link to a page, but not start kernels from an image or a script."""
         site, use = (self.request.headers.get(f"Sec-Fetch-{name}") for name in ("Site", "Dest"))
@@ -95,10 +105,12 @@ class PageHandler(Front):
 
 
 class Picture(Guarded, AllowListFileHandler):
-    """Pictures that lessons show. No other file of the folder is served."""
+    """Pictures that lessons show, unless they are hidden or lie outside the folder."""
+
+    names = PICTURES
 
     def initialize(self, path: str) -> None:
-        super().initialize(allowlist=[PICTURES], denylist=[r".*[/\\]\..*"], path=path)
+        super().initialize(allowlist=[self.names], denylist=[r".*[/\\]\..*"], path=path)
 
     def validate_absolute_path(self, root: str, absolute_path: str) -> str | None:
         if not Path(absolute_path).resolve().is_relative_to(root):  # a link that leads outside
@@ -107,6 +119,21 @@ class Picture(Guarded, AllowListFileHandler):
 
     def set_extra_headers(self, path: str) -> None:
         self.set_header("Cache-Control", "private, no-cache")
+
+
+class LinkedFile(Picture):
+    """Data that a lesson links to, as a download. The marks beside it stay private."""
+
+    names = DATA_FILES
+
+    def validate_absolute_path(self, root: str, absolute_path: str) -> str | None:
+        if self.path.replace(os.sep, "/") not in linked_paths(catalogue.pages(Path(root))):
+            raise web.HTTPError(404)
+        return super().validate_absolute_path(root, absolute_path)
+
+    def set_extra_headers(self, path: str) -> None:
+        super().set_extra_headers(path)
+        self.set_header("Content-Disposition", "attachment")
 
 
 class KernelState(Guarded):

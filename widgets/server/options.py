@@ -19,6 +19,7 @@ import psutil
 
 from sandbox.core.errors import InputError
 
+BUNDLED = Path(str(files("lessons")))
 USUAL_PORT = 8866
 PORTS_TRIED = 50
 MOST_PAGES = 2000
@@ -31,7 +32,7 @@ TOKEN_LENGTH = 12
 class Options:
     """The settings of `sandbox serve`; docs/class.md describes each."""
 
-    folder: Path = Path(str(files("lessons")))
+    folder: Path = BUNDLED
     port: int | None = None
     browser: bool = True
     classroom: bool = False

@@ -1,5 +1,6 @@
 // Shows a page's widgets and keeps them connected to a kernel, taking a new one when need be.
 
+import { clickAgain, markBusy, noteUnsent } from "./clicks.js";
 import { Model } from "./model.js";
 import { PROTOCOL, decode, encode } from "./wire.js";
 
@@ -7,12 +8,13 @@ const SILENCE_MS = 25_000; // the server speaks every ten seconds
 const ANSWER_MS = 5000; // or at once, when spoken to after it went quiet
 const STOCK_WATCH_MS = 10_000;
 const LONGEST_WAIT_MS = 8000;
-const USES = ["pointerdown", "keydown", "wheel", "focus"];
+const USES = ["pointerdown", "keydown", "wheel", "focus", "dragenter"];
 const WORDS = {
   live: "",
   lost: "Connection lost. Reconnecting…",
   back: "Reconnected.",
   resting: "This page is resting. Click or press a key to carry on.",
+  waking: "Waking up…",
   full: "The room is full. Waiting for a place…",
   barred: "The class code has changed. Reload this page to enter the new one.",
   broken: "Part of this page could not be shown. Reload to try again.",
@@ -45,6 +47,7 @@ function send(kind, content, buffers) {
 }
 
 function transmit(comm, data, buffers) {
+  if (socket?.readyState !== WebSocket.OPEN) noteUnsent(data.content);
   send("comm_msg", { comm_id: comm, data }, buffers);
 }
 
@@ -96,12 +99,14 @@ function rest() {
 async function recover(resting) {
   hangUp();
   if (resting) await rest();
-  else say("lost");
-  do {
+  say(resting ? "waking" : "lost");
+  for (let atOnce = resting; ; atOnce = false) {
     // The random part keeps a whole hall from knocking at the same instant.
-    await pause(Math.min(LONGEST_WAIT_MS, 250 * 2 ** failures++) * (0.5 + Math.random() / 2));
-  } while (!(await rejoin().catch(() => false)));
+    if (!atOnce) await pause(Math.min(LONGEST_WAIT_MS, 250 * 2 ** failures++) * (0.5 + Math.random() / 2));
+    if (await rejoin().catch(() => say("lost"))) break;
+  }
   say("back");
+  clickAgain();
 }
 
 async function rejoin() {
@@ -111,7 +116,8 @@ async function rejoin() {
     headers: { "Sandbox-Replaces": config.kernel },
     signal: patience.signal,
   });
-  say({ 403: "barred", 503: "full" }[response.status] ?? "lost");
+  const waking = response.ok && status.dataset.state === "waking";
+  if (!waking) say({ 403: "barred", 503: "full" }[response.status] ?? "lost");
   if (!response.ok) return false;
   const old = config.widgets;
   const fresh = configOf(new DOMParser().parseFromString(await response.text(), "text/html"));
@@ -123,6 +129,7 @@ async function rejoin() {
   config = fresh;
   models.clear();
   moved.forEach((model, comm) => models.set(comm, model));
+  markBusy();
   moved.forEach((model, comm) => model.moveTo(comm));
   return true;
 }
