@@ -53,10 +53,11 @@ def drawn(marks):
 
 
 def written(rows):
+    heat_maps = {row["series"] for row in rows if row["value"]}  # whose y is a row's number
     return {
         float(row[side])
         for row in rows
-        for side in (("value",) if row["value"] else ("y", "low", "high"))
+        for side in (("value",) if row["series"] in heat_maps else ("y", "low", "high"))
         if row[side]
     }
 
