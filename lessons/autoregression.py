@@ -93,9 +93,10 @@ def memory(phi: float, seed: int) -> Layout:
             "Another start",
             {"start": 20},
             start={"phi": 0.9},
-            predict="With φ = 0.9, start the same process from 20. Does it settle somewhere "
-            "higher?",
-            outcome="No, around 10 again. The start fades like any other shock.",
+            predict="With φ = 0.9 the paths settle around 10. Start them from 20 instead. After "
+            "how many steps is their mean below 11?",
+            outcome="22 steps: the gap shrinks by a tenth each time. The start fades like any "
+            "other shock.",
         ),
     ],
 )

@@ -35,8 +35,8 @@ def exact_forecast(phi: float, last: float, horizon: int) -> tuple[np.ndarray, .
             {"phi": 0.5},
             predict="30 steps on, the interval is ±3.27. Lower φ to 0.5. Does the fan end wider or "
             "narrower, and how soon does it settle?",
-            outcome="Narrower, with an interval of ±2.26, and within a few steps. By then the "
-            "present has been forgotten.",
+            outcome="Narrower, and it settles within a few steps, at an interval of ±2.26. By then "
+            "the present has been forgotten.",
         ),
         Preset(
             "A random walk",
@@ -157,10 +157,10 @@ def within_fans(paths: np.ndarray) -> np.ndarray:
         Preset(
             "It really is a line",
             {"phi": 0},
-            predict="Set φ = 0, so that the truth is a line plus white noise. How often does each "
-            "model's 95% interval hold, 40 steps on?",
-            outcome="The walk's fan is far too wide, and covers nearly 100%. The line's covers "
-            "95%.",
+            predict="The line's 95% interval falls short. Set φ = 0, so that the truth is a line "
+            "plus white noise. Does that mend it, and does it help the walk?",
+            outcome="It mends the line, which now covers 95%. The walk's fan is far too wide, and "
+            "covers nearly 100%.",
         ),
         Preset(
             "It is a random walk",

@@ -150,8 +150,8 @@ def common_factors(phi: float, theta: float, seed: int) -> Layout:
             "Past the cut-off",
             {"name": "MA(1)"},
             start={"coefficient": 0.8, "n": 1000},
-            predict="Keep 0.8 and 1,000 values, and switch to an MA(1), which has no "
-            "autocorrelation after lag 1. What share of the later bars cross the 95% band?",
+            predict="Keep the coefficient 0.8 and 1,000 values, and switch to an MA(1), which has "
+            "no autocorrelation after lag 1. What share of the later bars cross the 95% band?",
             outcome="About one in ten, not one in twenty. The band assumes independent values, and "
             "these are not.",
         ),
@@ -213,16 +213,14 @@ def game_controls(form: Form) -> dict[str, Any]:
     heading = "Game over." if over else f"Round {turn} of {ROUNDS}."
     form.say(sb.Text(f"Score {score}/{FULL_MARKS * played}", heading))
     fresh = {"guess": "", "hints": 0}
-    moves: dict[str, dict[str, Any]] = {}
+    again = {"New game": {**fresh, "turn": 1, "score": 0, "seed": (seed + 1) % 2**32}}
     if not guess:
         worth = f"Name it, for {count(FULL_MARKS - hints, 'point')}"
         form.buttons({option: {"guess": option} for option in SHAPES}, worth)
-        if hints < FULL_MARKS - 1:
-            moves["Hint (−1 point)"] = {"hints": hints + 1}
-        moves[PASS] = {"guess": PASS}
-    elif not over:
-        moves["Next round"] = {**fresh, "turn": turn + 1, "score": score}
-    form.buttons(moves | {"New game": {**fresh, "turn": 1, "score": 0, "seed": (seed + 1) % 2**32}})
+        hint = {"Hint (−1 point)": {"hints": hints + 1}} if hints < FULL_MARKS - 1 else {}
+        form.buttons({**hint, PASS: {"guess": PASS}, **again})
+    else:  # one button only, so that a guess pressed twice cannot wipe the game
+        form.buttons(again if over else {"Next round": {**fresh, "turn": turn + 1, "score": score}})
     return {"seed": seed, "turn": turn, "n": n, "hints": hints, "guess": guess}
 
 

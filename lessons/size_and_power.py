@@ -213,7 +213,6 @@ questions = exercises(
         "At φ = 0.9, 252 values give 97% power. Roughly how many give the same at φ = 0.99?",
         252 * (1 - 0.9) / (1 - 0.99),
         "Power depends mainly on n(1 − φ), so a tenth of the distance needs ten times the data.",
-        unit="values",
     ),
     Question(
         "Half of your series are walks and half have φ = 0.95. The size is 5% and the power 48%. "

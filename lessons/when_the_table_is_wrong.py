@@ -408,7 +408,6 @@ questions = exercises(
         "What is the fewest draws with which a bootstrap can reject at the 1% level?",
         99,
         "The smallest p-value is 1 / (1 + draws), which reaches 0.01 at 99.",
-        unit="draws",
     ),
     Question(
         "The residuals are 2, −1 and −1, and a draw's signs are −, + and −. With the unit root "

@@ -222,7 +222,6 @@ questions = exercises(
         "About how many of 40 bars should cross a 95% band, if the series is independent noise?",
         float(chances_of_crossings(40, 0.05) @ np.arange(41)),
         "Each has a 5% chance, so 40 × 0.05 = 2.",
-        unit="bars",
     ),
     Question(
         "Treat 10 bars as independent. What is the chance that at least one crosses a 95% band?",

@@ -27,7 +27,9 @@ def test_the_paths_settle_at_the_mean_whatever_the_start():
         paths, _, words = lesson.mean_reversion.run(phi=phi, start=start)
         exact = next(mark for mark in paths.marks if mark.label == "exact mean")
         assert exact.y[-1] == approx(mean, abs=0.05) and words.text.endswith(f"= {mean}.")
-    assert says(LESSON, "settle around 2", "1 / (1 − 0.9) = 10", "around 10 again")
+    assert says(LESSON, "settle around 2", "1 / (1 − 0.9) = 10", "settle around 10")
+    mean = sb.AR(phi=0.9, constant=1, start=20).mean(60)
+    assert says(LESSON, f"{np.argmax(mean < 11) + 1} steps: the gap")
 
 
 def test_the_inequalities_agree_with_the_roots_edges_included():

@@ -43,7 +43,7 @@ def test_extrapolating():
     assert line == about(0.95, 0.003, 7000) and walk > 0.995
     line, walk = coverage(1)
     assert line < 0.5 and walk == about(0.9, 0.005, 7000)
-    assert says(LESSON, "nearly 100%. The line's covers 95%", "Under half the time", "about 90%")
+    assert says(LESSON, "now covers 95%", "nearly 100%", "Under half the time", "about 90%")
 
 
 def losses(held, paths=4000):

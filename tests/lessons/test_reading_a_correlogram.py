@@ -95,6 +95,11 @@ def test_a_whole_game_is_scored():
     assert says(LESSON, "ten rounds", "three points, less one for each hint")
 
 
+def test_showing_the_answer_scores_nothing_and_leaves_only_the_next_round():
+    buttons, score = game(game({})[0]["Show the answer"])
+    assert score == "Score 0/3" and list(buttons) == ["Next round"]
+
+
 def test_exact_values_wait_for_the_second_hint_or_a_guess():
     for state, shown in ({}, 0), ({"hints": 1}, 0), ({"hints": 2}, 1), ({"guess": "MA(1)"}, 1):
         acf = lesson.name_that_process.run(**state)[1]

@@ -37,7 +37,7 @@ def test_tails():
     assert t.pdf(0) > stats.norm.pdf(0) and t.ppf(0.75) < stats.norm.ppf(0.75)
     assert rate(sb.StudentT(5), sb.JarqueBera(), 30) == about(0.3, 0.02)
     assert says(LESSON, "about 13 of 5,000", "About 60", "about 30% of samples")
-    assert says(LESSON, f"the kurtosis is {lesson.garch(0.15, 0.95).kurtosis:.1f}")
+    assert says(LESSON, f"exact kurtosis is {lesson.garch(0.15, 0.95).kurtosis:.1f}")
 
 
 def test_which_test_sees_what():
@@ -63,6 +63,7 @@ def test_ljung_box_under_garch():
     shocks = lesson.garch(0.15, 0.95)
     assert rate(shocks, sb.LjungBox(), 1000) == about(0.31, 0.005)
     assert rate(shocks, sb.LjungBox(), 100) < 0.2
+    assert rate(sb.Gaussian(), sb.LjungBox(), 1000) == about(0.05, 0.005)
     for law in shocks, sb.Gaussian():
         assert rate(law, sb.LjungBox(robust=True), 1000) == about(0.05, 0.005)
     assert says(LESSON, "with 1,000 values? Ljung-Box about 31%", "stays near 5%", "still near 5%")
