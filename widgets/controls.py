@@ -184,12 +184,14 @@ def _describe(name: str, declared: Any, beyond: bool) -> tuple[dict[str, Any], P
         low, high, step = declared.slider
         whole = isinstance(declared, Integer)
         beyond = beyond and not whole  # whole numbers set how much work is done
+        slider: dict[str, Any]
         slider = {"min": low, "max": high, "step": step, "log": declared.log, "whole": whole}
         limits = {"low": max(low, declared.low), "high": min(high, declared.high)}
         allowed = declared if beyond else declared.but(**limits)
-        bounds = {side: getattr(declared, side) for side in ("low", "high", "above", "below")}
-        valid = {side: bound for side, bound in bounds.items() if math.isfinite(bound)}
-        return {"kind": "slider", "beyond": beyond, "valid": valid, **slider}, allowed
+        if beyond or not declared.above < low <= high < declared.below:
+            bounds = {side: getattr(allowed, side) for side in ("low", "high", "above", "below")}
+            slider["valid"] = {side: at for side, at in bounds.items() if math.isfinite(at)}
+        return {"kind": "slider", "beyond": beyond, **slider}, allowed
     if isinstance(declared, Choice | Choices):
         kind = "choice" if isinstance(declared, Choice) else "choices"
         return {"kind": kind, "options": list(declared.options.items())}, declared

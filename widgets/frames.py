@@ -66,6 +66,8 @@ class _Encoder:
 
     def mark(self, mark: Mark) -> dict[str, Any]:
         settings = {"kind": type(mark).__name__.lower(), **vars(mark)}
+        if not mark.name or np.ndim(getattr(mark, "y", 0)) == 2:  # a crowd has no readout
+            del settings["name"]
         data = {}
         for name in COLUMNS:
             if (values := settings.pop(name, None)) is not None:

@@ -121,7 +121,7 @@ def _draw_mark(axes: Axes, mark: marks.Mark) -> None:
             axes.axhline(0, color=LIGHT["muted"], linewidth=0.6)
         case marks.Points():
             if mark.low is not None and mark.high is not None:
-                axes.vlines(mark.x, mark.low, mark.high, color=colour, linewidth=1)
+                axes.vlines(mark.x, mark.low, mark.high, color=colour, alpha=mark.opacity, lw=1)
             face = "none" if mark.shape == "ring" else colour
             style |= {"markersize": 1.5 * mark.size, "markerfacecolor": face}
             axes.plot(mark.x, mark.y, _MARKERS[mark.shape], **style)

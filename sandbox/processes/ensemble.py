@@ -147,5 +147,5 @@ def _of_detrended(levels: Process) -> Text:
     opening = f"A straight line does not remove {listing(left, 'or')}. " if left else ""
     about = "These residuals estimate the deviations from the true mean."
     if _bends(levels):
-        about = "The rest is about the deviations from the true mean."
+        about = "What follows is about the deviations from the true mean."
     return replace(block, text=f"{opening}{about} {block.text}")

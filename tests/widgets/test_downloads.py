@@ -79,7 +79,7 @@ def test_every_chart_downloads_what_is_on_screen_under_its_own_labels(name):
             assert_same_numbers(rows, marks)
             series = {row["series"].lstrip("'") for row in rows}
             assert all(each and not BY_POSITION.match(each) for each in series), series
-            for mark in (mark for mark in marks if mark["label"] and not mark["name"]):
+            for mark in (mark for mark in marks if mark["label"] and "name" not in mark):
                 own = [row for row in rows if row["series"].lstrip("'").startswith(mark["label"])]
                 assert own and written(own) >= drawn([mark]), (chart["title"], mark["label"])
             for side in "xy":

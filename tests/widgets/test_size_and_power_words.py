@@ -82,7 +82,8 @@ def test_size_adjustment_changes_both_power_charts():
 def test_a_cell_where_everything_failed_says_so_and_why():
     blocks = run(phi1=2, n=250)
     (row,) = blocks[-1].rows
-    assert row[3:5] == ["all failed"] * 2 and "1,000 failed: its regression is singular" in row[5]
+    assert row[3:5] == ["all failed †"] * 2 and "1,000 failed: its regression is singular" in row[5]
+    assert "every replication failed" in blocks[3].note
     assert_presentable(blocks)
 
 

@@ -117,7 +117,7 @@ def triangle_of(seen: sb.Process, process: sb.Process) -> list[sb.Chart]:
     if not is_plain(process) or len(part.phi) != 2:
         return []
     chart = sb.triangle_chart(part.phi, True)
-    inside = sb.AR(phi=part.phi).is_stationary
+    inside = all(root.modulus > 1 + 1e-12 for root in part.roots if root.side == "AR")
     if inside == seen.is_stationary:
         return [chart]
     if not inside:

@@ -87,7 +87,7 @@ def rate_title(kinds: Iterable[str], adjusted: bool) -> str:
     title = TITLES.get(tuple(sorted(set(kinds))), "Rejection rate")
     if not adjusted:
         return title
-    return "Size-adjusted power" if title == "Power" else "Size-adjusted rejection rate"
+    return "Size-adjusted power" if title == "Power" else "Size-adjusted rate"
 
 
 def whose(processes: dict[str, Any]) -> str:
@@ -233,13 +233,15 @@ def distributions(
         note += " Each series has its own critical value: this is the null's overall."
     if off > 0.05:
         note += f" {percent(off)} of the alternative lies off the chart."
+    if np.isnan(draws["alternative"]).all():
+        note += " Under the alternative, every replication failed."
     return sb.Chart(title, marks, sb.Axis(), sb.Axis(), description, note)
 
 
 def rate_cell(results: sb.Results, role: str, test: str, n: int, alpha: float, null: Any) -> str:
     rate = results.rate(role, test, n, alpha, null)
     if np.isnan(rate.value):
-        return "all failed"
+        return "all failed †"
     error = "" if np.isnan(rate.se) else f" ± {100 * rate.se:.1f}"
     return f"{percent(rate.value)}{error}" + " †" * bool(results.failed(role, test, n))
 
