@@ -158,7 +158,7 @@ def test_an_ambiguous_paste_is_asked_about(site, page):
         "x;y\n" + "\n".join(f"{t};{v:,}" for t, v in enumerate(values, 1950))
     )
     page.get_by_role("button", name="Use this text").click()
-    page.get_by_text("decimals or for thousands").wait_for()
+    page.get_by_text("a mark between thousands").wait_for()
     choose(page, "decimal", "point: 1,234.5")
     assert marks_of(page, "y")["line"]["y"] == list(values)
 
