@@ -1,6 +1,5 @@
 // Presets. Those that ask for a prediction come one at a time: question, try it, outcome.
 // A question or an outcome is shown only over its own picture.
-import { ownsAddress } from "./address.js";
 import { button, element, patch, same, sentence, setText } from "./dom.js";
 
 export class Prompts {
@@ -27,23 +26,29 @@ export class Prompts {
     return this.tried && this.position === this.steps.length - 1;
   }
 
-  // Whether a question put the picture there. Unlike the address, this outlives only a reload.
-  get staged() {
-    return ownsAddress() && Boolean(history.state?.staged?.[this.host.setup.name]);
+  // Notes for the tab whether a question put the picture there, and returns the last such note.
+  // Not in history.state, which Chromium loses if a reload meets a change of address.
+  noteStaged(staged) {
+    const key = `staged ${location.pathname} ${this.host.setup.name}`;
+    try {
+      const before = sessionStorage.getItem(key);
+      if (staged) sessionStorage.setItem(key, "yes");
+      else sessionStorage.removeItem(key);
+      return Boolean(before);
+    } catch {
+      return false; // storage is blocked, so a reload keeps the picture
+    }
   }
 
-  set staged(value) {
-    if (!ownsAddress() || value === this.staged) return;
-    history.replaceState({ ...history.state, staged: { ...history.state?.staged, [this.host.setup.name]: value } }, "");
-  }
-
-  // Begins at the first step, over the values of an address. Returns the values to show.
+  // Begins at the first step, over the values of an address. Returns the values to show:
+  // a reload drops a question's picture, which a link keeps.
   open(given) {
-    const values = this.staged ? seedOf(given) : given;
+    const reloaded = !this.opened && performance.getEntriesByType("navigation")[0]?.type === "reload";
+    const values = this.noteStaged(false) && reloaded ? seedOf(given) : given;
     const { defaults } = this.host.setup;
     const start = { ...seedOf(values), ...this.asking[0]?.start };
     const agrees = (name) => same(values[name] ?? defaults[name], start[name] ?? defaults[name]);
-    this.staged = false;
+    this.opened = true;
     this.show(0, false, Object.keys({ ...values, ...start }).every(agrees));
     return values;
   }
@@ -60,7 +65,7 @@ export class Prompts {
     const { start, values } = this.steps[this.position] ?? {};
     const fixedSeed = "seed" in { ...start, ...values };
     if (names?.every((name) => name === "seed" && !fixedSeed)) return;
-    this.staged = false;
+    this.noteStaged(false);
     this.show(this.position, this.tried, false);
   }
 
@@ -71,7 +76,7 @@ export class Prompts {
     if (own_data) host.forgetFiles();
     this.showing = false;
     host.reset({ ...(keeps ? host.state : seedOf(host.state)), ...start, ...(tried && values) });
-    this.staged = Boolean(predict);
+    this.noteStaged(predict);
     this.show(position, tried, true);
   }
 
