@@ -64,9 +64,12 @@ from .diagnostics.charts import normal_curve as normal_curve
 from .diagnostics.charts import qq_plot as qq_plot
 from .diagnostics.lines import fit_line as fit_line
 from .diagnostics.rolling import rolling_tests as rolling_tests
+from .modelling import ClarkWest as ClarkWest
+from .modelling import DieboldMariano as DieboldMariano
 from .modelling import ForecastErrors as ForecastErrors
 from .modelling import LeastSquaresAR as LeastSquaresAR
 from .modelling import MaximumLikelihood as MaximumLikelihood
+from .modelling import OnForecasts as OnForecasts
 from .modelling import OnResiduals as OnResiduals
 from .modelling import SelectedOrder as SelectedOrder
 from .modelling import fit as fit

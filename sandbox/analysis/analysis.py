@@ -42,7 +42,7 @@ def analyze(
     trend : {"auto", "c", "ct"}
         What the unit-root tests allow for: a constant, a trend, or a trend if the series has one.
     period : int, optional
-        The season of the model. By default 12 or 4 for monthly or quarterly dates.
+        The season of the model. By default that of the dates, as for `select`.
     alpha : float
         The level of the tests.
 
@@ -92,6 +92,8 @@ class Analysis(Findings, Report):
         A third unit-root test, and tests of autocorrelation, volatility clusters and normality.
     selection : Selection
         The choice of a model for the last 10,000 values at most.
+    own_selection, recent_errors : Selection, Evaluation or None
+        The same for the values or their logs, from which the report forecasts, and its scores.
 
     Raises
     ------

@@ -12,12 +12,13 @@ from sandbox.data.transforms import Transform
 from sandbox.diagnostics import ADF, ARCHLM, JarqueBera, LjungBox, PhillipsPerron, TestResult, acf
 from sandbox.diagnostics.rolling import STEP, WINDOW, Rolling, rolling_tests
 from sandbox.diagnostics.series_reading import TREND, SeriesReading, joint_reading
-from sandbox.modelling import Forecast, Selection, select
-from sandbox.modelling.fitted import check_units
+from sandbox.modelling import Evaluation, Forecast, Selection, select
+from sandbox.modelling.evaluation import check_units
 from sandbox.modelling.selection import PERIOD
 
 FEWEST_VALUES = 20
 MOST_MODELLED = 10_000  # a model takes the latest values; older ones hardly move a forecast
+RECENT = 24
 USUAL_WINDOWS = 5000
 ROOT = Number("largest root", 0.98, symbol="ρ", low=0, below=1, slider=(0.8, 0.999, 0.001))
 
@@ -81,10 +82,33 @@ class Findings:
     def selection(self) -> Selection:
         return select(self.series.iloc[-MOST_MODELLED:], period=self.period)
 
-    def forecast(self, horizon: int = 12) -> Forecast:
-        """Of the transformed series, except that plain logs are turned back into levels."""
-        forecast = self.selection.best.forecast(horizon)
-        return forecast.exp() if self.transform.words() == "logs" else forecast
+    @cached_property
+    def own_selection(self) -> Selection:
+        """Of the values or their logs, whose forecasts can be given in the series' own units."""
+        if self.transform.words() in ("values", "logs"):
+            return self.selection
+        scale = Transform(scale="level" if self.transform.scale == "level" else "log")
+        series = scale(self.source.coverage.completed(**self.remedies))
+        return select(series.iloc[-MOST_MODELLED:], period=self.period)
+
+    def forecast(self, horizon: int = 12, *, own_units: bool = False) -> Forecast:
+        """Of the transformed series, except that plain logs are turned back into levels.
+
+        With `own_units` it is of the series itself, whatever the transform, as the report has it.
+        """
+        if own_units or self.transform.words() == "logs":
+            forecast = self.own_selection.forecast(horizon)
+            return forecast if self.transform.scale == "level" else forecast.exp()
+        return self.selection.forecast(horizon)
+
+    @cached_property
+    def recent_errors(self) -> Evaluation | None:
+        """Of one-step forecasts by models chosen without those values; None if too few are left."""
+        selection = self.own_selection
+        try:
+            return selection.rolling_origin(1, min(max(selection.best.nobs // 5, 1), RECENT))
+        except InputError:
+            return None
 
     def window(self, given: int | None = None) -> int:
         """The length of the rolling windows: that given, once checked, or one that suits n."""

@@ -18,9 +18,8 @@ from sandbox.diagnostics.battery import results_table
 from sandbox.diagnostics.charts import histogram, pvalues_by_lag, qq_plot
 from sandbox.diagnostics.normality import MOMENTS
 from sandbox.diagnostics.rolling import STEP
-from sandbox.modelling.arima import Fit
-from sandbox.modelling.evaluation import Evaluation
-from sandbox.modelling.fitted import HORIZON
+from sandbox.modelling import Evaluation, Selection
+from sandbox.modelling.forecasts import HORIZON
 
 QUICK_DRAWS = 2500  # for the p-values of a chart, which give no verdict
 TITLES = {
@@ -185,9 +184,12 @@ def rolling(analysis: Findings, window: int | None = None, step: int | None = No
 
 def model(analysis: Findings) -> Layout:
     selection = analysis.selection
-    cut = len(analysis.values) > MOST_MODELLED
-    notes = [Text(f"Models are fitted to the last {MOST_MODELLED:,} values.")] * cut
-    return [[selection.block(), selection.best.table()], *notes, selection.text()]
+    cut, words = len(analysis.values) > MOST_MODELLED, analysis.transform.words()
+    which = f"last {MOST_MODELLED:,} " * cut + words
+    notes = [Text(f"Models are fitted to the {which}.")] * (which != "values")
+    best = selection.best
+    cautions = [Text(line) for line in best.cautions()]
+    return [[selection.block(), best.table()], *notes, *cautions, selection.text()]
 
 
 def residuals(analysis: Findings) -> Layout:
@@ -200,29 +202,27 @@ def residuals(analysis: Findings) -> Layout:
 
 
 def forecast(analysis: Findings, horizon: int = 12) -> Layout:
-    best, ahead = analysis.selection.best, analysis.forecast(horizon)
-    chart = ahead.chart()
-    sentence = chart.description
+    selection, ahead = analysis.own_selection, analysis.forecast(horizon, own_units=True)
+    chart = ahead.chart().but(title=f"Forecast of {analysis.source.name}")
+    sentence, scores = chart.description, analysis.recent_errors
+    if selection is not analysis.selection:
+        sentence += f" This is the series itself, not its {analysis.transform.words()}."
     if ahead.of_logs:
-        sentence += " The model is of logs, so turned back it gives the median, below the mean."
-    tables = [ahead.block(rows=5)]
-    try:
-        scores = best.rolling_origin(1, min(max(best.nobs // 5, 1), 40))
-    except InputError:
-        pass  # too short to hold any values back
-    else:
-        tables.append(scores.block(ahead.of_logs))
-        sentence += _against_rivals(scores, best)
-    return [chart, tables, Text(sentence, f"From {best.name}.")]
+        sentence += " The models are of logs, so turned back they give the median, below the mean."
+    tables = [ahead.block(rows=6), selection.weights_block(rows=6)]
+    heading = f"From {count(len(ahead.weights), 'model')}."
+    layout: list[Any] = [chart, tables, Text(sentence, heading)]
+    if scores:
+        layout += [scores.block(ahead.of_logs), Text(_against_rivals(scores, selection))]
+    return layout
 
 
-def _against_rivals(scores: Evaluation, best: Fit) -> str:
+def _against_rivals(scores: Evaluation, selection: Selection) -> str:
     """Anything beats the naive forecast of returns, so a series with a mean faces that too."""
     rivals = {"the naive ones": scores.naive}
-    if not best.model.difference_lags:
-        rivals["those of the mean so far"] = (
-            best.paths[0].cumsum()[scores.origins - 1] / scores.origins
-        )
+    if not selection.best.model.difference_lags:
+        means = scores.series.cumsum()[scores.origins - 1] / scores.origins
+        rivals["those of the mean so far"] = means
     made = ~np.isnan(scores.forecast)
     own = np.linalg.norm((scores.forecast - scores.actual)[made])
     ratios = [
@@ -230,4 +230,6 @@ def _against_rivals(scores: Evaluation, best: Fit) -> str:
         for name, values in rivals.items()
         if (theirs := np.linalg.norm((values - scores.actual)[made]))
     ]
-    return f" One step ahead, its recent errors were {' and '.join(ratios)}." * bool(ratios)
+    found = f"One step ahead, their errors were {' and '.join(ratios)}."
+    basis = "For these scores the models were chosen again, from earlier values alone."
+    return f"{basis} {found}" if ratios else basis

@@ -62,6 +62,22 @@ class TwoSidedNormal(Null):
         return float(-special.ndtri(alpha / 2))
 
 
+@dataclass(frozen=True)
+class Student(Null):
+    freedom: int
+    both: bool
+
+    @property
+    def name(self) -> str:  # type: ignore[override]
+        return f"Student's t({self.freedom:,})"
+
+    def pvalues(self, evidence: Floats, lags: Ints) -> Floats:
+        return (1 + self.both) * special.stdtr(self.freedom, -evidence)
+
+    def critical(self, alpha: float, lags: int) -> float:
+        return float(-special.stdtrit(self.freedom, alpha / (1 + self.both)))
+
+
 @dataclass(frozen=True, eq=False)
 class Tabulated(Null):
     """Rising `quantiles` at normal `scores`: one row, or one for each number of lags."""

@@ -2,11 +2,11 @@
 
 from sandbox.modelling.arima import Fit, fit
 from sandbox.modelling.checks import ResidualCheck
+from sandbox.modelling.comparing import ClarkWest, DieboldMariano
 from sandbox.modelling.estimators import (
     ForecastErrors,
     LeastSquaresAR,
     MaximumLikelihood,
-    OnResiduals,
     SelectedOrder,
 )
 from sandbox.modelling.evaluation import Evaluation
@@ -14,10 +14,12 @@ from sandbox.modelling.fitted import Fitted
 from sandbox.modelling.forecasts import Forecast
 from sandbox.modelling.identification import suggest_order
 from sandbox.modelling.least_squares import fit_ar, fit_trend
+from sandbox.modelling.on_forecasts import OnForecasts
+from sandbox.modelling.on_residuals import OnResiduals
 from sandbox.modelling.selection import Selection, select
 
 __all__ = [
-    "Evaluation", "Fit", "Fitted", "Forecast", "ForecastErrors", "LeastSquaresAR",
-    "MaximumLikelihood", "OnResiduals", "ResidualCheck", "SelectedOrder", "Selection", "fit",
-    "fit_ar", "fit_trend", "select", "suggest_order",
+    "ClarkWest", "DieboldMariano", "Evaluation", "Fit", "Fitted", "Forecast", "ForecastErrors",
+    "LeastSquaresAR", "MaximumLikelihood", "OnForecasts", "OnResiduals", "ResidualCheck",
+    "SelectedOrder", "Selection", "fit", "fit_ar", "fit_trend", "select", "suggest_order",
 ]  # fmt: skip

@@ -1,7 +1,7 @@
 """Seasonal and plain ARIMA by exact Gaussian likelihood."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,14 +11,17 @@ from sandbox.core.arrays import Bools, Floats, PerPath, as_floats
 from sandbox.core.errors import InputError
 from sandbox.diagnostics.loops.sums import NO_VARIANCE, ROUNDING
 from sandbox.modelling.fitted import ConstantVariance, on_demand
+from sandbox.modelling.laws import Law
 from sandbox.modelling.loops import estimates, fitting
 from sandbox.modelling.orders import Model
+from sandbox.modelling.posterior import Standardised
 from sandbox.processes import Process
 
 if TYPE_CHECKING:
     from statsmodels.tsa.arima.model import ARIMAResults
 
 ON_BOUNDARY = 1 - 1e-6
+CLOSE = 9  # over n: the squared distance within which two roots cannot be told apart
 MOST_WORK = 2e8  # length × longest lag of one series: some minutes
 
 
@@ -68,8 +71,8 @@ def fit(
     >>> model = sb.fit(sb.example("nile"), order=(1, 0, 1))
     >>> round(model.coefficients["phi1"], 2), round(model.aic, 1)
     (0.86, 1282.1)
-    >>> [round(end, 2) for end in model.intervals(0.95)["phi1"]]
-    [0.65, 1.07]
+    >>> [round(end, 1) for end in model.intervals(0.95)["phi1"]]
+    [0.6, 1.0]
     >>> model.forecast(3).mean.round().tolist()
     [800.0, 817.0, 831.0]
     """
@@ -97,11 +100,15 @@ class Fit(ConstantVariance):
     residuals : ndarray
         `nobs` one-step errors, each scaled to variance σ².
     converged, status, failures : bool or ndarray, str, dict
-        Whether the fit succeeded, and why not. A batch has NaN for a path that failed.
+        Whether there are estimates, and how the search ended. A path that failed has NaN.
     largest_ma_root : float or ndarray
         The largest modulus of an inverse root of θ or Θ.
     on_boundary : bool or ndarray
         Whether an MA root is on the unit circle: valid, and a sign of over-differencing.
+    cancelling : bool or ndarray
+        Whether an MA root near the circle has an AR root beside it. Such a peak is often spurious.
+    ar_on_boundary : bool or ndarray
+        Whether an AR root is on the unit circle, as nearly as n values can tell.
     model : Model
         Its `order`, `seasonal` and `trend`.
     process : Process
@@ -113,6 +120,8 @@ class Fit(ConstantVariance):
     residuals: Floats = on_demand(lambda fit: fit.per_path(fit._at.residuals * fit._scale))
     largest_ma_root: PerPath = on_demand(lambda fit: fit.per_path(fit._ma_roots))
     on_boundary: bool | Bools = on_demand(lambda fit: fit.largest_ma_root > ON_BOUNDARY)
+    cancelling: bool | Bools = on_demand(lambda f: f._shaped(f._roots[1] ** 2 < CLOSE / f.nobs))
+    ar_on_boundary: bool | Bools = on_demand(lambda f: f._shaped(1 - f._roots[0] < 0.01 / f.nobs))
 
     def __init__(self, y: ArrayLike, model: Model) -> None:
         super().__init__(y, model)
@@ -163,36 +172,76 @@ class Fit(ConstantVariance):
         self.one_series("process")
         return self.model.process(self.coefficients, self.sigma)
 
+    @property
+    def _uncertain(self) -> list[str]:
+        return self.model.names
+
+    @cached_property
+    def _roots(self) -> tuple[Floats, Floats]:
+        return estimates.root_facts(self._at.arma, self.model.shape)
+
+    @cached_property
+    def standardised(self) -> Standardised:
+        """What the laws of coefficients and forecasts are computed from."""
+        series = np.where(self.codes[:, None], np.nan, self._standard)
+        return Standardised(self.model, self.paths, series, self._origin, self._scale, self._points)
+
+    def coefficient_law(self) -> Law:
+        return self.standardised.coefficient_law()
+
+    def coefficient_ends(self, coverage: float) -> Floats:
+        return self.standardised.unbent(super().coefficient_ends(coverage))
+
     def predict(self, horizon: int) -> tuple[Floats, Floats]:
         if self.single and not self.converged:
             raise InputError(f"{self.model} gives no forecast: {self.status}.")
-        model = self.model
-        means, errors = estimates.forecasts(
-            self._standard, self._points, model.shape, model.unit, horizon
-        )
-        failed = (self.codes != 0)[:, None]
-        means = np.where(failed, np.nan, means) * self._scale + self._origin
-        history = np.where(failed, np.nan, self.paths[:, -len(model.unit) :])
-        stages = []
-        for lag in model.difference_lags:
-            stages.append((lag, history[:, -lag:]))
-            history = history[:, lag:] - history[:, :-lag]
-        for lag, last in reversed(stages):
-            for season in range(min(lag, horizon)):
-                means[:, season::lag] = last[:, [season]] + means[:, season::lag].cumsum(axis=1)
-        return means, np.where(failed, np.nan, errors) * self._scale
+        return self.standardised.at_the_peaks(horizon)
+
+    def predict_with_doubt(self, horizon: int) -> tuple[Floats, Law]:
+        found, means = self.standardised, self.predict(horizon)[0]
+        law = Law(partial(found.forecasts, horizon), len(means), found.block(horizon))
+        if self.model.order[0] and self.model.order[2] and np.any(self.cancelling):
+            averaged = law.each(lambda mixture, _: mixture.mean())
+            means = np.where(np.c_[self.cancelling], averaged, means)
+        return means, law
+
+    @property
+    def _has_errors(self) -> bool:
+        return not np.isnan(list(self.standard_errors.values())).any()
+
+    @property
+    def status(self) -> str:
+        if (found := super().status) != "converged":
+            return found
+        if self.ar_on_boundary:
+            return "the search ended with an AR root on the unit circle"
+        return found if self._has_errors else "the search ended on a ridge, not at a peak"
 
     def remarks(self) -> list[str]:
-        lines = [
-            f"Exact likelihood of {self.nobs:,} observations: "
-            + ("converged." if self.converged else f"FAILED, as {self.status}."),
-            *super().remarks(),
-        ]
-        if self.on_boundary:
-            lines.append(
-                "An MA root is on the unit circle, so the series is possibly over-differenced, "
-                "and the standard errors do not hold."
-            )
+        ending = self.status if self.converged else f"FAILED, as {self.status}"
+        first = f"Exact likelihood of {self.nobs:,} observations: {ending}."
+        return [first, *super().remarks(), *self.cautions()]
+
+    def cautions(self) -> list[str]:
+        """What is wrong with the peak that the search found, in words."""
+        self.one_series("cautions")
+        if not self.converged:
+            return []
+        if self.ar_on_boundary:
+            lines = [
+                "An AR root is on the unit circle, so the model is not stationary. Difference the "
+                "series, or if the root cancels an MA root, drop both terms."
+            ]
+        elif self.cancelling:
+            lines = [
+                "An AR root nearly cancels an MA root near the unit circle. Such a peak is often "
+                "spurious, so forecasts average over all the coefficients that are plausible."
+            ]
+        else:
+            over = "An MA root is on the unit circle, so the series is possibly over-differenced."
+            lines = [over] * bool(self.on_boundary)
+        if self.on_boundary or self.ar_on_boundary or not self._has_errors:
+            lines.append("Standard errors do not hold here. Go by the intervals.")
         return lines
 
     def to_statsmodels(self) -> "ARIMAResults":

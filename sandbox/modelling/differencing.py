@@ -1,136 +1,107 @@
-"""How often to difference, settled by tests before any likelihoods are compared."""
+"""How often to difference, by how well a panel of small models predicts the same values.
+
+AIC cannot compare models of different series, such as levels and differences. One-step densities of
+the same observations can, whatever their units.
+"""
 
 import math
-from functools import lru_cache
-from typing import Any
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from sandbox.core.arrays import Floats
-from sandbox.core.errors import InputError
-from sandbox.core.text import fixed, p_equals, percent
-from sandbox.diagnostics import ADF, KPSS, acf
-from sandbox.diagnostics.lags import usual_maximum
-from sandbox.diagnostics.lines import LineFit
-from sandbox.diagnostics.loops.sums import long_run_variance
-from sandbox.diagnostics.test import NULL_SEED
-from sandbox.processes import ARIMA
+from sandbox.core.text import count, listing, percent
+from sandbox.diagnostics.irregularities import without_outliers
+from sandbox.modelling.arima import Fit
+from sandbox.modelling.orders import Model
 
-OCSB_LAGS = 2
-STRONG_SEASONS = 0.64  # Wang, Smith and Hyndman's threshold
+Seasonal = tuple[int, int, int, int]
 
-
-def ocsb(paths: Floats, period: int) -> Floats:
-    """Osborn, Chui, Smith and Birchenhall's t-ratio; far below zero, no seasonal unit root.
-
-    It is that of β₂ in Δ Δₛ yₜ = c + β₁ Δₛ yₜ₋₁ + β₂ Δ yₜ₋ₛ + lags of Δ Δₛ y.
-    """
-    seasonal, plain = paths[:, period:] - paths[:, :-period], np.diff(paths)
-    both = np.diff(seasonal)
-    rows = both.shape[1] - OCSB_LAGS
-    lagged = [both[:, OCSB_LAGS - k : OCSB_LAGS - k + rows] for k in range(1, OCSB_LAGS + 1)]
-    columns = [seasonal[:, -rows - 1 : -1], plain[:, -rows - period : -period], both[:, -rows:]]
-    r: Any = np.linalg.qr(np.stack([np.ones_like(columns[0]), *lagged, *columns], axis=2), mode="r")
-    with np.errstate(all="ignore"):
-        ratio = np.sign(r[:, -2, -2]) * r[:, -2, -1] / abs(r[:, -1, -1])
-    return ratio * np.sqrt(rows - OCSB_LAGS - 3)
+# (p, q) by d, and prior weights by d + D and trend. They were set on simulated series.
+ORDERS = [(1, 0), (1, 1), (3, 0)], [(0, 0), (0, 1), (1, 0), (1, 1)], [(0, 1), (0, 2), (1, 0)]
+PRIORS = {"c": 1.3, "ct": 2.0}, {"n": 1.0, "c": 1.3}, {"n": 2.4}
+SEASONS = {(0, 0, 0): 3.0, (1, 0, 0): 1.0, (1, 0, 1): 1.0, (0, 1, 1): 3.0}
 
 
-@lru_cache
-def ocsb_critical_value(period: int, cycles: int) -> float:
-    """The 5% point under the null, simulated; it has settled by ten cycles."""
-    null = ARIMA(d=1, seasonal_d=1, period=period)
-    n = max(period * cycles, period + 20)
-    paths = null.simulate(n, paths=min(2000, 400_000 // n + 200), seed=NULL_SEED)
-    return float(np.quantile(ocsb(paths, period), 0.05))
+def has_room(model: Model, n: int) -> bool:
+    """With under three values a coefficient, a fit follows the noise."""
+    return model.shortest <= n and n - sum(model.difference_lags) >= 3 * model.arma_count
 
 
-def seasonal_strength(y: Floats, period: int) -> float:
-    """The share of variance around a one-cycle moving average that seasonal means explain."""
-    weights = np.convolve(np.ones(period), [1] if period % 2 else [0.5, 0.5]) / period
-    edge = len(weights) // 2
-    left = y[edge:-edge] - np.convolve(y, weights, "valid")
-    season = np.arange(len(left)) % period
-    noise = left - (np.bincount(season, left) / np.bincount(season))[season]
-    total = left.var(ddof=1)
-    return max(1 - float(noise @ noise) / (len(left) - period) / total, 0) if total else 0.0
+def small_models(ds: Sequence[int], seasonal: Seasonal) -> dict[Model, float]:
+    """The panel's models at each d, with their prior weights."""
+    return {
+        Model.of((p, d, q), seasonal, trend): prior / len(ORDERS[min(d, 2)])
+        for d in ds
+        for trend, prior in PRIORS[min(d + seasonal[1], 2)].items()
+        for p, q in ORDERS[min(d, 2)]
+    }
 
 
-def choose_seasonal_d(y: Floats, period: int) -> tuple[int, str]:
-    if len(y) < max(3 * period, period + 20):
-        return 0, "D = 0, as the series is too short to test for a seasonal unit root."
-    y = (y - y[0]) / (abs(y - y[0]).max() or 1)
-    statistic = float(ocsb(y[None, :], period)[0])
-    critical = ocsb_critical_value(period, min(len(y) // period, 10))
-    found = f"(t = {fixed(statistic, 2)} against {fixed(critical, 2)})"
-    if statistic > critical:
-        return 1, f"D = 1, as OCSB does not reject a seasonal unit root {found}."
-    if (strength := seasonal_strength(y, period)) > STRONG_SEASONS:
-        return 1, (
-            f"D = 1: OCSB rejects a seasonal unit root {found}, but a steady pattern explains "
-            f"{percent(strength, 0)} of the variance around the trend."
-        )
-    return 0, f"D = 0, as OCSB rejects a seasonal unit root {found}."
+class Panel:
+    """One series' fits, each made once."""
+
+    def __init__(self, y: ArrayLike, values: Floats) -> None:
+        self.y, self.values = y, values
+        self._fits: dict[Model, Fit] = {}
+
+    def fit(self, model: Model) -> Fit:
+        if model not in self._fits:
+            self._fits[model] = Fit(self.y, model)
+        return self._fits[model]
+
+    def shares(self, priors: Mapping[Model, float], power: float = 1.0) -> dict[Model, float]:
+        """Each model's prior times its evidence to this power. Any that fails is left out."""
+        usable = [m for m in priors if has_room(m, len(self.values)) and self.fit(m).converged]
+        given = max((sum(m.difference_lags) + m.shape.terms for m in usable), default=0)
+        logs = {m: power * self.fit(m).standardised.evidence(given) for m in usable}
+        logs = {m: value + math.log(priors[m]) for m, value in logs.items() if math.isfinite(value)}
+        total = np.logaddexp.reduce(list(logs.values()), initial=-math.inf)
+        return {model: math.exp(value - total) for model, value in logs.items()}
+
+    @cached_property
+    def cleaned(self) -> tuple["Panel", int]:
+        """The panel of the series without its outliers, which look like mean reversion."""
+        values, outliers = without_outliers(self.values / abs(self.values).max())
+        return Panel(values, values) if outliers else self, len(outliers)
 
 
-def choose_d(y: Floats, after_seasonal: bool = False) -> tuple[int, bool, str]:
-    """The number of differences, whether a linear trend is left, and why.
-
-    Where the tests cannot tell, one difference is the safer mistake for forecasts, and two are not.
-    """
-    stages = ["seasonal differences"] if after_seasonal else ["levels", "differences"]
-    found, d, trend = [], 0, "c"
-    for stage in stages:
-        try:
-            trend, adf, kpss = _evidence(y, may_trend=stage == "levels")
-        except InputError:
-            found.append(f"the {stage} are too few or too regular to test")
-            break
-        words = "ADF is undefined" if math.isnan(adf) else f"ADF {p_equals(adf)}"
-        around = " around a trend" * (trend == "ct")
-        found.append(f"in {stage}{around}, {words} and KPSS {p_equals(kpss)}")
-        if _is_enough(y, stage, trend, adf, kpss):
-            break
-        y, d, trend = np.diff(y), d + 1, "c"
-    return d, trend == "ct", f"d = {d}: {'; '.join(found)}."
+def choose_season(panel: Panel, period: int, seasonal_d: int | None) -> tuple[Seasonal, str]:
+    """The seasonal part for the panel's models, and the reason for its D."""
+    forms = {form: prior for form, prior in SEASONS.items() if seasonal_d in (None, form[1])}
+    if (0, 0, 0) in forms:  # a long series' volatility clusters can pass for a faint season
+        forms[0, 0, 0] *= max(len(panel.values) / 100, 1)
+    priors = {
+        Model.of((0, 1, 1), (*form, period), "n" if form[1] else "c"): prior
+        for form, prior in forms.items()
+    }
+    shares = panel.shares(priors)
+    if not shares or not (seasonal_d is not None or any(m.seasonal[1] for m in shares)):
+        reason = "D = 0, as the series is too short or too regular to judge a seasonal difference."
+        return (0, seasonal_d or 0, 0, period), reason
+    big_p, big_d, big_q, _ = max(shares, key=shares.__getitem__).seasonal
+    differenced = sum(share for model, share in shares.items() if model.seasonal[1])
+    reason = f"D = {big_d}, as a difference at lag {period} has {_share(differenced)}."
+    return (big_p, big_d, big_q, period), reason
 
 
-def _evidence(y: Floats, may_trend: bool) -> tuple[str, float, float]:
-    """The trend allowed for, and the p-values of ADF and KPSS. A smooth curve has only KPSS's."""
-    try:
-        trend = "ct" if may_trend and _has_trend(y) else "c"
-        adf: float = ADF(trend=trend, lags="bic", null="finite")(y).pvalue
-    except InputError:
-        trend, adf = "c", math.nan
-    return trend, adf, KPSS(trend=trend, null="asymptotic")(y).pvalue
+def choose_d(panel: Panel, seasonal: Seasonal) -> tuple[int, bool, str]:
+    """The number of differences, whether a linear trend is left, and why."""
+    panel, outliers = (panel, 0) if any(seasonal[:3]) else panel.cleaned
+    ds = range(max(3 - seasonal[1], 1))
+    if not (shares := panel.shares(small_models(ds, seasonal))):
+        return 0, False, "d = 0, as the series is too short or too regular to judge."
+    by_d = [sum(share for model, share in shares.items() if model.order[1] == d) for d in ds]
+    d, trending = int(np.argmax(by_d)), sum(s for m, s in shares.items() if m.trend == "ct")
+    others = listing(f"{percent(by_d[k], 0)} for d = {k}" for k in ds if k != d)
+    reason = f"d = {d} has {_share(by_d[d])} from one-step errors" + f", against {others}" * bool(
+        others
+    )
+    reason += f", with {count(outliers, 'outlier')} set aside" * bool(outliers)
+    return d, d == 0 and trending > by_d[0] / 4, f"{reason}."
 
 
-def _is_enough(y: Floats, stage: str, trend: str, adf: float, kpss: float) -> bool:
-    """Whether these p-values let the series stay without another difference."""
-    if stage == "differences" or math.isnan(adf):
-        return adf <= 0.05 or kpss > 0.05
-    if trend == "ct":
-        return adf <= 0.01 and kpss > 0.05
-    likely = stage == "seasonal differences" or adf <= 0.1 or acf(y, 1)[1] < 0.7
-    return (likely and kpss > 0.05) or (adf <= 0.001 and kpss > 0.01)
-
-
-def _has_trend(y: Floats) -> bool:
-    """Whether the steps have a mean, or the series keeps to a line that slopes.
-
-    A walk's slope looks significant by chance, so the slope counts only without a unit root,
-    or where the line is most of what there is to see.
-    """
-    around_a_line = ADF(trend="ct", null="finite")(y).rejects(0.025)  # halved, as a second chance
-    y = y / abs(y).max()
-    steps = np.diff(y)
-    if abs(steps.mean()) > 2.5 * _long_run_sd(steps - steps.mean()) / np.sqrt(len(steps)):
-        return True
-    line = LineFit.of(y, np.arange(len(y), dtype=float))
-    inflation = _long_run_sd(line.residuals) / line.residuals.std()
-    return bool(line.r_squared > 0.85 or (around_a_line and abs(line.t) > 3 * inflation))
-
-
-def _long_run_sd(deviations: Floats) -> float:
-    n = len(deviations)
-    return np.sqrt(long_run_variance(np.cumsum(deviations), n, min(usual_maximum(n), n // 4)))
+def _share(share: float) -> str:
+    return f"{percent(share, 0)} of the evidence"

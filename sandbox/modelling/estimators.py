@@ -3,26 +3,21 @@
 import itertools
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
-from sandbox.core.arrays import Floats, as_floats
+from sandbox.core.arrays import Floats
 from sandbox.core.errors import InputError
 from sandbox.core.outcomes import Outcome
-from sandbox.core.parameters import Checked, Choice, Choices, Flag, Integer, Optional
-from sandbox.diagnostics import Estimator, LjungBox, Test
-from sandbox.diagnostics.nulls import Null
-from sandbox.diagnostics.test import Computed
-from sandbox.diagnostics.truth import Truth
+from sandbox.core.parameters import Choice, Choices, Flag, Integer, Optional
+from sandbox.diagnostics import Estimator
 from sandbox.modelling.arima import Fit
-from sandbox.modelling.fitted import HORIZON
-from sandbox.modelling.forecasts import normal_interval
+from sandbox.modelling.forecasts import HORIZON, KNOWN
 from sandbox.modelling.least_squares import AR_ORDER, CONSTANT, Autoregression, check_ar_length
-from sandbox.modelling.loops import fitting
-from sandbox.modelling.orders import ORDER, SEASONAL, TREND, Model, Orders
+from sandbox.modelling.orders import ORDER, SEASONAL, TREND, Model, OfModel, Orders
 from sandbox.modelling.selection import CRITERION, NEARLY_UNIT
-from sandbox.processes import Draws, Process, WhiteNoise
+from sandbox.processes import Draws, Process
 
 
 def _with_intervals(values: Mapping[str, Floats], ends: Mapping[str, tuple]) -> dict[str, Floats]:
@@ -32,25 +27,12 @@ def _with_intervals(values: Mapping[str, Floats], ends: Mapping[str, tuple]) -> 
     return found
 
 
-class _OfModel:
-    order: Any
-    seasonal: Any
-    trend: Any
-
-    def __post_init__(self) -> None:
-        self.model  # noqa: B018 (refuses orders that do not go together)
-
-    @property
-    def model(self) -> Model:
-        return Model.of(self.order, self.seasonal, self.trend)
-
-
 @dataclass(frozen=True, kw_only=True, repr=False)
 class LeastSquaresAR(Estimator):
     """The least-squares estimates of `fit_ar`, as something that a study repeats.
 
-    Its quantities are phi1, phi2, ..., each with the 95% interval φ̂ ± 1.96 se. For an AR(1) with a
-    constant, the bias is about −(1 + 3φ) / n.
+    Its quantities are phi1, phi2, ..., each with its 95% interval. For an AR(1) with a constant,
+    the bias is about −(1 + 3φ) / n.
 
     Parameters
     ----------
@@ -58,6 +40,8 @@ class LeastSquaresAR(Estimator):
         The number of lags.
     trend : {"c", "n"}
         With a constant, or without.
+    known : bool
+        Whether intervals are the textbook's φ̂ ± 1.96 se, which are also much quicker.
 
     Raises
     ------
@@ -78,6 +62,8 @@ class LeastSquaresAR(Estimator):
 
     p: Integer = AR_ORDER
     trend: Choice[str] = CONSTANT
+    known: Flag = KNOWN
+    formerly: ClassVar = {"known": True}
 
     @property
     def columns(self) -> int:
@@ -88,9 +74,8 @@ class LeastSquaresAR(Estimator):
 
     def apply(self, paths: Floats, draws: Draws) -> Outcome:
         found = Autoregression(paths, self.p, self.trend)
-        phi = dict(zip(found.standard_errors, found.phi.T, strict=True))
-        # `found.intervals` would ask for the constant too, which takes as long as the fit.
-        ends = {name: normal_interval(phi[name], se) for name, se in found.standard_errors.items()}
+        ends = found.intervals(known=self.known)
+        phi = dict(zip(ends, found.phi.T, strict=True))
         return Outcome(_with_intervals(phi, ends), found.failures)
 
     def targets(self, process: Process, n: int) -> dict[str, float]:
@@ -106,7 +91,7 @@ class LeastSquaresAR(Estimator):
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class MaximumLikelihood(_OfModel, Estimator):
+class MaximumLikelihood(OfModel, Estimator):
     """The exact maximum-likelihood estimates of `fit`, as something that a study repeats.
 
     Its quantities are the coefficients, each with the 95% interval of `Fit.intervals`, and sigma.
@@ -120,6 +105,8 @@ class MaximumLikelihood(_OfModel, Estimator):
         Its seasonal orders and period.
     trend : {"n", "c", "ct"}, optional
         Its constant or trend. The default is "c" without differencing, and "n" with it.
+    known : bool
+        Whether intervals are the textbook's estimate ± 1.96 se, which are also quicker.
 
     Raises
     ------
@@ -138,6 +125,8 @@ class MaximumLikelihood(_OfModel, Estimator):
     order: Orders = ORDER
     seasonal: Orders = SEASONAL
     trend: Optional[str] = TREND
+    known: Flag = KNOWN
+    formerly: ClassVar = {"known": True}
 
     @property
     def columns(self) -> int:
@@ -148,7 +137,8 @@ class MaximumLikelihood(_OfModel, Estimator):
 
     def apply(self, paths: Floats, draws: Draws) -> Outcome:
         found = Fit(paths, self.model)
-        values = _with_intervals(found.coefficients, found.intervals()) | {"sigma": found.sigma}
+        ends = found.intervals(known=self.known)
+        values = _with_intervals(found.coefficients, ends) | {"sigma": found.sigma}
         if self.order[2] + self.seasonal[2]:
             values["on_boundary"] = np.where(found.converged, found.on_boundary, np.nan)
         return Outcome(values, found.failures)
@@ -158,7 +148,7 @@ class MaximumLikelihood(_OfModel, Estimator):
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class ForecastErrors(_OfModel, Estimator):
+class ForecastErrors(OfModel, Estimator):
     """The errors of `fit`'s forecasts, as something that a study repeats.
 
     It fits all but the last `horizon` values. Its quantities step1, step2, ... are the forecast
@@ -174,6 +164,8 @@ class ForecastErrors(_OfModel, Estimator):
         Its constant or trend. The default is "c" without differencing, and "n" with it.
     horizon : int
         How many values are held out.
+    known : bool
+        Whether intervals are the textbook's, which take the estimates for the truth.
 
     Raises
     ------
@@ -182,16 +174,19 @@ class ForecastErrors(_OfModel, Estimator):
 
     Examples
     --------
-    >>> study = sb.Study([sb.AR(phi=0.9)], estimators=[sb.ForecastErrors(horizon=12)], n=42)
+    >>> both = [sb.ForecastErrors(horizon=12, known=known) for known in (False, True)]
+    >>> study = sb.Study([sb.AR(phi=0.9)], estimators=both, n=42, replications=1000)
     >>> found = study.run(progress=False).estimates().set_index("quantity")
-    >>> round(float(found.coverage["step12"]), 1)
-    0.8
+    >>> (found.coverage["step12"] > 0.9).tolist()
+    [True, False]
     """
 
     order: Orders = ORDER
     seasonal: Orders = SEASONAL
     trend: Optional[str] = TREND
     horizon: Integer = HORIZON.but(default=1)
+    known: Flag = KNOWN
+    formerly: ClassVar = {"known": True}
 
     @property
     def columns(self) -> int:
@@ -203,10 +198,9 @@ class ForecastErrors(_OfModel, Estimator):
 
     def apply(self, paths: Floats, draws: Draws) -> Outcome:
         found = Fit(paths[:, : -self.horizon], self.model)
-        means, errors = found.predict(self.horizon)
-        names = self._steps
-        misses = dict(zip(names, (means - paths[:, -self.horizon :]).T, strict=True))
-        ends = dict(zip(names, map(normal_interval, misses.values(), errors.T), strict=True))
+        ahead, actual = found.forecast(self.horizon, known=self.known), paths[:, -self.horizon :]
+        misses = dict(zip(self._steps, (ahead.mean - actual).T, strict=True))
+        ends = dict(zip(self._steps, np.moveaxis(ahead.interval() - actual, -1, 0), strict=True))
         return Outcome(_with_intervals(misses, ends), found.failures)
 
     def targets(self, process: Process, n: int) -> dict[str, float]:
@@ -295,127 +289,3 @@ class SelectedOrder(Estimator):
     def targets(self, process: Process, n: int) -> dict[str, float]:
         pairs = list(zip("pq", self._true_order(process) or (), strict=False))
         return {f"{name}_{key}": float(order) for name in self.criteria for key, order in pairs}
-
-
-@dataclass(frozen=True, kw_only=True, repr=False)
-class OnResiduals(_OfModel, Test):
-    """A test of the residuals of a fitted ARIMA model. Its null is that the model is right.
-
-    Call it on a series or a batch for a result, or give it to a study, as any other test.
-
-    Parameters
-    ----------
-    test : Test
-        What is applied to the residuals.
-    order : (p, d, q)
-        The model's orders, as for `fit`.
-    seasonal : (P, D, Q, s)
-        Its seasonal orders and period.
-    trend : {"n", "c", "ct"}, optional
-        Its constant or trend. The default is "c" without differencing, and "n" with it.
-    adjust : bool
-        Whether Ljung-Box and Box-Pierce lose p + q + P + Q degrees of freedom.
-    null : str
-        "simulated" repeats the fit and the test on the model with every coefficient zero.
-        Otherwise p-values come from `test`'s own null distribution.
-    null_replications : int
-        How many paths a simulated null has.
-
-    Raises
-    ------
-    InputError
-        If the lags leave no degrees of freedom, or `test` has a simulated null of its own.
-
-    References
-    ----------
-    Box and Pierce (1970), Journal of the American Statistical Association 65, 1509-1526.
-    Ljung and Box (1978), Biometrika 65, 297-303.
-
-    Examples
-    --------
-    >>> sunspots = sb.example("sunspots")
-    >>> bool(sb.OnResiduals(test=sb.LjungBox(lags=10), order=(1, 0, 0))(sunspots).rejects())
-    True
-    """
-
-    quick = False
-    reasons = fitting.REASONS
-
-    test: Checked[Any] = Checked("test", LjungBox(), "a test", lambda test: isinstance(test, Test))
-    order: Orders = ORDER
-    seasonal: Orders = SEASONAL
-    trend: Optional[str] = TREND
-    adjust: Flag = Flag("adjust the degrees of freedom", True)
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.test.null in ("simulated", "bootstrap", "warp"):
-            raise InputError(
-                f"A test of residuals cannot have null={self.test.null!r}. Give null='simulated' "
-                "to OnResiduals itself, so that the fit is simulated too."
-            )
-        self._inner  # noqa: B018 (refuses lags that leave no degrees of freedom)
-
-    @property
-    def _inner(self) -> Test:
-        adjusts = self.adjust and "model_df" in self.test.options()
-        test = self.test.replace(model_df=self.model.arma_count) if adjusts else self.test
-        return test.textbook() if self.null != test.null == "calibrated" else test
-
-    @property
-    def name(self) -> str:
-        return f"{self.test.name} on residuals"
-
-    @property
-    def tail(self) -> Any:  # type: ignore[override]
-        return self.test.tail
-
-    @property
-    def null_hypothesis(self) -> str:
-        return f"{self.test.null_hypothesis} in the shocks of {self.model}"
-
-    @property
-    def alternative_hypothesis(self) -> str:
-        return self.test.alternative_hypothesis
-
-    @property
-    def null_process(self) -> Process:
-        return self.model.process(dict.fromkeys(self.model.names, 0.0), 1.0)
-
-    def conclusion(self, rejected: bool) -> str:
-        return self.test.conclusion(rejected)
-
-    def _left(self, n: int) -> int:
-        return n - sum(self.model.difference_lags)
-
-    def shortest(self, n: int) -> int:
-        return max(self.model.shortest, n - self._left(n) + self._inner.shortest(self._left(n)))
-
-    def observations(self, n: int, lags: Any) -> Any:
-        return self.test.observations(self._left(n), lags)
-
-    def compute(self, paths: Floats) -> Computed:
-        fitted = Fit(paths, self.model)
-        found = self._inner.compute(as_floats(fitted.residuals))
-        codes = np.where(fitted.codes, fitted.codes, found.failures)
-        return Computed(found.statistics, found.lags, codes, found.details)
-
-    def ready_null(self, n: int) -> Null:
-        return self._inner.null_distribution(self._left(n))
-
-    def truth(self, process: Process, n: int) -> Truth:
-        if not process.has_theory:
-            return Truth("unknown")
-        of_correlation = "model_df" in self.test.options()
-        if not self.model.contains(process):
-            return Truth("power" if of_correlation else "neither", "the model is wrong")
-        first, *others = process.linear_parts
-        if others and not process.traits.gaussian:
-            return Truth("size" if of_correlation else "neither", "the residuals mix shocks")
-        # The fit has used up the degrees of freedom that the test's own model_df speaks of.
-        plain = self.test.replace(model_df=0) if of_correlation else self.test
-        kind, note = plain.truth(WhiteNoise(shocks=first.shocks), self._left(n))
-        unadjusted = of_correlation and self._inner.options()["model_df"] != self.model.arma_count
-        if unadjusted and self.null != "simulated":
-            note = "degrees of freedom not adjusted"
-        return Truth(kind, note)

@@ -13,18 +13,18 @@ from sandbox.core.arrays import Bools, Floats, Ints, PerPath, as_paths
 from sandbox.core.dates import dates_of
 from sandbox.core.errors import InputError
 from sandbox.core.outcomes import failures_from
-from sandbox.core.parameters import Integer
 from sandbox.core.printing import Report
-from sandbox.core.text import count, fixed, number, subscript
+from sandbox.core.text import fixed, number, pvalue, subscript
+from sandbox.diagnostics.test import SMALLEST_P
 from sandbox.modelling.checks import ResidualCheck
-from sandbox.modelling.evaluation import Evaluation
-from sandbox.modelling.forecasts import Forecast, normal_interval, time_axis
+from sandbox.modelling.evaluation import Forecaster
+from sandbox.modelling.forecasts import HORIZON, KNOWN, Forecast, time_axis
+from sandbox.modelling.laws import Law, Mixture
 
 if TYPE_CHECKING:
     from pandas import Index
 
 T = TypeVar("T")
-HORIZON = Integer("horizon", 12, symbol="h", low=1, high=10_000, slider=(1, 60, 1))
 _GREEK = {"alpha": "α", "beta": "β", "gamma": "γ", "theta": "θ", "sigma": "σ", "phi": "φ"}
 
 
@@ -41,17 +41,15 @@ def symbol(name: str) -> str:
     return (shown or stem) + subscript(name[len(stem) :])
 
 
-def check_units(y: Floats) -> None:
-    """For results that are squares of the series' units, such as a variance or an MSE."""
-    size = float(abs(y).max())
-    if size and not 1e-100 < size < 1e100:
-        raise InputError(
-            f"Values of size {size:.0e} cannot be squared safely. Rescale the series to between "
-            "1e-100 and 1e100, or take logs."
-        )
+def _span(lower: float, upper: float = math.nan) -> str:
+    """An interval, with digits enough to tell its ends apart."""
+    if not lower < upper:
+        return number(math.nan)
+    digits = int(np.clip(np.log10(max(abs(lower), abs(upper)) / (upper - lower)) + 3, 3, 12))
+    return f"{number(lower, digits)} to {number(upper, digits)}"
 
 
-class Fitted(Report):
+class Fitted(Forecaster, Report):
     """A model fitted to one series, or to each row of a batch.
 
     Attributes are numbers for one series. For a batch they have one entry a path, which is NaN
@@ -66,6 +64,8 @@ class Fitted(Report):
         The model, in words.
     coefficients, standard_errors : dict
         By name.
+    pvalues : dict
+        Of each coefficient being zero. One is below 0.05 when the 95% interval leaves zero out.
     residuals, standardised_residuals : ndarray
         One-step errors, and the same over their standard deviations. They end with the series.
     loglik : float or ndarray
@@ -95,7 +95,6 @@ class Fitted(Report):
     nobs: int
     parameter_count: int
     model_df = 0
-    season = 1
     reasons: ClassVar[dict[int, str]] = {}  # of each of the `codes` but zero
 
     def __init__(self, y: ArrayLike, *settings: object) -> None:
@@ -127,11 +126,6 @@ class Fitted(Report):
         """`per_path` of each."""
         return {name: self.per_path(value) for name, value in values.items()}
 
-    def one_series(self, what: str) -> None:
-        """Refuse `what` to a batch."""
-        if not self.single:
-            raise InputError(f"{what} is for the fit of one series, and this is a batch.")
-
     @cached_property
     def index(self) -> "Index | None":
         """The dates of a pandas Series, or None."""
@@ -151,16 +145,65 @@ class Fitted(Report):
         self.one_series("status")
         return self.reasons.get(self.codes[0], "converged")
 
-    def intervals(self, coverage: float = 0.95) -> dict[str, tuple[PerPath, PerPath]]:
-        """(lower, upper) for each coefficient that has a standard error: the estimate ± z se.
+    @property
+    def _freedom(self) -> int:
+        return max(self.nobs - self.parameter_count + 1, 1)
 
-        That is a large-sample interval. In short or persistent series it covers less than it says.
+    def _stacked(self, values: Mapping[str, PerPath]) -> Floats:
+        """A column for each coefficient that has a standard error."""
+        columns = [np.atleast_1d(values[name]) for name in self._uncertain]
+        return np.reshape(columns, (len(columns), len(self.paths))).T
+
+    @property
+    def _uncertain(self) -> list[str]:
+        return list(self.standard_errors)
+
+    @property
+    def _estimates(self) -> Floats:
+        return self._stacked(self.coefficients)
+
+    def _unstacked(self, values: Floats) -> dict[str, PerPath]:
+        return dict(zip(self._uncertain, map(self._shaped, values.T), strict=True))
+
+    def _around_the_estimates(self, freedom: float) -> Law:
+        errors = self._stacked(self.standard_errors)
+        return Law.of(Mixture.student(self._estimates, errors, freedom))
+
+    def coefficient_law(self) -> Law:
+        """What intervals and p-values come from. By default, Student's t around the estimates."""
+        return self._around_the_estimates(self._freedom)
+
+    @cached_property
+    def _coefficient_law(self) -> Law:
+        return self.coefficient_law()
+
+    def coefficient_ends(self, coverage: float) -> Floats:
+        """The lower ends and the upper ones, with a row a path and a column a coefficient."""
+        return self._coefficient_law.ends(coverage)
+
+    def coefficient_tails(self, estimates: Floats) -> Floats:
+        """The probability on the other side of zero from each estimate."""
+        return self._coefficient_law.each(lambda law, rows: law.across_zero(estimates[rows]))
+
+    def intervals(
+        self, coverage: float = 0.95, *, known: bool = False
+    ) -> dict[str, tuple[PerPath, PerPath]]:
+        """(lower, upper) for each coefficient, right in short and persistent series too.
+
+        With `known` they are the textbook's estimate ± z se, which there cover less than they say.
         """
-        found = {}
-        for name, se in self.standard_errors.items():
-            ends = normal_interval(np.atleast_1d(self.coefficients[name]), se, coverage)
-            found[name] = self._shaped(ends[0]), self._shaped(ends[1])
-        return found
+        if KNOWN.check(known):
+            lower, upper = self._around_the_estimates(math.inf).ends(coverage)
+        else:
+            (lower, upper), at = self.coefficient_ends(coverage), self._estimates
+            lower, upper = np.minimum(lower, at), np.maximum(upper, at)
+        uppers = self._unstacked(upper)
+        return {name: (end, uppers[name]) for name, end in self._unstacked(lower).items()}
+
+    @cached_property
+    def pvalues(self) -> dict[str, PerPath]:
+        beyond = self.coefficient_tails(self._estimates)
+        return self._unstacked(np.clip(2 * beyond, SMALLEST_P, 1))
 
     @property
     def aic(self) -> PerPath:
@@ -175,15 +218,33 @@ class Fitted(Report):
     def bic(self) -> PerPath:
         return cast(PerPath, float(np.log(self.nobs)) * self.parameter_count - 2 * self.loglik)
 
-    def forecast(self, horizon: int = 12) -> Forecast:
-        """The next `horizon` values, with their standard errors and intervals."""
-        mean, se = map(self._shaped, self.predict(HORIZON.check(horizon, "horizon")))
-        if self.single and np.isnan(se).any():
+    def predict_with_doubt(self, horizon: int) -> tuple[Floats, Law]:
+        """Point forecasts, and the law of what follows. By default, Student's t on `predict`."""
+        means, errors = self.predict(horizon)
+        return means, Law.of(Mixture.student(means, errors, self._freedom))
+
+    def forecast(self, horizon: int = 12, *, known: bool = False) -> Forecast:
+        """The next `horizon` values, with intervals that allow for estimation.
+
+        With `known` they are the textbook's, which takes the estimates for the truth.
+        """
+        horizon = HORIZON.check(horizon, "horizon")
+        if known := KNOWN.check(known):
+            means, errors = self.predict(horizon)
+            law = Law.of(Mixture.student(means, errors, math.inf))
+        else:
+            means, law = self.predict_with_doubt(horizon)
+        found = Forecast(self._shaped(means), law, self._shaped(self.paths), self.index, known)
+        if self.single and not (finite := np.isfinite(found.se)).all():
             raise InputError(
                 f"{self.name} is explosive, and its forecasts overflow. Use a horizon of at most "
-                f"{np.isnan(se).argmax():,}."
+                f"{finite.argmin():,}."
             )
-        return Forecast(mean, se, self._shaped(self.paths), self.index)
+        return found
+
+    def _forecaster(self, origin: int, known: bool) -> Callable[[Floats, int], Forecast]:
+        # As a batch of one, a fit that fails gives NaN and the rest go on.
+        return lambda y, horizon: self.refitted(y[None]).forecast(horizon, known=known)
 
     def check(self, lags: int | None = None) -> ResidualCheck:
         """Whether the residuals look like Gaussian white noise, over `lags` autocorrelations."""
@@ -191,57 +252,21 @@ class Fitted(Report):
         x = time_axis(self.index, self.paths.shape[1])
         return ResidualCheck.of(self.standardised_residuals, x, lags, self.model_df, self.season)
 
-    def holdout(self, size: int = 12) -> Evaluation:
-        """Refit without the last `size` values, and score the forecasts of them."""
-        n = self.paths.shape[1]
-        size = self._steps_within("holdout", size, "size")
-        return self._scored(f"Hold-out of the last {size:,}", np.r_[n - size], np.arange(size))
-
-    def rolling_origin(self, horizon: int = 1, origins: int | None = None) -> Evaluation:
-        """Refit at each of the last `origins` origins, and score step `horizon` alone.
-
-        By default the origins are the last quarter of the series, and at most 100.
-        """
-        horizon = self._steps_within("rolling_origin", horizon, "horizon")
-        last = self.paths.shape[1] - horizon
-        origins = min(max(last // 4, 1), 100) if origins is None else origins
-        origins = Integer("origins", 1, low=1, high=last).check(origins)
-        title = f"Step {horizon} from {count(origins, 'rolling origin')}"
-        return self._scored(title, np.arange(last - origins, last) + 1, np.r_[horizon - 1])
-
-    def _steps_within(self, what: str, steps: int, argument: str) -> int:
-        self.one_series(what)
-        return HORIZON.but(high=min(self.paths.shape[1] - 1, HORIZON.high)).check(steps, argument)
-
-    def _scored(self, title: str, origins: Ints, steps: Ints) -> Evaluation:
-        y, horizon = self.paths[0], int(steps[-1]) + 1
-        check_units(y)
-        try:
-            # As a batch of one, a fit that fails gives NaN and the rest go on.
-            fits = (self.refitted(y[None, :origin]) for origin in origins)
-            forecast, se = np.hstack([np.vstack(fit.predict(horizon))[:, steps] for fit in fits])
-        except InputError as error:
-            raise InputError(
-                f"Too little is left to fit before the first origin. {error}"
-            ) from None
-        if np.isnan(forecast).all():
-            raise InputError(f"{self.name} could not be fitted at any origin.")
-        return Evaluation.of(title, y, origins, steps, forecast, se, self.season)
-
     def estimates(self) -> dict[str, PerPath]:
         """Everything that was estimated: the coefficients, and any scale beside them."""
         return self.coefficients
 
     def table(self, truth: Mapping[str, float] | None = None) -> Table:
-        """Estimates with standard errors, and beside them any true values."""
+        """Estimates with standard errors, intervals and p-values, and any true values."""
         self.one_series("table")
-        rows = [
-            [symbol(name), number(value, 4), number(self.standard_errors.get(name, math.nan), 3)]
-            + ([] if truth is None else [number(truth.get(name, math.nan), 4)])
-            for name, value in self.estimates().items()
-        ]
-        columns = ["coefficient", "estimate", "s.e."] + ["true"] * (truth is not None)
-        return Table(columns, rows, self.name)
+        intervals, rows = self.intervals(), []
+        for name, value in self.estimates().items():
+            se, ends = self.standard_errors.get(name, math.nan), intervals.get(name, [math.nan])
+            row = [symbol(name), number(value, 4), number(se, 3), _span(*ends)]
+            row.append(pvalue(self.pvalues.get(name, math.nan)))
+            rows.append(row + ([] if truth is None else [number(truth.get(name, math.nan), 4)]))
+        columns = ["coefficient", "estimate", "s.e.", "95% interval", "p"]
+        return Table(columns + ["true"] * (truth is not None), rows, self.name)
 
     def remarks(self) -> list[str]:
         """The lines that are printed under the table."""

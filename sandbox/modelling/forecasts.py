@@ -1,31 +1,27 @@
 """Forecasts with their standard errors and intervals, as a table and as a fan chart."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.special import ndtri
 
 from sandbox.charts import Axis, Band, Chart, Line, Mark, Table
 from sandbox.core.arrays import Floats
 from sandbox.core.errors import InputError
-from sandbox.core.parameters import Number
+from sandbox.core.parameters import Flag, Integer
 from sandbox.core.printing import Report
-from sandbox.core.text import level, number
+from sandbox.core.text import level, listing, number, percent
+from sandbox.modelling.laws import Law
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
     from pandas import DataFrame, Index
 
-COVERAGE = Number("coverage", 0.95, above=0, below=1)
+HORIZON = Integer("horizon", 12, symbol="h", low=1, high=10_000, slider=(1, 60, 1))
+KNOWN = Flag("known", False)
 LARGEST_LOG = 700  # e⁷¹⁰ is past the largest double
-
-
-def normal_interval(centre: Floats, se: Floats, coverage: float = 0.95) -> tuple[Floats, Floats]:
-    """centre ± z se, for coefficients and forecasts alike."""
-    margin = ndtri(0.5 + COVERAGE.check(coverage) / 2) * se
-    return centre - margin, centre + margin
 
 
 def time_axis(index: "Index | None", n: int) -> np.ndarray:
@@ -39,29 +35,43 @@ def time_axis(index: "Index | None", n: int) -> np.ndarray:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Forecast(Report):
-    """Normal forecasts, or with `of_logs` their exponentials. Coefficients are taken as known.
+    """Forecasts with their intervals, or with `of_logs` their exponentials.
 
     Arrays have an entry a step, and for a batch a row a path.
 
     Attributes
     ----------
-    mean, median, se : ndarray
-        Of each future value. The mean and median differ only after `exp`.
+    mean, median : ndarray
+        The point forecasts. They differ only after `exp`.
+    se : ndarray
+        Their standard errors. Intervals need not be symmetric, so do not build them from these.
     dates : pandas.Index or ndarray
         Those that follow the series' own, or else t = n + 1, n + 2, ...
     centre, spread : ndarray
-        The mean and standard error on the scale that was fitted.
+        The point forecast and its standard error on the scale that was fitted.
     history, index : ndarray, pandas.Index or None
         The series that was fitted, and its dates.
+    known : bool
+        Whether the estimates were taken for the truth.
+    weights : dict
+        Where several models were combined, the share of each by its name.
     of_logs : bool
         Whether the forecasts have been turned back from logs.
     """
 
     centre: Floats
-    spread: Floats
+    law: Law
     history: Floats
     index: "Index | None" = None
+    known: bool = False
+    weights: Mapping[str, float] = field(default_factory=dict)
     of_logs: bool = False
+
+    @cached_property
+    def spread(self) -> Floats:
+        centre = np.atleast_2d(self.centre)
+        found = self.law.each(lambda mixture, rows: mixture.error(centre[rows]))
+        return found.reshape(self.centre.shape)
 
     def exp(self) -> "Forecast":
         """From logs back to levels, where the `median` lies below the `mean`."""
@@ -90,7 +100,7 @@ class Forecast(Report):
 
     def interval(self, coverage: float = 0.95) -> tuple[Floats, Floats]:
         """The lower and upper ends, between which each value falls with this probability."""
-        lower, upper = normal_interval(self.centre, self.spread, coverage)
+        lower, upper = self.law.ends(coverage).reshape(2, *self.centre.shape)
         return self._back(lower), self._back(upper)
 
     @cached_property
@@ -116,7 +126,7 @@ class Forecast(Report):
         return pd.DataFrame(self._columns(coverage), self.dates)
 
     def block(self, coverage: float = 0.95, rows: int = 12) -> Table:
-        """The first rows and the last, formatted."""
+        """The first rows and the last, formatted, with dots for any between."""
         columns = self._columns(coverage)
         size = np.abs(self.median).max() / (self.se[0] or np.inf)
         digits = int(np.clip(np.log10(size + 1) + 3, 3, 12))
@@ -126,6 +136,8 @@ class Forecast(Report):
             + [number(values[i], 3 if name == "se" else digits) for name, values in columns.items()]
             for i in steps
         ]
+        if len(steps) < len(self.mean):
+            cells.insert(-1, ["⋮"] * len(cells[0]))
         names = ["t" if self.index is None else "date", *columns]
         return Table(names, cells, f"Forecasts with {level(coverage)} intervals")
 
@@ -161,6 +173,19 @@ class Forecast(Report):
         """The fan chart, after the last `past` values."""
         return self.chart(past).plot()
 
+    def basis(self) -> str:
+        """What the intervals allow for, in words."""
+        if self.known:
+            return "The intervals take the estimates for the truth."
+        if len(self.weights) < 2:
+            return "The intervals allow for estimation."
+        shares = [f"{name} at {percent(share, 0)}" for name, share in self.weights.items()]
+        if len(shares) > 4:
+            rest = percent(sum(list(self.weights.values())[3:]), 0)
+            shares[3:] = [f"{len(shares) - 3} others at {rest} in all"]
+        return f"The intervals allow for estimation, and combine {listing(shares)}."
+
     def as_text(self) -> str:
-        single = self.centre.ndim == 1
-        return str(self.block()) if single else f"Forecast of shape {self.mean.shape}"
+        if self.centre.ndim > 1:
+            return f"Forecast of shape {self.mean.shape}"
+        return f"{self.block()}\n{self.basis()}"

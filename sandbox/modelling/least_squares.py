@@ -1,22 +1,28 @@
 """The two models that ordinary least squares fits: an autoregression, and a line plus noise."""
 
-from functools import cached_property
+from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sandbox.core.arrays import Floats, PerPath
+from sandbox.core.arrays import Bools, Floats, PerPath
 from sandbox.core.errors import InputError
 from sandbox.core.parameters import Choice, Integer
 from sandbox.diagnostics.lags import MOST_LAGS
 from sandbox.diagnostics.lines import LineFit
 from sandbox.diagnostics.loops import sums
 from sandbox.diagnostics.loops.autoregression import autoregression
-from sandbox.modelling.fitted import ConstantVariance, check_units, on_demand
+from sandbox.modelling.arima import Fit
+from sandbox.modelling.evaluation import check_units
+from sandbox.modelling.fitted import ConstantVariance, on_demand
+from sandbox.modelling.laws import Law, Mixture
+from sandbox.modelling.orders import SEASONAL, Model
 from sandbox.processes import AR, Process, Trend, WhiteNoise
 
 AR_ORDER = Integer("p", 1, low=1, high=MOST_LAGS // 2)
 CONSTANT = Choice("trend", "c", {"n": "none", "c": "constant"})
+MISFIT = 6.6  # a likelihood ratio; χ²(1) passes it once in a hundred
 
 
 def check_ar_length(n: int, p: int) -> None:
@@ -135,6 +141,10 @@ class Autoregression(_LeastSquares):
         self.phi, self._errors, self.codes = autoregression(self.paths, p, int(trend == "c"))
         self._refuse_a_failure(self.name)
 
+    @property
+    def _estimates(self) -> Floats:
+        return self.phi  # `coefficients` finds the constant too, which takes as long as the fit
+
     def _by_lag(self, values: Floats) -> dict[str, PerPath]:
         return self.named(**{f"phi{lag}": column for lag, column in enumerate(values.T, 1)})
 
@@ -158,19 +168,77 @@ class Autoregression(_LeastSquares):
         self.one_series("process")
         return AR(phi=self.phi[0], constant=self._filtered[0][0], sigma=self.sigma)
 
+    def _continued(self, values: Floats, rows: slice | Bools = slice(None)) -> Floats:
+        """Run the recursion along the last axis, after its first p entries, and drop those."""
+        p, oldest_first = self.model_df, self.phi[rows][:, None, ::-1]
+        for step in range(values.shape[-1] - p):
+            values[..., p + step] += (values[..., step : p + step] * oldest_first).sum(axis=-1)
+        return values[..., p:]
+
     def predict(self, horizon: int) -> tuple[Floats, Floats]:
         p = self.model_df
-        values, weights = np.zeros((2, len(self.paths), p + horizon))
-        values[:, :p], values[:, p:] = self.paths[:, -p:], self._filtered[0][:, None]
-        weights[:, p] = 1
-        oldest_first = self.phi[:, ::-1]
+        both = np.zeros((len(self.paths), 2, p + horizon))
+        both[:, 0, :p], both[:, 0, p:] = self.paths[:, -p:], self._filtered[0][:, None]
+        both[:, 1, p] = 1
         with np.errstate(over="ignore", invalid="ignore"):  # the estimate may be explosive
-            for step in range(horizon):
-                for series in values, weights:
-                    series[:, p + step] += (series[:, step : p + step] * oldest_first).sum(axis=1)
-            errors = np.c_[self.sigma] * np.sqrt(np.cumsum(weights[:, p:] ** 2, axis=1))
-        finite = np.isfinite(values[:, p:]) & np.isfinite(errors)
-        return np.where(finite, values[:, p:], np.nan), np.where(finite, errors, np.nan)
+            values, weights = self._continued(both).swapaxes(0, 1)
+            errors = np.c_[self.sigma] * np.sqrt(np.cumsum(weights**2, axis=1))
+        finite = np.isfinite(values) & np.isfinite(errors)
+        return np.where(finite, values, np.nan), np.where(finite, errors, np.nan)
+
+    # A series that may be stationary takes the stationary model's laws, which undo the bias. One
+    # that explodes, drifts or starts far away is swamped by that, and then Student's t holds.
+
+    @cached_property
+    def _exact(self) -> Fit:
+        paths = np.where(self.codes[:, None], np.nan, self.paths)
+        return Fit(paths, Model((self.model_df, 0, 0), SEASONAL.default, self.trend))
+
+    @cached_property
+    def _swamped(self) -> Bools:
+        with np.errstate(all="ignore"):
+            squares = (self._exact.residuals[:, self.model_df :] ** 2).sum(axis=1)
+            return ~(self.nobs * np.log(squares / self._squares) < MISFIT) & (self.codes == 0)
+
+    def coefficient_ends(self, coverage: float) -> Floats:
+        own = super().coefficient_ends(coverage)
+        lower, upper = self._exact.coefficient_ends(coverage)[..., : self.model_df]
+        # The stationary model stops at a unit root, and the end away from zero need not.
+        lower = np.where(self.phi < 0, np.minimum(lower, own[0]), lower)
+        upper = np.where(self.phi > 0, np.maximum(upper, own[1]), upper)
+        return np.where(self._swamped[:, None], own, [lower, upper])
+
+    def coefficient_tails(self, estimates: Floats) -> Floats:
+        padded = np.pad(estimates, ((0, 0), (0, int(self.trend == "c"))))
+        exact = self._exact.coefficient_tails(padded)[:, : self.model_df]
+        return np.where(self._swamped[:, None], super().coefficient_tails(estimates), exact)
+
+    def predict_with_doubt(self, horizon: int) -> tuple[Floats, Law]:
+        means, errors = self.predict(horizon)
+        block = self._exact.standardised.block(horizon + self.nobs * self.model_df // 50)
+        return means, Law(partial(self._forecasts, means, errors), len(means), block)
+
+    def _forecasts(self, means: Floats, errors: Floats, rows: slice) -> Mixture:
+        stationary = self._exact.standardised.forecasts(means.shape[1], rows)
+        chosen = np.zeros(len(means), bool)
+        chosen[rows] = self._swamped[rows]
+        if not chosen.any():
+            return stationary
+        with np.errstate(all="ignore"):
+            errors = np.hypot(errors[chosen], self._error_of_the_estimates(means, chosen))
+        own = Mixture.student(means[chosen], errors, self._freedom)
+        return stationary.unless(chosen[rows], own)
+
+    def _error_of_the_estimates(self, means: Floats, rows: Bools) -> Floats:
+        """What it does to each forecast, by the delta method."""
+        p, constant, paths = self.model_df, self.trend == "c", self.paths[rows]
+        y = np.c_[paths, means[rows, :-1]] - constant * paths.mean(axis=1, keepdims=True)
+        lagged = np.lib.stride_tricks.sliding_window_view(y, p, axis=1)
+        x = np.pad(lagged, ((0, 0), (0, 0), (0, int(constant))), constant_values=1)
+        factor: Any = np.linalg.qr(x[:, : self.nobs], mode="r")
+        slopes = self._continued(np.pad(x[:, self.nobs :].mT, ((0, 0), (0, 0), (p, 0))), rows)
+        spread = np.linalg.solve(factor.mT, slopes)
+        return np.c_[self.sigma][rows] * np.hypot.reduce(spread, axis=1, initial=0)
 
 
 class LinearTrend(_LeastSquares):

@@ -141,6 +141,15 @@ class Model:
             return arima
         return Trend(intercept=coefficients["intercept"], slope=coefficients["slope"]) + arima
 
+    def within(self, p: int, q: int, big_p: int, big_q: int) -> "Model":
+        """With its orders cut down to these."""
+        order, seasonal = map(min, self.order, (p, 3, q)), self.seasonal
+        return Model.of(order, map(min, seasonal, (big_p, 2, big_q, seasonal[3])), self.trend)
+
+    def at_zero(self) -> Process:
+        """The process whose coefficients are all zero."""
+        return self.process(dict.fromkeys(self.names, 0.0), 1.0)
+
     def _omits_part_of_the_mean(self, process: Process) -> bool:
         traits = process.traits
         return bool(
@@ -201,3 +210,18 @@ class Model:
             + seasonal
             + (f" with {self.term_names[0]}" if terms is None else terms)
         )
+
+
+class OfModel:
+    """For methods whose options name a model."""
+
+    order: Any
+    seasonal: Any
+    trend: Any
+
+    def __post_init__(self) -> None:
+        self.model  # noqa: B018 (refuses orders that do not go together)
+
+    @property
+    def model(self) -> Model:
+        return Model.of(self.order, self.seasonal, self.trend)

@@ -1,35 +1,48 @@
-"""Choosing a model: differences by tests, then orders and the constant by a criterion."""
+"""Choosing a model: differences by one-step errors, then orders and the constant by a criterion."""
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from sandbox.charts import Table, Text
-from sandbox.core.arrays import as_paths
+from sandbox.core.arrays import Floats, as_paths
 from sandbox.core.dates import dates_of
 from sandbox.core.errors import InputError
 from sandbox.core.parameters import Choice, Integer, Optional
 from sandbox.core.printing import Report
-from sandbox.core.text import count, fixed
+from sandbox.core.text import count, fixed, percent
 from sandbox.diagnostics.loops import sums
 from sandbox.modelling.arima import Fit
-from sandbox.modelling.differencing import choose_d, choose_seasonal_d
+from sandbox.modelling.combining import Combination
+from sandbox.modelling.differencing import (
+    Panel,
+    Seasonal,
+    choose_d,
+    choose_season,
+    has_room,
+    small_models,
+)
+from sandbox.modelling.evaluation import Forecaster
+from sandbox.modelling.forecasts import HORIZON, KNOWN, Forecast
 from sandbox.modelling.loops.fitting import NOT_CONVERGED
 from sandbox.modelling.orders import Model
 
 if TYPE_CHECKING:
-    from pandas import DataFrame
+    from pandas import DataFrame, Index
 
 CRITERION = Choice("criterion", "aicc", {"aic": "AIC", "aicc": "AICc", "bic": "BIC"})
 SEARCH = Choice("search", "stepwise", ["stepwise", "grid"])
 PERIOD = Optional(Integer("period", 1, low=1, high=366))
 NEARLY_UNIT = 0.999
 OVER_DIFFERENCED = "MA root on the unit circle: possibly over-differenced"
+UNDER_DIFFERENCED = "AR root on the unit circle"
+LONGEST_USUAL = 24  # of the seasons that dates suggest; a year of weeks is no whole number
 
 Key = tuple[int, int, int, int, str]  # p, q, P, Q, trend
 
@@ -44,13 +57,20 @@ class Candidate:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Selection(Report):
+class Selection(Forecaster, Report):
     """The models that `select` tried, all with the same d and D, and why it chose one.
+
+    Its `forecast` combines that one with small models at every d. `holdout` and `rolling_origin`
+    choose all over again before the first origin, and from there keep the ARMA coefficients.
 
     Attributes
     ----------
     best : Fit
         The chosen model.
+    d, seasonal_d : int
+        Its numbers of plain and seasonal differences.
+    weights : dict
+        The share of each model in `forecast`, by name, with the largest first.
     candidates : list of Candidate
         Each with its `fit`, `score` and `note`. They are ranked, with those passed over last.
     criterion : str
@@ -64,11 +84,67 @@ class Selection(Report):
     candidates: list[Candidate]
     criterion: str
     reasons: list[str]
-    period: int = 1
+    period: int
+    _panel: Panel
+    _rivals: Mapping[Model, float]
+    _options: Mapping[str, Any]
+
+    name, single = "The combination", True
 
     @property
     def best(self) -> Fit:
         return self.candidates[0].fit
+
+    @property
+    def d(self) -> int:
+        return self.best.model.order[1]
+
+    @property
+    def seasonal_d(self) -> int:
+        return self.best.model.seasonal[1]
+
+    @property
+    def paths(self) -> Floats:  # type: ignore[override]
+        return self.best.paths
+
+    @property
+    def season(self) -> int:  # type: ignore[override]
+        return self.best.season
+
+    @property
+    def index(self) -> "Index | None":
+        return self.best.index
+
+    @cached_property
+    def _combination(self) -> Combination:
+        return Combination.of(self._panel, self._rivals, self.best.model)
+
+    @property
+    def weights(self) -> dict[str, float]:
+        return self._combination.weights
+
+    def forecast(self, horizon: int = 12, *, known: bool = False) -> Forecast:
+        """The next `horizon` values, allowing for estimation and for the choice of model.
+
+        With `known` it is the textbook's forecast, from `best` alone.
+        """
+        if KNOWN.check(known):
+            return self.best.forecast(horizon, known=True)
+        horizon = HORIZON.check(horizon, "horizon")
+        return self._combination.forecast(self.paths[0], horizon, self.index)
+
+    def _forecaster(self, origin: int, known: bool) -> Callable[[Floats, int], Forecast]:
+        earlier = select(self.paths[0, :origin], **self._options)
+        return earlier.best._forecaster(origin, known) if known else earlier._combination.forecast
+
+    def weights_block(self, rows: int = 8) -> Table:
+        """The models that `forecast` combines."""
+        shares = list(self.weights.items())
+        if len(shares) > rows:
+            rest = shares[rows - 1 :]
+            shares[rows - 1 :] = [(f"{len(rest)} others", sum(share for _, share in rest))]
+        cells = [[name, percent(share, 0)] for name, share in shares]
+        return Table(["model", "weight"], cells, "What the forecast combines")
 
     def table(self) -> "DataFrame":
         """A row for each candidate, with its orders, likelihood, criteria and note."""
@@ -96,7 +172,7 @@ class Selection(Report):
         return Text(" ".join(self.reasons), f"{self.best.name}.")
 
     def as_text(self) -> str:
-        return "\n".join([*self.reasons, str(self.block())])
+        return "\n".join([*self.reasons, str(self.block()), str(self.weights_block(20))])
 
 
 def select(
@@ -111,19 +187,20 @@ def select(
     criterion: str = "aicc",
     search: str = "stepwise",
 ) -> Selection:
-    """Choose and fit an ARIMA model: differences by tests, then orders by a criterion.
+    """Choose and fit an ARIMA model, and forecast with all that are plausible.
 
-    OCSB and the strength of the seasons choose D, and ADF with KPSS chooses d. Fits that fail, or
-    have an MA root on the unit circle, are passed over.
+    Small models with and without each difference predict the same values a step ahead, and the
+    better side sets D and then d. A criterion then chooses the orders. Fits that fail, or have a
+    root on the unit circle, are passed over.
 
     Parameters
     ----------
     y : array_like
         One series.
     period : int, optional
-        The season's length. By default 12 or 4 for monthly or quarterly dates, and otherwise none.
+        The season's length. By default that of the dates: 12, 4, 7, 5 for weekdays, or 24.
     d, seasonal_d : int, optional
-        The numbers of plain and seasonal differences, if tests are not to choose them.
+        The numbers of plain and seasonal differences, if they are not to be chosen.
     max_p, max_q, max_seasonal : int
         The largest p, q, and P and Q.
     criterion : {"aicc", "aic", "bic"}
@@ -134,7 +211,7 @@ def select(
     Returns
     -------
     Selection
-        Its `best` is the chosen fit. Print it for the reasons and the runners-up.
+        Its `best` is the chosen fit, and its `forecast` the one to use. Print it for the reasons.
 
     Raises
     ------
@@ -144,14 +221,14 @@ def select(
     References
     ----------
     Hyndman and Khandakar (2008), Journal of Statistical Software 27(3).
-    Osborn, Chui, Smith and Birchenhall (1988), Oxford Bulletin of Economics and Statistics 50,
-    361-377.
 
     Examples
     --------
     >>> y = sb.RandomWalk(drift=0.5).simulate(200, seed=1)
-    >>> sb.select(y, criterion="bic").best.name
+    >>> selection = sb.select(y, criterion="bic")
+    >>> selection.best.name
     'ARIMA(0,1,0) with drift'
+    >>> lower, upper = selection.forecast(12).interval(0.95)
     """
     paths, single = as_paths(y)
     if not single:
@@ -159,21 +236,23 @@ def select(
     if code := sums.standardise(np.empty(paths.shape[1]), paths[0], 2):
         raise InputError(f"No model can be fitted to this series: {sums.REASONS[code]}.")
     criterion, search = CRITERION.check(criterion), SEARCH.check(search)
+    insisted = PERIOD.check(period) or search == "grid"
     period = PERIOD.check(period) or _period_of(y)
     given = {"max_p": (max_p, 12), "max_q": (max_q, 12), "max_seasonal": (max_seasonal, 2)}
-    limits = [Integer(name, 0, low=0, high=top).check(v) for name, (v, top) in given.items()]
-    limits = [*limits[:2], *[limits[2] * (period > 1)] * 2]
-    d, seasonal_d, trends, reasons = _differences(paths[0], period, d, seasonal_d)
+    most = {name: Integer(name, 0, low=0, high=top).check(v) for name, (v, top) in given.items()}
+    options = {"period": period, "d": d, "seasonal_d": seasonal_d, "criterion": criterion}
+    panel = Panel(y, paths[0])
+    ds, seasonal, trends, reasons = _differences(panel, period, d, seasonal_d)
+    d, seasonal_d, seasons = ds[0], seasonal[1], period > 1 and (insisted or any(seasonal[:3]))
+    limits = [most["max_p"], most["max_q"], *[most["max_seasonal"] * bool(seasons)] * 2]
     tried: dict[Key, Candidate | None] = {}
 
     def score(key: Key) -> float:
         if key not in tried:
             p, q, big_p, big_q, trend = key
             model = Model.of((p, d, q), (big_p, seasonal_d, big_q, period), trend)
-            # With under three values a parameter, criteria reward fitting the noise.
-            room = paths.shape[1] - sum(model.difference_lags) >= 3 * model.arma_count
-            fits = room and (model.shortest <= paths.shape[1] or not tried)
-            tried[key] = _candidate(Fit(y, model), criterion) if fits else None
+            fits = has_room(model, paths.shape[1]) or not tried
+            tried[key] = _candidate(panel.fit(model), criterion) if fits else None
         found = tried[key]
         return found.score if found and not found.note else math.inf
 
@@ -186,7 +265,13 @@ def select(
     ranked = sorted(filter(None, tried.values()), key=lambda c: (bool(c.note), c.score))
     if ranked[0].note:
         raise InputError(f"No model can be fitted to this series: {ranked[0].fit.status}.")
-    return Selection(ranked, criterion, [*reasons, *_ranking_reasons(ranked, criterion)], period)
+    rivals: dict[Model, float] = {}
+    for model, prior in small_models(ds, seasonal).items():
+        within = model.within(*limits)
+        rivals[within] = rivals.get(within, 0) + prior
+    reasons += _ranking_reasons(ranked, criterion)
+    options |= {"search": search, **most}
+    return Selection(ranked, criterion, reasons, period, panel, rivals, options)
 
 
 def _period_of(y: Any) -> int:
@@ -194,30 +279,29 @@ def _period_of(y: Any) -> int:
         return 1
     from sandbox.data.dates import frequency
 
-    found = frequency(dates)
-    return found.season if found.name in ("monthly", "quarterly") else 1
+    season = frequency(dates).season
+    return season if season <= LONGEST_USUAL else 1
 
 
 def _differences(
-    y: Any, period: int, d: int | None, seasonal_d: int | None
-) -> tuple[int, int, list[str], list[str]]:
-    """d, D, the trends worth trying, and the reasons."""
+    panel: Panel, period: int, d: int | None, seasonal_d: int | None
+) -> tuple[list[int], Seasonal, list[str], list[str]]:
+    """The d chosen and then any others allowed, the seasonal part, the trends, and the reasons."""
     reasons, trending = [], False
-    if seasonal_d is None:
-        seasonal_d = 0
-        if period > 1:
-            seasonal_d, reason = choose_seasonal_d(y, period)
-            reasons.append(reason)
-    seasonal = Model.of((0, 0, 0), (0, seasonal_d, 0, period))
-    seasonal.check_length(len(y))
+    plain = Model.of((0, 0, 0), (0, seasonal_d or 0, 0, period))
+    plain.check_length(len(panel.values))
+    seasonal = 0, plain.seasonal[1], 0, period
+    if period > 1:
+        seasonal, reason = choose_season(panel, period, None if seasonal_d is None else seasonal[1])
+        reasons += [reason] * (seasonal_d is None)
     if d is None:
-        d, trending, reason = choose_d(seasonal.differenced(y), after_seasonal=bool(seasonal_d))
+        d, trending, reason = choose_d(panel, seasonal)
         reasons.append(reason)
+        ds = [d, *(other for other in range(3 - seasonal[1]) if other != d)]
     else:
-        d = Integer("d", 0, low=0, high=3).check(d)
-    total = d + seasonal.seasonal[1]
-    trends = ["ct", "c"] if trending else ["c", "n"] if total < 2 else ["n"]
-    return d, seasonal.seasonal[1], trends, reasons
+        ds = [Integer("d", 0, low=0, high=3).check(d)]
+    trends = ["ct", "c"] if trending else ["c", "n"] if ds[0] + seasonal[1] < 2 else ["n"]
+    return ds, seasonal, trends, reasons
 
 
 def _candidate(fit: Fit, criterion: str) -> Candidate:
@@ -225,6 +309,8 @@ def _candidate(fit: Fit, criterion: str) -> Candidate:
         score = getattr(fit, criterion) if fit.codes[0] >= NOT_CONVERGED else math.inf
         return Candidate(fit, score, f"failed: {fit.status}")
     note = OVER_DIFFERENCED if fit.largest_ma_root > NEARLY_UNIT else ""
+    if not note and fit.model.order[0] + fit.model.seasonal[0] and fit.ar_on_boundary:
+        note = UNDER_DIFFERENCED
     return Candidate(fit, getattr(fit, criterion), note)
 
 

@@ -120,11 +120,43 @@ def test_row_labels_do_not_undo_a_sort():
 def test_sentences_do_not_claim_too_much():
     gdp, returns = sb.analyze(sb.example("gdp"), "log"), sb.analyze(sb.example("sp500"), "returns")
     assert "judge normality from the residuals" in str(sections.shape(gdp)[-1])
-    assert "MAPE" not in sections.forecast(gdp)[1][1].columns
+    assert "MAPE" not in sections.forecast(gdp)[-2].columns
     # Returns beat the naive forecast by 1/√2 with no skill at all.
-    said = re.search(r"([\d.]+) times the naive ones and ([\d.]+)", str(sections.forecast(returns)))
+    noise = sections.forecast(sb.analyze(sb.WhiteNoise().simulate(2000, seed=4)))
+    said = re.search(r"([\d.]+) times the naive ones and ([\d.]+)", str(noise))
     assert list(map(float, said.groups())) == pytest.approx([0.5**0.5, 1], abs=0.06)
     assert "under 1%" in str(returns.rolling().block())
+
+
+@pytest.mark.parametrize(
+    ("transform", "twin", "words"),
+    [
+        (sb.Transform(differences=1), "level", "first differences"),
+        (
+            sb.Transform(scale="log", seasonal_differences=1),
+            "log",
+            "seasonal differences of the logs",
+        ),
+        ("log-returns", "log", "log returns"),
+    ],
+)
+def test_the_forecast_is_in_the_series_own_units_and_models_name_the_transform(
+    transform, twin, words
+):
+    y = sb.example("gdp")
+    analysis = sb.analyze(y, transform)
+    chart, _, text, *_ = sections.forecast(analysis)
+    assert list(chart.marks[-1].y[1:]) == list(sb.analyze(y, twin).forecast().median)
+    assert f"not its {words}" in str(text) and words in str(sections.model(analysis))
+    assert abs(analysis.forecast().mean).max() < y.iloc[-1] / 20
+
+
+def test_recent_errors_do_not_flatter_the_model_on_walks():
+    ratios = []
+    for y in sb.RandomWalk().simulate(100, paths=60, seed=1):
+        model, naive = sb.analyze(y).recent_errors.scores.values()
+        ratios.append(model["RMSE"] / naive["RMSE"])
+    assert np.mean(np.less(ratios, 1)) < 0.5
 
 
 def test_a_season_that_was_not_tried_is_suggested():

@@ -48,8 +48,11 @@ def test_it_has_a_table_intervals_and_criteria():
     model, twin = Smoothing(Y), sb.fit(Y, (0, 1, 1))  # α = 1 + θ
     alpha, se = model.coefficients["alpha"], model.standard_errors["alpha"]
     assert alpha == pytest.approx(1 + twin.coefficients["theta1"], abs=0.02)
-    assert model.table({"alpha": 0.39}).rows == [["α", f"{alpha:.4g}", f"{se:.3g}", "0.39"]]
-    assert model.intervals(0.9)["alpha"] == pytest.approx(stats.norm.interval(0.9, alpha, se))
+    ends = "{:.3g} to {:.3g}".format(*stats.t.interval(0.95, 298, alpha, se))
+    row = ["α", f"{alpha:.4g}", f"{se:.3g}", ends, "< 0.001", "0.39"]
+    assert model.table({"alpha": 0.39}).rows == [row]
+    known = model.intervals(0.9, known=True)["alpha"]
+    assert known == pytest.approx(stats.norm.interval(0.9, alpha, se))
     assert (model.aic, model.aicc, model.bic) == pytest.approx(
         -2 * model.loglik + np.array([4, 4 + 12 / 296, 2 * np.log(299)])
     )

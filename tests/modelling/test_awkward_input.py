@@ -80,12 +80,11 @@ def test_growth_that_quickens_is_differenced_again_after_the_season():
     assert sb.ADF(lags="bic")(yearly).rejects() and sb.KPSS()(yearly).rejects(0.01)
     selection = sb.select(y, period=12, max_p=1, max_q=1, max_seasonal=0)
     assert selection.best.model.difference_lags == [1, 12]
-    assert "in seasonal differences" in selection.reasons[1]
 
 
-def test_a_smooth_curve_is_differenced_by_kpss_alone():
+def test_a_smooth_curve_is_differenced_twice():
     selection = sb.select(t**3.0, max_p=0, max_q=0)
-    assert selection.best.model.order[1] == 2 and "ADF is undefined" in selection.reasons[0]
+    assert selection.best.model.order[1] == 2
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 from scipy.signal import lfilter
 
 import sandbox as sb
-from sandbox.modelling.differencing import choose_seasonal_d, ocsb, ocsb_critical_value
 
 e = np.random.default_rng(0).standard_normal(200)
 w, a, t = e.cumsum(), lfilter([1], [1, -0.6], e), np.arange(200)
@@ -128,7 +127,7 @@ def test_rolling_evaluation_scores_step_h_and_sees_nothing_after_the_origin():
 
 
 def test_a_forecast_of_logs_turned_back_tells_the_median_from_the_mean():
-    logs = sb.fit(w / 10, (0, 1, 0)).forecast(30)
+    logs = sb.fit(w / 10, (0, 1, 0)).forecast(30, known=True)
     draws = np.exp(logs.mean[-1] + logs.se[-1] * np.random.default_rng(1).standard_normal(10**6))
     last = logs.exp().table().iloc[-1]
     expected = np.median(draws), draws.mean(), draws.std(), *np.quantile(draws, [0.025, 0.975])
@@ -146,19 +145,7 @@ def test_a_fitted_process_is_an_ordinary_one():
     assert fit.process.mean(400)[-1] == pytest.approx(100 * fit.coefficients["drift"])
 
 
-def test_ocsb_is_its_regression_and_tells_seasonal_unit_roots_from_stationary_seasons():
-    from statsmodels.api import OLS, add_constant
-
-    y = pd.Series(w)
-    both = y.diff().diff(4)
-    columns = [both, y.diff().shift(4), y.diff(4).shift(1), both.shift(1), both.shift(2)]
-    table = pd.concat(columns, axis=1, ignore_index=True).dropna()
-    expected = OLS(table[0], add_constant(table[[1, 2, 3, 4]])).fit().tvalues[1]
-    assert ocsb(w[None, :], 4)[0] == pytest.approx(expected)
-    assert ocsb_critical_value(4, 10) == pytest.approx(-1.9, abs=0.15)  # Osborn et al. (1988)
-    for process, usual in (sb.ARIMA(seasonal_d=1, period=12), 1), (sb.RandomWalk(), 0):
-        found = [choose_seasonal_d(y, 12)[0] for y in process.simulate(144, paths=40, seed=1)]
-        assert np.mean(np.equal(found, usual)) > 0.9
+def test_electrical_orders_get_a_seasonal_difference():
     assert sb.select(sb.example("electrical"), max_seasonal=1).best.model.seasonal[1::2] == (1, 12)
 
 

@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 
-from sandbox.modelling.loops.estimates import estimates_at, forecasts
+from sandbox.modelling.loops.estimates import estimates_at
 from sandbox.modelling.loops.likelihood import deviances, space_for
+from sandbox.modelling.loops.prediction import forecasts
 from sandbox.modelling.loops.simd import WIDTH
 from sandbox.modelling.orders import Model
 from tests.modelling.plain_filter import plain_fit
@@ -68,7 +69,8 @@ def test_the_fast_filter_equals_the_plain_one(order, seasonal, trend, n):
     assert_every_lane_agrees(series[0], points, shape)
 
     loglik, _, residuals, found = estimates_at(series, points, shape)
-    means, errors = forecasts(series, points, shape, np.ones(1), HORIZON)
+    starts = np.arange(len(series) + 1)
+    means, errors = forecasts(series, starts, points, shape, np.ones(1), HORIZON, True)
     for row, (y, point) in enumerate(zip(series, points, strict=True)):
         plain = plain_at(y, point, shape)
         assert (loglik[row], found.sigma2[row]) == close((plain.loglik, plain.sigma2))

@@ -36,7 +36,7 @@ def test_likelihood_residuals_and_forecasts_at_given_parameters_and_the_maximum(
     standardised = theirs.standardized_forecasts_error[0]
     assert ours.residuals / ours.sigma == pytest.approx(standardised, abs=1e-6)
 
-    forecast, expected = ours.forecast(15), theirs.get_forecast(15)
+    forecast, expected = ours.forecast(15, known=True), theirs.get_forecast(15)
     steps = ours.model.differenced(np.r_[y, forecast.mean])[-15:]
     assert steps == pytest.approx(expected.predicted_mean, abs=1e-6)
     if not ours.model.difference_lags:
@@ -56,8 +56,8 @@ def test_likelihood_residuals_and_forecasts_at_given_parameters_and_the_maximum(
 def test_the_statsmodels_model_handed_over_forecasts_alike(process, order, seasonal, trend):
     ours = sb.fit(process.simulate(60, seed=2), order, seasonal=seasonal, trend=trend)
     theirs = ours.to_statsmodels().get_forecast(9)
-    assert ours.forecast(9).mean == pytest.approx(theirs.predicted_mean, abs=1e-5)
-    assert ours.forecast(9).se == pytest.approx(theirs.se_mean, abs=1e-5)
+    assert ours.forecast(9, known=True).mean == pytest.approx(theirs.predicted_mean, abs=1e-5)
+    assert ours.forecast(9, known=True).se == pytest.approx(theirs.se_mean, abs=1e-5)
 
 
 # R 4.2's arima(method = "ML") on the same series: coefficients, standard errors, log-likelihood.
@@ -105,7 +105,7 @@ def test_least_squares_models_agree_with_statsmodels():
     assert ours.residuals == pytest.approx(theirs.resid)
     expected = AutoReg(y, 2).fit().get_prediction(80, 85)
     assert ours.forecast(6).mean == pytest.approx(expected.predicted_mean)
-    assert ours.forecast(6).se == pytest.approx(expected.se_mean * np.sqrt(78 / 75))
+    assert ours.forecast(6, known=True).se == pytest.approx(expected.se_mean * np.sqrt(78 / 75))
 
     ours, theirs = sb.fit_trend(y), OLS(y, add_constant(np.arange(1.0, 81))).fit()
     assert list(ours.coefficients.values()) == pytest.approx(theirs.params)

@@ -53,7 +53,7 @@ def descend(
             below, width = (values[k + 1 + i], 2 * WIDE) if careful else (value, NARROW)
             previous[i], gradient[i] = gradient[i], (values[i + 1] - below) / width
         if afresh:
-            _gauss_newton(curvature, residuals, WIDE if careful else NARROW)
+            gauss_newton(curvature, residuals, WIDE if careful else NARROW)
         else:
             _update(curvature, step, length, gradient, previous, bent)
         promised = _direction(step, curvature, gradient, factor)
@@ -90,7 +90,7 @@ def descend(
 
 
 @compiled
-def _gauss_newton(curvature: Floats, residuals: Floats, width: float) -> None:
+def gauss_newton(curvature: Floats, residuals: Floats, width: float) -> None:
     """JᵀJ over the residuals' variance, from their values at x and at each shifted x."""
     n, squares = residuals.shape[1], 0.0
     for t in range(n):

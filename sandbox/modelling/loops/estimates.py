@@ -1,4 +1,4 @@
-"""What follows from a point: its likelihood and residuals, standard errors, and forecasts."""
+"""What follows from a point: its likelihood and residuals, and standard errors."""
 
 import math
 from typing import NamedTuple
@@ -8,12 +8,12 @@ import numpy as np
 from sandbox.core.arrays import Floats
 from sandbox.core.compiling import compiled
 from sandbox.modelling.loops import likelihood
-from sandbox.modelling.loops.algebra import copy, solve
-from sandbox.modelling.loops.covariances import Shape, memory, to_coefficients
+from sandbox.modelling.loops.algebra import copy, inverse_roots, solve
+from sandbox.modelling.loops.covariances import Shape, to_coefficients
 from sandbox.modelling.loops.likelihood import Found, at_point, deviance, deviances, space_for
-from sandbox.processes.loops.recursions import divide, far_lags
 
 STEP = 3e-4  # of second differences
+NEAR_CIRCLE = 0.9
 
 
 class Estimates(NamedTuple):
@@ -81,36 +81,19 @@ def standard_errors(series: Floats, points: Floats, shape: Shape) -> Floats:
 
 
 @compiled
-def forecasts(
-    series: Floats, points: Floats, shape: Shape, unit: Floats, horizon: int
-) -> tuple[Floats, Floats]:
-    """Forecasts of each row, and the standard errors of their sums through 1 / unit(B)."""
-    (count, n), r = series.shape, memory(shape)
-    means, errors = np.zeros((count, horizon)), np.zeros((count, horizon))
-    space, response, ar = space_for(np.empty(n), shape), np.empty(horizon), np.ones(r + 1)
-    state, unit_lags = space.state[:, :, 0], far_lags(unit)
-    gain = state[likelihood.GAIN]
-    for row in range(count):
-        copy(space.series, series[row])
-        found = at_point(points[row], space, shape)
-        mean, slope, variance = found.mean, found.slope, state[likelihood.VARIANCE, 0]
-        for j in range(r):
-            ar[j + 1] = -state[likelihood.AR, j]
-        for j in range(min(r, horizon)):
-            fitted = mean * state[likelihood.CONSTANT, j] + slope * state[likelihood.TIME, j]
-            means[row, j] = state[likelihood.SERIES, j] - fitted
-        ar_lags = far_lags(ar)
-        divide(means[row], ar, ar_lags)
-        for step in range(horizon):
-            means[row, step] += mean + slope * (step + (n + 1) / 2) / n
-            # What the surprise at this step adds to every later error.
-            ahead = response[: horizon - step]
-            for j in range(ahead.size):
-                ahead[j] = gain[j - 1] / variance + ar[j] if 0 < j <= r else j == 0
-            divide(ahead, ar, ar_lags)
-            divide(ahead, unit, unit_lags)
-            for j in range(ahead.size):
-                errors[row, step + j] += found.sigma2 * variance * ahead[j] ** 2
-            errors[row, step] = math.sqrt(errors[row, step])
-            variance = likelihood.next_variance(space.state, r, variance)
-    return means, errors
+def root_facts(arma: Floats, shape: Shape) -> tuple[Floats, Floats]:
+    """For each row: the largest inverse AR root's modulus, and the least distance from an inverse
+    AR root to an inverse MA root near the circle."""
+    largest, nearest = np.zeros(len(arma)), np.full(len(arma), np.inf)
+    for row in range(len(arma)):
+        for start, count in ((0, shape.p), (shape.p + shape.q, shape.big_p)):
+            phi = np.empty(count)
+            for i in range(count):
+                phi[i] = -arma[row, start + i]
+            others = inverse_roots(arma[row, shape.p : shape.p + (0 if start else shape.q)])
+            for root in inverse_roots(phi):
+                largest[row] = max(largest[row], abs(root))
+                for other in others:
+                    if abs(other) > NEAR_CIRCLE:
+                        nearest[row] = min(nearest[row], abs(root - other))
+    return largest, nearest

@@ -195,15 +195,22 @@ def deviance(sigma2: float, logs: float, n: int) -> float:
 
 
 @compiled
+def at_points(points: Floats, space: Space, shape: Shape) -> Found:
+    """The first points, one in each lane. Their filters and residuals stay in the space."""
+    _start(space.state, space.work, points, shape)
+    logs = _filter(space.series, space.time, space.errors, space.state, shape)
+    return _remove_terms(space.errors, logs)
+
+
+@compiled
 def deviances(out: Floats, residuals: Floats, points: Floats, space: Space, shape: Shape) -> None:
     """The deviance at each point.
 
     Any rows of `residuals` get the errors, scaled so that least squares is maximum likelihood.
     """
-    (series, time, errors, state, work), n = space, len(space.series)
+    errors, n = space.errors, len(space.series)
     for first in range(0, len(points), WIDTH):
-        _start(state, work, points[first:], shape)
-        found = _remove_terms(errors, _filter(series, time, errors, state, shape))
+        found = at_points(points[first:], space, shape)
         for lane in range(min(WIDTH, len(points) - first)):
             out[first + lane] = deviance(found.sigma2[lane], found.logs[lane], n)
             if first + lane < len(residuals):
@@ -215,13 +222,16 @@ def deviances(out: Floats, residuals: Floats, points: Floats, space: Space, shap
 @compiled
 def at_point(x: Floats, space: Space, shape: Shape) -> Found:
     """One point, whose filter and residuals stay in lane 0 of the space."""
-    _start(space.state, space.work, x.reshape((1, x.size)), shape)
-    logs = _filter(space.series, space.time, space.errors, space.state, shape)
-    f = _remove_terms(space.errors, logs)
+    f = at_points(x.reshape((1, x.size)), space, shape)
     return Found(f.logs[0], f.mean[0], f.slope[0], f.sigma2[0], f.mean_scale[0], f.slope_scale[0])
 
 
 @compiled
-def next_variance(state: Floats, r: int, variance: float) -> float:
-    """Move the gains of `at_point` one step past the series' end."""
-    return _advance(_gains(state), r, spread(variance), spread(1 / variance))[0][0]
+def step_gains(state: Floats, r: int) -> float:
+    """Move the gains of `at_points` a step further past the series' end. Returns how they move."""
+    variance = row_of(state, VARIANCE)
+    variance[0], movement = _advance(_gains(state), r, variance[0], spread(1.0) / variance[0])
+    total = 0.0
+    for lane in range(WIDTH):
+        total += movement[lane]
+    return total

@@ -1,0 +1,63 @@
+"""The coefficients that each series leaves plausible, as weighted points."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from sandbox.core.arrays import Floats, Ints
+from sandbox.core.compiling import compiled_in_order
+from sandbox.modelling.loops.algebra import copy
+from sandbox.modelling.loops.annealing import anneal
+from sandbox.modelling.loops.covariances import Shape, to_coefficients
+from sandbox.modelling.loops.importance import sample
+from sandbox.modelling.loops.likelihood import space_for
+from sandbox.modelling.loops.restricted import SLOPE_SE, evaluate
+
+NEGLIGIBLE = 0.02  # of the average weight
+MISSED = 1.5  # a crowd whose log evidence is this much less has not found the peak
+
+
+class Posterior(NamedTuple):
+    """The points of every series, end to end. One that failed has none."""
+
+    starts: Ints  # where each series' points begin, and last where they end
+    weights: Floats
+    points: Floats
+    arma: Floats
+    table: Floats
+    evidence: Floats  # for each series, the log of the average restricted likelihood
+
+
+@compiled_in_order
+def posterior(
+    series: Floats, peaks: Floats, few: Floats, many: Floats, shape: Shape, tangled: bool
+) -> Posterior:
+    """For each row, from the point at which its likelihood peaks."""
+    (count, n), k, most = series.shape, shape.size, 4 * len(many)
+    starts, evidence = np.zeros(count + 1, np.int64), np.full(count, np.nan)
+    weights, table = np.empty(count * most), np.empty((count * most, SLOPE_SE + 1))
+    points, arma = np.empty((count * most, k)), np.empty((count * most, k))
+    space, angles, end = space_for(np.empty(n), shape), np.empty((most, k)), 0
+    for row in range(count):
+        first, size, total = end, 0, 0.0
+        if not math.isnan(series[row, 0]):
+            copy(space.series, series[row])
+            size, evidence[row] = sample(
+                weights[end:], points[end:], table[end:], peaks[row], few, many, space, shape
+            )
+        if tangled and size == most and anneal(angles, space, shape) > evidence[row] - MISSED:
+            evaluate(table[end : end + most], points[end : end + most], angles, space, shape)
+            for i in range(end, end + most):
+                weights[i] = 1.0
+        for i in range(first, first + size):
+            total += weights[i]
+        for i in range(first, first + size):
+            if weights[i] > NEGLIGIBLE * total / size:
+                weights[end] = weights[i] / total
+                copy(points[end], points[i])
+                copy(table[end], table[i])
+                to_coefficients(arma[end], points[end], shape)
+                end += 1
+        starts[row + 1] = end
+    return Posterior(starts, weights[:end], points[:end], arma[:end], table[:end], evidence)

@@ -1,0 +1,91 @@
+"""The restricted likelihood, in which the mean, trend and σ are integrated out, by angles.
+
+The sines of the *angles* are each polynomial's partial autocorrelations. They span just the
+stationary and invertible models, and a flat prior on them is Jeffreys' for one coefficient.
+"""
+
+import math
+
+from sandbox.core.arrays import Floats
+from sandbox.core.compiling import compiled_in_order
+from sandbox.modelling.loops.algebra import step_up, to_partials
+from sandbox.modelling.loops.covariances import Shape
+from sandbox.modelling.loops.likelihood import Found, Space, at_point, at_points, space_for
+from sandbox.modelling.loops.simd import WIDTH
+
+EDGE = math.pi / 2
+LOGLIK, MEAN, SLOPE, MEAN_SE, SLOPE_SE = range(5)  # the columns of a `table`
+
+
+@compiled_in_order
+def _sides(shape: Shape) -> tuple:
+    """Each polynomial's first position and length, and whether it is an AR one."""
+    p, q, big_p = shape.p, shape.q, shape.big_p
+    return (0, p, True), (p, q, False), (p + q, big_p, True), (p + q + big_p, shape.big_q, False)
+
+
+@compiled_in_order
+def from_angles(x: Floats, angles: Floats, shape: Shape) -> None:
+    for start, count, is_ar in _sides(shape):
+        for i in range(start, start + count):
+            x[i] = partial = min(max(math.sin(angles[i]), -1 + 1e-9), 1 - 1e-9)
+            if is_ar:
+                x[i] = math.log((1 + partial) / (1 - partial)) / 2
+            else:
+                step_up(x, start, i - start)
+        for i in range(start, start if is_ar else start + count):
+            x[i] = -x[i]
+
+
+@compiled_in_order
+def to_angles(angles: Floats, x: Floats, shape: Shape, limit: float) -> None:
+    for start, count, is_ar in _sides(shape):
+        for i in range(start, start + count):
+            angles[i] = math.tanh(x[i]) if is_ar else -x[i] * 0.9999 ** (i - start + 1)
+        usable = is_ar or to_partials(angles, start, count)
+        for i in range(start, start + count):
+            angles[i] = min(max(math.asin(angles[i]), -limit), limit) if usable else 0.0
+
+
+@compiled_in_order
+def _parts(found: Found, n: int, terms: int) -> tuple[float, float]:
+    """The sum of squares, and the log of the determinants, that the restricted likelihood has.
+
+    The trend counts in steps, so that series of different lengths agree.
+    """
+    scales = (found.mean_scale if terms else 1.0) * (found.slope_scale / n**2 if terms > 1 else 1.0)
+    return n * found.sigma2, found.logs - math.log(scales)
+
+
+@compiled_in_order
+def evaluate(table: Floats, points: Floats, angles: Floats, space: Space, shape: Shape) -> None:
+    """Fill a row of the table and a point for each row of angles."""
+    n = len(space.series)
+    freedom = n - shape.terms
+    constant = math.lgamma(freedom / 2) - freedom * math.log(math.pi) / 2
+    for row in range(len(points)):
+        from_angles(points[row], angles[row], shape)
+    for first in range(0, len(points), WIDTH):
+        f = at_points(points[first:], space, shape)
+        for i in range(min(WIDTH, len(points) - first)):
+            one = Found(f.logs[i], 0.0, 0.0, f.sigma2[i], f.mean_scale[i], f.slope_scale[i])
+            squares, logs = _parts(one, n, shape.terms)
+            out, value = table[first + i], constant - (freedom * math.log(squares) + logs) / 2
+            inside = math.isfinite(value)
+            for angle in angles[first + i]:
+                inside &= abs(angle) < EDGE
+            out[LOGLIK] = value if inside else -math.inf
+            out[MEAN], out[SLOPE] = f.mean[i], f.slope[i]
+            out[MEAN_SE] = math.sqrt(squares / freedom * one.mean_scale)
+            out[SLOPE_SE] = math.sqrt(squares / freedom * one.slope_scale)
+
+
+@compiled_in_order
+def density_at_start(series: Floats, seen: int, peak: Floats, shape: Shape) -> float:
+    """The log of the restricted density of the first `seen` values, at the estimates from all."""
+    if not seen:
+        return 0.0
+    sigma2 = at_point(peak, space_for(series, shape), shape).sigma2
+    start = at_point(peak, space_for(series[:seen], shape), shape)
+    squares, logs = _parts(start, seen, shape.terms)
+    return -((seen - shape.terms) * math.log(2 * math.pi * sigma2) + logs + squares / sigma2) / 2

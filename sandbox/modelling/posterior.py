@@ -1,0 +1,186 @@
+"""An ARIMA model's laws of its coefficients and forecasts, over all that the series allows."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+
+import numpy as np
+from scipy.special import ndtri
+
+from sandbox.core.arrays import Floats, as_floats
+from sandbox.modelling.laws import Law, Mixture
+from sandbox.modelling.loops import estimates, posterior, prediction
+from sandbox.modelling.loops.restricted import MEAN, MEAN_SE, SLOPE, SLOPE_SE, density_at_start
+from sandbox.modelling.loops.simd import WIDTH
+from sandbox.modelling.orders import Model
+
+BLOCK_VALUES = 1_000_000
+SMOOTHING = 3.5  # over the root of the points that count: each one's spread, as a share of all
+
+
+def _normal_points(count: int, size: int) -> Floats:
+    """Evenly spread, with exactly the mean and covariance of the standard normal law."""
+    half, scores = np.arange(count // 2), ndtri((np.arange(count // 2) + 0.5) / count)
+    # Square roots of numbers without a square factor never fall into step with one another.
+    roots = [m**0.5 for m in range(2, 4 * size + 4) if all(m % k**2 for k in range(2, m))]
+    columns = [scores]
+    for root in roots[: size - 1]:
+        ranks = np.argsort(np.argsort((half + 1) * root % 1))
+        columns.append(ndtri((ranks + 0.5) / len(half)))
+    points = np.transpose(columns)[:, :size]
+    points = np.r_[points, -points]
+    values, vectors = np.linalg.eigh(points.T @ points / count)
+    return as_floats(points @ vectors / np.sqrt(values) @ vectors.T)
+
+
+@cache
+def designs(size: int) -> tuple[Floats, Floats]:
+    """The few points of a plain posterior, and the many of a round."""
+    if not size:
+        return np.empty((1, 0)), np.empty((1, 0))
+    return _normal_points(8 * size, size), _normal_points(16 * (size + (size > 1)), size)
+
+
+@dataclass(frozen=True, eq=False)
+class Standardised:
+    """Paths whose differences are `origin + scale * series`, and their likelihoods' `peaks`.
+
+    A path that failed has NaN. `fixed` points take the place of the paths' own.
+    """
+
+    model: Model
+    paths: Floats
+    series: Floats
+    origin: Floats
+    scale: Floats
+    peaks: Floats
+    fixed: posterior.Posterior | None = None
+
+    def _rows(self, rows: slice) -> "Standardised":
+        if rows == slice(0, len(self.paths)):
+            return self
+        names = "paths", "series", "origin", "scale", "peaks"
+        return replace(self, **{name: getattr(self, name)[rows] for name in names})
+
+    @cached_property
+    def points(self) -> posterior.Posterior:
+        if self.fixed is not None:
+            return self.fixed
+        shape = self.model.shape
+        sides = (shape.p, shape.q), (shape.big_p, shape.big_q)
+        tangled = any(p * q > 1 for p, q in sides)
+        return posterior.posterior(self.series, self.peaks, *designs(shape.size), shape, tangled)
+
+    def thinned(self, most: float) -> "Standardised":
+        """Of one series: with about this many points at most, taken evenly by weight."""
+        found, size = self.points, WIDTH * math.ceil(most / WIDTH)
+        kept, weights = np.arange(len(found.weights)), found.weights
+        if size < len(kept):
+            marks = (np.arange(size) + 0.5) / size * weights.sum()
+            kept, counts = np.unique(np.searchsorted(weights.cumsum(), marks), return_counts=True)
+            weights = counts / size
+        parts = found.points[kept], found.arma[kept], found.table[kept], found.evidence
+        return replace(self, fixed=posterior.Posterior(np.r_[0, len(kept)], weights, *parts))
+
+    def moved_to(self, y: Floats) -> "Standardised":
+        """Of one series: the same points and peak, on another stretch."""
+        self.model.check_length(len(y))
+        series = as_floats((self.model.differenced(y[None]) - self.origin) / self.scale)
+        return replace(self, paths=y[None], series=series, fixed=self.points)
+
+    def residuals(self) -> Floats:
+        return estimates.estimates_at(self.series, self.peaks, self.model.shape).residuals
+
+    def block(self, quantities: int) -> int:
+        """How many paths' mixtures to hold at once."""
+        size = self.model.arma_count
+        return max(BLOCK_VALUES // (4 * len(designs(size)[1]) * (quantities + size + 3)), 1)
+
+    def _mixture(self, centres: Floats, scales: Floats, origin: Floats, unit: Floats) -> Mixture:
+        found = self.points
+        freedom = np.full(len(centres), float(self.series.shape[1] - self.model.shape.terms))
+        return Mixture(found.starts, found.weights, freedom, centres, scales, origin, unit)
+
+    # Coefficients.
+
+    @cached_property
+    def _bounds(self) -> Floats:
+        """No stationary or invertible polynomial has a larger coefficient."""
+        sides = self.model.sides.values()
+        return np.array([math.comb(size, k + 1) for size in sides for k in range(size)], float)
+
+    def coefficient_law(self) -> Law:
+        """With ARMA coefficients as arcsines of their share of the bound: see `unbent`."""
+        return Law(self._coefficients, len(self.paths), self.block(len(self.model.names)))
+
+    def _coefficients(self, rows: slice) -> Mixture:
+        if (own := self._rows(rows)) is not self:
+            return own._coefficients(slice(0, len(own.paths)))
+        found, (count, n), size = self.points, self.series.shape, self.model.arma_count
+        table, middle, columns = found.table.T, (n + 1) / (2 * n), len(self.model.names)
+        bent = np.arcsin(np.clip(found.arma / self._bounds, -1, 1))
+        centres = np.c_[bent, table[MEAN] - middle * table[SLOPE], table[SLOPE]]
+        # By symmetry in time, the slope is uncorrelated with the level at mid-sample.
+        constant_se = np.hypot(table[MEAN_SE], middle * table[SLOPE_SE])
+        scales = np.c_[0 * bent, constant_se, table[SLOPE_SE]]
+        origin = np.c_[np.zeros((count, size)), self.origin, np.zeros(count)]
+        unit = np.c_[np.ones((count, size)), self.scale, self.scale / n]
+        mixture = self._mixture(
+            *(as_floats(a[:, :columns]) for a in (centres, scales, origin, unit))
+        )
+        # Each point stands for its surroundings. Shrinking them keeps the mean and variance.
+        angles, owners = mixture.centres[:, :size], mixture.owners
+        mean = mixture.average(angles)[owners]
+        sd = np.sqrt(mixture.average((angles - mean) ** 2))[owners]
+        width = np.minimum(SMOOTHING * np.sqrt(mixture.average(found.weights[:, None])), 1)[owners]
+        mixture.scales[:, :size] = width * sd
+        angles += (np.sqrt(1 - width**2) - 1) * (angles - mean)
+        return mixture
+
+    def unbent(self, values: Floats) -> Floats:
+        """Quantiles of `coefficient_law` as coefficients."""
+        size = self.model.arma_count
+        arma = self._bounds * np.sin(np.clip(values[..., :size], -np.pi / 2, np.pi / 2))
+        return np.concatenate([arma, values[..., size:]], axis=-1)
+
+    # Forecasts.
+
+    def _momentum(self, horizon: int) -> Floats:
+        """Where each path would go if all its differences were at the origin."""
+        ahead = self.origin + 0 * self.series[:, :1] + np.zeros(horizon)
+        history = self.paths[:, -len(self.model.unit) :] + 0 * self.series[:, :1]
+        stages = []
+        for lag in self.model.difference_lags:
+            stages.append((lag, history[:, -lag:]))
+            history = history[:, lag:] - history[:, :-lag]
+        for lag, last in reversed(stages):
+            cycles = np.zeros((len(ahead), -(-horizon // lag), lag))
+            cycles.reshape(len(ahead), -1)[:, :horizon] = ahead
+            ahead = (last[:, None] + cycles.cumsum(axis=1)).reshape(len(ahead), -1)[:, :horizon]
+        return ahead
+
+    def at_the_peaks(self, horizon: int) -> tuple[Floats, Floats]:
+        """The textbook's forecasts and standard errors."""
+        starts, model = np.arange(len(self.paths) + 1), self.model
+        means, errors = prediction.forecasts(
+            self.series, starts, self.peaks, model.shape, model.unit, horizon, True
+        )
+        return self._momentum(horizon) + means * self.scale, errors * self.scale
+
+    def forecasts(self, horizon: int, rows: slice) -> Mixture:
+        own, model = self._rows(rows), self.model
+        found = own.points
+        means, errors = prediction.forecasts(
+            own.series, found.starts, found.points, model.shape, model.unit, horizon, False
+        )
+        return own._mixture(means, errors, own._momentum(horizon), own.scale)
+
+    def evidence(self, given: int) -> float:
+        """Of one series: the log density of its values after the first `given`, given those.
+
+        It is the product of their one-step densities, so it compares any two models.
+        """
+        found, shape = self.points, self.model.shape
+        n, seen = self.series.shape[1], given - sum(self.model.difference_lags)
+        early = density_at_start(self.series[0], seen, self.peaks[0], shape)
+        return float(found.evidence[0] - early - (n - seen) * np.log(self.scale[0, 0]))
