@@ -1,24 +1,38 @@
 """Laws of the shocks, each with mean 0 and variance 1 before a process scales them by σ.
 
-All are transforms of the same standard normals, so changing the law keeps a path's shape.
+Here are those whose variance moves, with the past or with the date.
 """
 
 import math
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from sandbox.core.arrays import Floats
+from sandbox.core.arrays import Floats, as_floats
 from sandbox.core.errors import InputError
-from sandbox.core.parameters import Number, Optional
+from sandbox.core.parameters import Integer, Number, Optional, Parameter
 from sandbox.core.text import number
-from sandbox.core.values import Value
+from sandbox.core.values import from_plain
 from sandbox.processes.draws import Draws
+from sandbox.processes.innovations import (
+    Gaussian,
+    Shocks,
+    Skewed,
+    StudentT,
+    Uniform,
+    normals_after_run_in,
+)
 from sandbox.processes.loops.recursions import garch_shocks
+
+__all__ = [
+    "ARCH", "GARCH", "ChangingVariance", "Gaussian", "Shocks", "Skewed", "StudentT", "Uniform",
+]  # fmt: skip
 
 LONGEST_RUN_IN = 5000
 AT = Number("break at", 0.5, above=0, below=1, slider=(0.05, 0.95, 0.01))
+_LAGS = Integer("lags", 20, low=0, high=10_000_000)
 
 
 def last_date_before(fraction: float, n: int) -> int:
@@ -33,239 +47,142 @@ def forgetting_time(persistence: float, remaining: float) -> int:
     return min(math.ceil(math.log(remaining) / math.log(persistence)), LONGEST_RUN_IN)
 
 
-def _normals(draws: Draws, stream: int, before: int, n: int) -> Floats:
-    """A run-in and the sample. The run-in is drawn backwards, so a longer one extends it."""
-    sample = draws.normals(stream, n)
-    return np.hstack([draws.normals(stream + 1, before)[:, ::-1], sample]) if before else sample
+class _Innovations(Parameter[Shocks]):
+    def expected(self) -> str:
+        return "a law of independent shocks with one variance, such as StudentT(6)"
 
-
-class Shocks(Value):
-    """A law for a process's shocks, which are uncorrelated, with mean 0 and variance 1.
-
-    Subclass it for your own. Supply `from_normals`, or `draw` for shocks that are not
-    independent, and the `kurtosis`.
-
-    Examples
-    --------
-    >>> class Signs(sb.Shocks):
-    ...     kurtosis = 1
-    ...     def from_normals(self, z):
-    ...         return np.sign(z)
-    >>> set(abs(sb.WhiteNoise(shocks=Signs()).simulate(9)).tolist())
-    {1.0}
-    >>> print(sb.WhiteNoise(shocks=Signs()).equation.text)
-    yₜ = εₜ, εₜ ~ Signs(0, 1)
-    """
-
-    STREAMS: ClassVar[int] = 4
-    description: ClassVar[str] = ""
-
-    @property
-    def gaussian(self) -> bool:
-        return False
-
-    @property
-    def clustered(self) -> bool:
-        return False
-
-    @property
-    def changing(self) -> bool:
-        return False
-
-    @property
-    def kurtosis(self) -> float:
-        """E ε⁴ / σ⁴, which is 3 for the normal law, and infinite where it does not exist."""
-        return 3.0
-
-    def from_normals(self, z: Floats) -> Floats:
-        """Standard normals turned into shocks, each by itself."""
-        return z
-
-    def draw(self, draws: Draws, stream: int, before: int, n: int) -> Floats:
-        """Shocks at t = 1 - before, ..., n, from `STREAMS` streams starting at `stream`."""
-        return self.from_normals(_normals(draws, stream, before, n))
-
-    def variances(self, n: int) -> Floats:
-        """The unconditional variance at t = 1..n."""
-        return np.ones(n)
-
-    def accumulated(self, weights: Floats) -> Floats:
-        """Σ weights[j] × variance[t - j] at each t, in time proportional to n."""
-        return np.cumsum(weights)
-
-    def latex(self, variance: str) -> str:
-        name = self.description.format(**self.options()) or type(self).__name__
-        return rf"\text{{{name}}}(0, {variance})"
-
-
-@dataclass(frozen=True, repr=False)
-class Gaussian(Shocks):
-    """Independent normal shocks, the default.
-
-    Examples
-    --------
-    >>> sb.AR(phi=0.5).shocks == sb.Gaussian()
-    True
-    """
-
-    description = "N"
-    gaussian = True
-
-
-@dataclass(frozen=True, repr=False)
-class StudentT(Shocks):
-    """Independent heavy-tailed shocks: Student's t, scaled to variance 1.
-
-    Parameters
-    ----------
-    df : float
-        Degrees of freedom, above 2 so that the variance exists.
-
-    Examples
-    --------
-    >>> sb.WhiteNoise(shocks=sb.StudentT(10)).shocks.kurtosis  # 3 + 6 / (df - 4)
-    4.0
-    """
-
-    df: Number = Number("degrees of freedom", 5.0, symbol="ν", above=2, slider=(2.5, 30, 0.5))
-    description = "t[{df:g}]"
-
-    @property
-    def kurtosis(self) -> float:
-        return 3 + 6 / (self.df - 4) if self.df > 4 else math.inf
-
-    def draw(self, draws: Draws, stream: int, before: int, n: int) -> Floats:
-        # Bailey's polar method on two normals: exact, and it tends to the first as df grows.
-        z = _normals(draws, stream, before, n)
-        radius = (z**2 + _normals(draws, stream + 2, before, n) ** 2) / self.df
-        return z * np.sqrt(np.expm1(radius) / radius * (1 - 2 / self.df))
-
-
-@dataclass(frozen=True, repr=False)
-class Skewed(Shocks):
-    """Independent log-normal shocks, shifted and scaled to mean 0 and variance 1.
-
-    Parameters
-    ----------
-    skewness : float
-        A negative one mirrors the law.
-
-    Examples
-    --------
-    >>> y = sb.WhiteNoise(shocks=sb.Skewed(1)).simulate(1_000_000, seed=1)
-    >>> round(float(np.mean(y**3)), 1)
-    1.0
-    """
-
-    skewness: Number = Number("skewness", 2.0, low=-100, high=100, slider=(-6, 6, 0.1))
-    description = "skewed[{skewness:g}]"
-
-    @property
-    def gaussian(self) -> bool:
-        return abs(self.skewness) < 1e-12
-
-    @property
-    def _spread(self) -> float:
-        """The log-normal's coefficient of variation c, which solves c³ + 3c = skewness."""
-        return 2 * math.sinh(math.asinh(self.skewness / 2) / 3)
-
-    @property
-    def kurtosis(self) -> float:
-        w = 1 + self._spread**2
-        return w**4 + 2 * w**3 + 3 * w**2 - 3
-
-    def from_normals(self, z: Floats) -> Floats:
-        if self.gaussian:
-            return z
-        shape = math.copysign(math.sqrt(math.log1p(self._spread**2)), self.skewness)
-        return np.expm1(shape * z - shape**2 / 2) / self._spread
-
-
-@dataclass(frozen=True, repr=False)
-class Uniform(Shocks):
-    """Independent shocks spread evenly over ±σ√3.
-
-    Examples
-    --------
-    >>> round(float(sb.WhiteNoise(shocks=sb.Uniform()).simulate(10_000, seed=1).max()), 2)
-    1.73
-    """
-
-    description = "uniform"
-    kurtosis = 1.8
-
-    def from_normals(self, z: Floats) -> Floats:
-        from scipy.special import erf
-
-        return math.sqrt(3) * erf(z / math.sqrt(2))
+    def convert(self, value: Any) -> Shocks:
+        law = from_plain(value)  # `formerly` holds it as a file would
+        if not isinstance(law, Shocks) or isinstance(law, _Clustered | ChangingVariance):
+            raise TypeError
+        if law.clustered or law.changing:
+            raise ValueError
+        return law
 
 
 class _Clustered(Shocks):
     alpha = Number("reaction", 0.15, symbol="α", low=0, below=1, slider=(0, 0.95, 0.01))
     beta = Number("memory", 0.0, symbol="β", low=0, below=1, slider=(0, 0.95, 0.01))
+    gamma = Number("extra reaction to falls", 0.0, symbol="γ", above=-1, slider=(0, 0.4, 0.01))
+    innovations = _Innovations("innovations", Gaussian())
 
     def __post_init__(self) -> None:
-        if self.alpha + self.beta > 1 - 1e-12:
+        if self.alpha + self.gamma < 0:
             raise InputError(
-                f"alpha + beta must be below 1, not {number(self.alpha + self.beta)}: "
+                f"alpha + gamma must be at least 0, not {number(self.alpha + self.gamma)}: "
+                "a large fall would make the variance negative."
+            )
+        if self.persistence > 1 - 1e-12:
+            falls = f" + {number(self.innovations.downside[0])} gamma" if self.gamma else ""
+            raise InputError(
+                f"alpha + beta{falls} must be below 1, not {number(self.persistence)}: "
                 "from 1 on, the variance of GARCH shocks does not exist."
             )
 
     @property
     def gaussian(self) -> bool:
-        return self.alpha == 0
+        return not self.clustered and self.innovations.gaussian
 
     @property
     def clustered(self) -> bool:
-        return self.alpha > 0
+        return self.alpha > 0 or self.gamma != 0
+
+    @property
+    def _falls(self) -> tuple[float, float]:
+        return self.innovations.downside if self.gamma else (0.0, 0.0)
+
+    @property
+    def persistence(self) -> float:
+        """The share of a rise in variance that is expected to be left a step later."""
+        return self.alpha + self.beta + self.gamma * self._falls[0]
+
+    @property
+    def half_life(self) -> float:
+        """The steps until half of a rise in variance is expected to have gone."""
+        return math.log(0.5) / math.log(self.persistence) if self.persistence else 0.0
+
+    @property
+    def _omega(self) -> float:
+        return 1 - self.alpha - self.beta - self.gamma * self._falls[0]
 
     @property
     def kurtosis(self) -> float:
-        room = 1 - (self.alpha + self.beta) ** 2
-        return 3 * room / (room - 2 * self.alpha**2) if room > 2 * self.alpha**2 else math.inf
+        own, alpha, beta, gamma = self.innovations.kurtosis, self.alpha, self.beta, self.gamma
+        if math.isinf(own):
+            return own
+        # hₜ₊₁ = ω + cₜ hₜ, and E h² is finite if E c² < 1.
+        reaction = alpha**2 * own + gamma * (2 * alpha + gamma) * self._falls[1]
+        room = 1 - reaction - beta * (2 * self.persistence - beta)
+        return own * (1 - self.persistence**2) / room if room > 0 else math.inf
 
     def squares_acf(self, lags: int) -> Floats:
         """The ACF of the squared shocks at lags 0..lags."""
+        lags = _LAGS.check(lags)
         if math.isinf(self.kurtosis):
             raise InputError(f"{self!r} has no fourth moment, so its squares have no ACF.")
-        alpha, beta = self.alpha, self.beta
-        first = alpha * (1 - alpha * beta - beta**2) / (1 - 2 * alpha * beta - beta**2)
-        return np.append(1.0, first * (alpha + beta) ** np.arange(lags))
+        if self.kurtosis < 1 + 1e-12:
+            raise InputError(f"The squares of {self!r} are constant, so they have no ACF.")
+        own = self.innovations.kurtosis
+        carried = self.beta + self.alpha * own + self.gamma * self._falls[1]
+        first = (self._omega + carried * self.kurtosis / own - 1) / (self.kurtosis - 1)
+        return np.append(1.0, first * self.clustered * self.persistence ** np.arange(lags))
+
+    def news_impact(self, shocks: ArrayLike) -> Floats:
+        """The next variance after each of these shocks, on a day of average variance, 1."""
+        news = np.asarray(shocks, float)
+        return self._omega + self.beta + (self.alpha + self.gamma * (news < 0)) * news**2
 
     def draw(self, draws: Draws, stream: int, before: int, n: int) -> Floats:
-        run_in = forgetting_time(self.alpha + self.beta, 1e-3)
-        normals = _normals(draws, stream, before + run_in, n)
-        return garch_shocks(normals, self.alpha, self.beta, run_in)
+        run_in = forgetting_time(self.persistence, 1e-3)
+        z = as_floats(self.innovations.draw(draws, stream, before + run_in, n))
+        return garch_shocks(z, self._omega, self.alpha, self.beta, self.gamma, run_in)
 
 
 @dataclass(frozen=True, repr=False)
 class GARCH(_Clustered):
-    """Shocks whose sizes cluster: εₜ = √hₜ zₜ, with hₜ = ω + α ε²ₜ₋₁ + β hₜ₋₁.
+    """Shocks whose sizes cluster: εₜ = √hₜ zₜ, with hₜ = ω + (α + γ [εₜ₋₁ < 0]) ε²ₜ₋₁ + β hₜ₋₁.
 
-    The zₜ are normal, and ω makes the unconditional variance σ².
+    ω makes the unconditional variance σ². The exact theory is in `persistence`, `half_life`,
+    `kurtosis`, `squares_acf` and `news_impact`.
 
     Parameters
     ----------
     alpha, beta : float
+    gamma : float
+        The extra reaction to a fall, which makes it the GJR model.
+    innovations : Shocks
+        The law of the independent zₜ.
 
     Raises
     ------
     InputError
-        Unless α + β < 1.
+        Unless the persistence is below 1. For symmetric innovations it is α + β + γ / 2.
 
     References
     ----------
     Bollerslev (1986), Journal of Econometrics 31, 307-327.
+    Glosten, Jagannathan and Runkle (1993), Journal of Finance 48, 1779-1801.
 
     Examples
     --------
     >>> sb.GARCH(alpha=0.1, beta=0.8).squares_acf(2).round(3).tolist()
     [1.0, 0.14, 0.126]
+    >>> law = sb.GARCH(alpha=0.05, beta=0.85, gamma=0.1, innovations=sb.StudentT(6))
+    >>> round(law.half_life, 1), law.news_impact([-2, 2]).round(2).tolist()
+    (13.5, [1.5, 1.1])
     """
 
     alpha: Number = _Clustered.alpha
     beta: Number = _Clustered.beta.but(default=0.8)
-    description = "GARCH[{alpha:g}, {beta:g}]"
+    gamma: Number = _Clustered.gamma
+    innovations: _Innovations = _Clustered.innovations
+    formerly: ClassVar = {"gamma": 0.0, "innovations": {"type": "Gaussian"}}
+
+    @property
+    def short_name(self) -> str:
+        name, falls = ("GJR", f", {self.gamma:g}") if self.gamma else ("GARCH", "")
+        law = "" if self.innovations == Gaussian() else f"-{self.innovations.short_name}"
+        return f"{name}[{self.alpha:g}, {self.beta:g}{falls}]{law}"
 
 
 @dataclass(frozen=True, repr=False)
@@ -318,7 +235,7 @@ class ChangingVariance(Shocks):
 
     def draw(self, draws: Draws, stream: int, before: int, n: int) -> Floats:
         scales = np.append(np.ones(before), np.sqrt(self.variances(n)))
-        return scales * _normals(draws, stream, before, n)
+        return scales * normals_after_run_in(draws, stream, before, n)
 
     def variances(self, n: int) -> Floats:
         return self.accumulated(np.eye(1, n)[0])

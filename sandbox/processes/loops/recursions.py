@@ -88,16 +88,18 @@ def filter_paths(
 
 
 @compiled_in_order
-def garch_shocks(normals: Floats, alpha: float, beta: float, run_in: int) -> Floats:
-    """GARCH(1,1) shocks of unit variance, less the first `run_in` of each row."""
-    out = np.empty((normals.shape[0], normals.shape[1] - run_in))
+def garch_shocks(
+    innovations: Floats, omega: float, alpha: float, beta: float, gamma: float, run_in: int
+) -> Floats:
+    """GJR-GARCH(1,1) shocks from a variance of 1, less the first `run_in` of each row."""
+    out = np.empty((innovations.shape[0], innovations.shape[1] - run_in))
     for row in range(out.shape[0]):
         variance = 1.0
-        for t in range(normals.shape[1]):
-            z = normals[row, t]
+        for t in range(innovations.shape[1]):
+            z = innovations[row, t]
             if t >= run_in:
                 out[row, t - run_in] = math.sqrt(variance) * z
-            variance = (1 - alpha - beta) + (alpha * z * z + beta) * variance
+            variance = omega + ((alpha + gamma * (z < 0)) * z * z + beta) * variance
     return out
 
 
