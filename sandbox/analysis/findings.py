@@ -18,7 +18,7 @@ from sandbox.modelling.selection import PERIOD
 
 FEWEST_VALUES = 20
 MOST_MODELLED = 10_000  # a model takes the latest values; older ones hardly move a forecast
-RECENT = 24
+RECENT, LONGEST_WINDOW = 40, 1000
 USUAL_WINDOWS = 5000
 ROOT = Number("largest root", 0.98, symbol="ρ", low=0, below=1, slider=(0.8, 0.999, 0.001))
 
@@ -38,11 +38,11 @@ class Findings:
     ) -> None:
         if not isinstance(transform, Transform):
             transform = Transform(scale=Transform.scale.check(transform, "transform"))
-        self.source, self.transform = source, transform
-        self.remedies = {"gaps": gaps, "duplicates": duplicates}
+        self.source, self.transform = source.closed(gaps, duplicates), transform
+        self._completed = source.coverage.completed(gaps, duplicates)
         self.trend, self.alpha = TREND.check(trend), ALPHA.check(alpha)
         self.period = PERIOD.check(period)
-        self.series: pd.Series = transform(source.coverage.completed(gaps, duplicates))
+        self.series: pd.Series = transform(self._completed)
         self.values: Floats = as_paths(self.series, "The series")[0][0]
         if len(self.values) < FEWEST_VALUES:
             raise InputError(
@@ -88,8 +88,7 @@ class Findings:
         if self.transform.words() in ("values", "logs"):
             return self.selection
         scale = Transform(scale="level" if self.transform.scale == "level" else "log")
-        series = scale(self.source.coverage.completed(**self.remedies))
-        return select(series.iloc[-MOST_MODELLED:], period=self.period)
+        return select(scale(self._completed.iloc[-MOST_MODELLED:]), period=self.period)
 
     def forecast(self, horizon: int = 12, *, own_units: bool = False) -> Forecast:
         """Of the transformed series, except that plain logs are turned back into levels.
@@ -105,8 +104,10 @@ class Findings:
     def recent_errors(self) -> Evaluation | None:
         """Of one-step forecasts by models chosen without those values; None if too few are left."""
         selection = self.own_selection
+        origins = min(max(selection.best.nobs // 5, 1), RECENT)
+        window = LONGEST_WINDOW if selection.best.nobs > 2 * LONGEST_WINDOW else None
         try:
-            return selection.rolling_origin(1, min(max(selection.best.nobs // 5, 1), RECENT))
+            return selection.rolling_origin(1, origins, window=window)
         except InputError:
             return None
 

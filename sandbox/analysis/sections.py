@@ -1,6 +1,7 @@
 """Each step of a diagnosis as charts and tables, ending in a plain sentence."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,6 @@ from sandbox.core.errors import InputError
 from sandbox.core.parameters import Choice
 from sandbox.core.text import count, fixed, number, p_equals
 from sandbox.data.dates import axis_values
-from sandbox.data.gaps import DUPLICATE_REMEDIES, GAP_REMEDIES
 from sandbox.diagnostics import correlogram
 from sandbox.diagnostics.battery import results_table
 from sandbox.diagnostics.charts import histogram, pvalues_by_lag, qq_plot
@@ -64,7 +64,10 @@ def every_section(analysis: Findings, **options: Any) -> dict[str, Layout]:
 
 def one_section(analysis: Findings, name: str, **options: Any) -> Iterator[Layout]:
     section, *settings = _steps(analysis, **options)[Choice("section", "", TITLES).check(name)]
-    return iter([section(analysis, *settings)])
+    stages = [partial(section, analysis, *settings)]
+    if section is forecast and "recent_errors" not in vars(analysis):
+        stages.insert(0, partial(forecast, analysis, *settings, scored=False))  # scores take longer
+    return (stage() for stage in stages)
 
 
 def series_chart(analysis: Findings, *extra: Mark) -> Chart:
@@ -84,12 +87,6 @@ def series(analysis: Findings, window: int | None = None) -> Layout:
         f"{number(mean.min())} to {number(mean.max())}, and the standard deviation from "
         f"{number(sd.min())} to {number(sd.max())}."
     )
-    for what, remedies, present in (
-        ("gaps", GAP_REMEDIES, source.coverage.missing.any()),
-        ("duplicates", DUPLICATE_REMEDIES, len(source.coverage.repeated)),
-    ):
-        if present and (remedy := analysis.remedies[what]):
-            sentence = f"For {what}, the choice was to {remedies[remedy]}. {sentence}"
     line = Line(x, mean.to_numpy(), width=2, colour="theory", label="rolling mean")
     spread = [Line(x, sd.to_numpy(), colour="green")]
     return [
@@ -201,10 +198,10 @@ def residuals(analysis: Findings) -> Layout:
     return layout
 
 
-def forecast(analysis: Findings, horizon: int = 12) -> Layout:
+def forecast(analysis: Findings, horizon: int = 12, scored: bool = True) -> Layout:
     selection, ahead = analysis.own_selection, analysis.forecast(horizon, own_units=True)
     chart = ahead.chart().but(title=f"Forecast of {analysis.source.name}")
-    sentence, scores = chart.description, analysis.recent_errors
+    sentence, scores = chart.description, scored and analysis.recent_errors
     if selection is not analysis.selection:
         sentence += f" This is the series itself, not its {analysis.transform.words()}."
     if ahead.of_logs:

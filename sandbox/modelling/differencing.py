@@ -93,7 +93,10 @@ def choose_d(panel: Panel, seasonal: Seasonal) -> tuple[int, bool, str]:
     ds = range(max(3 - seasonal[1], 1))
     if not (shares := panel.shares(small_models(ds, seasonal))):
         return 0, False, "d = 0, as the series is too short or too regular to judge."
-    by_d = [sum(share for model, share in shares.items() if model.order[1] == d) for d in ds]
+    by_d = [0.0] * len(ds)
+    for model, share in shares.items():
+        # A second difference that an MA root undoes is a first difference with drift.
+        by_d[model.order[1] - (model.order[1] == 2 and panel.fit(model).on_boundary)] += share
     d, trending = int(np.argmax(by_d)), sum(s for m, s in shares.items() if m.trend == "ct")
     others = listing(f"{percent(by_d[k], 0)} for d = {k}" for k in ds if k != d)
     reason = f"d = {d} has {_share(by_d[d])} from one-step errors" + f", against {others}" * bool(

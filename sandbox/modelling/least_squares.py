@@ -203,9 +203,10 @@ class Autoregression(_LeastSquares):
     def coefficient_ends(self, coverage: float) -> Floats:
         own = super().coefficient_ends(coverage)
         lower, upper = self._exact.coefficient_ends(coverage)[..., : self.model_df]
-        # The stationary model stops at a unit root, and the end away from zero need not.
-        lower = np.where(self.phi < 0, np.minimum(lower, own[0]), lower)
-        upper = np.where(self.phi > 0, np.maximum(upper, own[1]), upper)
+        # The stationary model stops at a unit root. Student's interval, less its bias, need not.
+        length = own[1] - own[0]
+        lower = np.where(lower == -1, np.minimum(upper - length, -1), lower)
+        upper = np.where(upper == 1, np.maximum(lower + length, 1), upper)
         return np.where(self._swamped[:, None], own, [lower, upper])
 
     def coefficient_tails(self, estimates: Floats) -> Floats:

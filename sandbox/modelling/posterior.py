@@ -15,6 +15,7 @@ from sandbox.modelling.loops.simd import WIDTH
 from sandbox.modelling.orders import Model
 
 BLOCK_VALUES = 1_000_000
+CLOSE = 0.1  # of an interval's length
 SMOOTHING = 3.5  # over the root of the points that count: each one's spread, as a share of all
 
 
@@ -137,11 +138,16 @@ class Standardised:
         angles += (np.sqrt(1 - width**2) - 1) * (angles - mean)
         return mixture
 
-    def unbent(self, values: Floats) -> Floats:
-        """Quantiles of `coefficient_law` as coefficients."""
+    def unbent(self, ends: Floats) -> Floats:
+        """Lower and upper quantiles of `coefficient_law` as coefficients.
+
+        No quantile reaches a unit root, though the truth may, so an end close to one is put there.
+        """
         size = self.model.arma_count
-        arma = self._bounds * np.sin(np.clip(values[..., :size], -np.pi / 2, np.pi / 2))
-        return np.concatenate([arma, values[..., size:]], axis=-1)
+        angles = ends[..., :size]
+        close = abs(angles) > np.pi / 2 - CLOSE * (angles[1] - angles[0])
+        arma = self._bounds * np.where(close, np.sign(angles), np.sin(angles))
+        return np.concatenate([arma, ends[..., size:]], axis=-1)
 
     # Forecasts.
 

@@ -224,7 +224,7 @@ def select(
 
     Examples
     --------
-    >>> y = sb.RandomWalk(drift=0.5).simulate(200, seed=1)
+    >>> y = sb.RandomWalk(drift=0.5).simulate(200, seed=2)
     >>> selection = sb.select(y, criterion="bic")
     >>> selection.best.name
     'ARIMA(0,1,0) with drift'

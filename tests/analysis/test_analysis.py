@@ -40,7 +40,7 @@ def test_gaps_and_repeats_are_never_closed_silently():
     co2 = sb.example("co2")
     with pytest.raises(sb.InputError, match="59 values missing in 22 gaps"):
         sb.analyze(co2)
-    assert "the choice was to fill" in str(sections.series(sb.analyze(co2, gaps="interpolate"))[-1])
+    assert "closed: fill" in str(sections.series(sb.analyze(co2, gaps="interpolate"))[1][0])
     nile = sb.example("nile")
     with pytest.raises(sb.InputError, match="Set duplicates"):
         sb.analyze(pd.concat([nile, nile[:1]]))
@@ -122,7 +122,7 @@ def test_sentences_do_not_claim_too_much():
     assert "judge normality from the residuals" in str(sections.shape(gdp)[-1])
     assert "MAPE" not in sections.forecast(gdp)[-2].columns
     # Returns beat the naive forecast by 1/√2 with no skill at all.
-    noise = sections.forecast(sb.analyze(sb.WhiteNoise().simulate(2000, seed=4)))
+    noise = sections.forecast(sb.analyze(returns.series))
     said = re.search(r"([\d.]+) times the naive ones and ([\d.]+)", str(noise))
     assert list(map(float, said.groups())) == pytest.approx([0.5**0.5, 1], abs=0.06)
     assert "under 1%" in str(returns.rolling().block())
