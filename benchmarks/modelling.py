@@ -55,15 +55,18 @@ def fits() -> Iterator[Row]:
             "gretl": gretl_fit(process, n, order, seasonal),
             "statsmodels": best_time(lambda: [m.fit() for m in models], 1) / len(models),  # noqa: B023
         }
-        estimator = sb.MaximumLikelihood(order=order, seasonal=seasonal)
-        study = sb.Study([process], (), n, estimators=[estimator], replications=1000, seed=11)
-        ours = best_time(lambda: study.run(workers=1, progress=False)) / 1000  # noqa: B023
-        yield Row(f"{name}, n = {n:,}, a replication with standard errors", ours, peers, targets)
+        for known, words in (True, "standard errors"), (False, "default intervals"):
+            estimator = sb.MaximumLikelihood(order=order, seasonal=seasonal, known=known)
+            study = sb.Study([process], (), n, estimators=[estimator], replications=1000, seed=11)
+            ours = best_time(lambda: study.run(workers=1, progress=False)) / 1000  # noqa: B023
+            work = f"{name}, n = {n:,}, a replication with {words}"
+            yield Row(work, ours, peers, targets if known else {})
         single = best_time(lambda: [sb.fit(y, order, seasonal=seasonal) for y in paths]) / 300  # noqa: B023
         yield Row(f"{name}, n = {n:,}, one call", single, peers)
     fitted = sb.fit(paths[0], order, seasonal=seasonal)
     peer = {"statsmodels": call_time(fitted.to_statsmodels().get_forecast, 24)}
-    yield Row("Airline, a forecast of 24 steps", call_time(fitted.forecast, 24), peer)
+    seconds = call_time(lambda: fitted.forecast(24).interval())
+    yield Row("Airline, a forecast of 24 steps with its interval", seconds, peer)
     yield Row("Airline, 33 rolling origins", call_time(fitted.rolling_origin))
     y = sb.ARMA(phi=0.7, theta=0.4).simulate(1_000_000, seed=1)
     yield Row("ARMA(1,1), n = 1,000,000", best_time(lambda: sb.fit(y, (1, 0, 1)), 1))
@@ -85,8 +88,8 @@ def likelihoods(count: int = 600) -> Row:
 
 
 def selectors(period: int) -> dict:
-    """Each takes a series, and returns the forecast of the model that it selects."""
-    found = {"ours": lambda y: sb.select(y, period=period).best.forecast(HELD_OUT).mean}
+    """Each takes a series, and returns its forecast."""
+    found = {"ours": lambda y: sb.select(y, period=period).forecast(HELD_OUT).mean}
     if find_spec("statsforecast"):
         from statsforecast.models import AutoARIMA
 

@@ -299,7 +299,9 @@ def rolling(series: str, window: int, seed: int) -> Layout:
         "no unit root": "sample",
     }
     marks = [
-        sb.Points(dates[at], np.full(at.sum(), row), shape="square", size=3, colour=colour)
+        sb.Points(
+            dates[at], np.full(at.sum(), row), shape="square", size=3, colour=colour, name=name
+        )
         for row, (name, colour) in enumerate(rows.items())
         if (at := readings == name).any()
     ]

@@ -11,6 +11,7 @@ from sandbox.formats import fixed, p_equals, percent
 from widgets import Layout, Preset, Question, exercises, experiment
 
 SECOND = sb.Number("second coefficient", 0.3, symbol="φ₂", slider=(-0.6, 0.45, 0.01))
+INTERVALS = {"textbook": "± 1.96 s.e.", "default": "whole likelihood"}
 ORDERS = np.arange(1, 13)
 
 
@@ -39,6 +40,7 @@ def first_intervals(results: sb.Results, n: int, name: str, truth: float) -> sb.
         "model": sb.Choice("model", "AR", {"AR": "AR(1)", "MA": "MA(1)"}),
         "truth": sb.Number("true φ or θ", 0.5, slider=(-0.95, 0.95, 0.01)),
         "n": sb.LENGTH.but(default=50, slider=(25, 500, 1)),
+        "intervals": sb.Choice("intervals", "textbook", INTERVALS),
         "seed": sb.SEED,
     },
     presets=[
@@ -67,11 +69,12 @@ def first_intervals(results: sb.Results, n: int, name: str, truth: float) -> sb.
         ),
     ],
 )
-def sampling(model: str, truth: float, n: int, seed: int) -> Iterator[Layout]:
+def sampling(model: str, truth: float, n: int, intervals: str, seed: int) -> Iterator[Layout]:
+    known = intervals == "textbook"
     process, estimator, name = (
-        (sb.AR(phi=truth), sb.LeastSquaresAR(), "phi1")
+        (sb.AR(phi=truth), sb.LeastSquaresAR(known=known), "phi1")
         if model == "AR"
-        else (sb.MA(theta=truth), sb.MaximumLikelihood(order=(0, 0, 1)), "theta1")
+        else (sb.MA(theta=truth), sb.MaximumLikelihood(order=(0, 0, 1), known=known), "theta1")
     )
     study = sb.Study(
         {"truth": process}, n=n, estimators={"fit": estimator}, replications=5000, seed=seed
@@ -83,7 +86,8 @@ def sampling(model: str, truth: float, n: int, seed: int) -> Iterator[Layout]:
         words = (
             f"Over {results.replications:,} samples: mean {fixed(row['mean'])}, bias "
             f"{fixed(row['mean'] - truth)}, standard deviation {fixed(row['sd'])}. "
-            f"The 95% intervals cover the truth in {percent(row['coverage'], 0)}."
+            f"The 95% intervals ({INTERVALS[intervals]}) cover the truth in "
+            f"{percent(row['coverage'], 0)}."
         )
         if model == "MA":
             piled = results.estimate("truth", "fit", n, "on_boundary")["mean"]

@@ -12,6 +12,7 @@ from widgets import Layout, Preset, Question, exercises, experiment
 
 PHI = sb.Number("persistence", 0.8, symbol="φ", slider=(0, 1, 0.01))
 STEPS = np.arange(1, 21)
+INTERVALS = {"allowing for estimation": (False, "green"), "textbook": (True, "theory")}
 COVERAGE = sb.Axis("", (0.35, 1.02), percent=True)
 
 
@@ -62,8 +63,8 @@ def fan(phi: float, last: float, seed: int) -> Layout:
         "One past, 40 futures",
         [
             sb.Band(steps, low, high, colour="theory", label="95% interval", theory=True),
-            sb.Line(steps, paths[1:], width=1, opacity=0.25),
-            sb.Line(-steps[::-1], paths[0, ::-1], width=2, colour="ink"),
+            sb.Line(steps, paths[1:], width=1, opacity=0.25, name="future"),
+            sb.Line(-steps[::-1], paths[0, ::-1], width=2, colour="ink", name="past"),
             sb.Line(steps, mean, width=2.5, colour="theory", label="forecast", theory=True),
         ],
         sb.Axis("steps ahead", (-30, 30)),
@@ -95,15 +96,16 @@ def fan(phi: float, last: float, seed: int) -> Layout:
         Preset(
             "Short and persistent",
             {"n": 30},
-            predict="With φ = 0.95, fit the right model to only 30 values. How often does its 95% "
-            "interval hold the value 20 steps on?",
-            outcome="About 70% of the time. The fit understates φ, and is too sure of the mean.",
+            predict="With φ = 0.95, fit the right model to only 30 values. How often does the "
+            "textbook's 95% interval hold the value 20 steps on?",
+            outcome="About 70% of the time. The fit understates φ, and is too sure of the mean. "
+            "The interval that allows for estimation keeps over 90%.",
         ),
         Preset(
             "A long record",
             {"n": 500},
             start={"n": 30},
-            predict="Keep φ = 0.95, and go from 30 values to 500. Does that repair it?",
+            predict="Keep φ = 0.95, and go from 30 values to 500. Does that repair the textbook's?",
             outcome="Nearly: coverage is about 93% at 20 steps.",
         ),
     ],
@@ -112,29 +114,34 @@ def real_coverage(phi: float, n: int, seed: int) -> Iterator[Layout]:
     process = sb.AR(phi=phi)
     y = process.simulate(n + 20, seed=seed)
     fitted, ends = sb.fit(y[:n], (1, 0, 0)), np.array(exact_forecast(phi, y[n - 1], 20)[2:])
-    one = fitted.forecast(20).chart(past=40).but(title="One sample's fitted fan", wide=False)
-    one = one.adding(
-        sb.Line(n + STEPS, ends, dashed=True, colour="ink", label="true 95%", theory=True)
-    )
-    estimators = {"errors": sb.ForecastErrors(horizon=20)}
-    study = sb.Study(
-        {"AR": process}, n=n + 20, estimators=estimators, replications=10_000, seed=seed
-    )
-    for (results,) in sb.stream(study, first=200):
-        covered = [results.estimate("AR", "errors", n + 20, f"step{h}")["coverage"] for h in STEPS]
-        chart = sb.Chart(
-            "Real coverage",
-            [
-                sb.Rule(y=0.95, colour="ink", label="promised"),
-                sb.Line(STEPS, covered),
-                sb.Points(STEPS, covered, label=f"{results.replications:,} samples"),
-            ],
-            sb.Axis("steps ahead", (0, 21), integer=True),
-            COVERAGE,
-            f"Coverage is {percent(covered[0])} one step ahead and {percent(covered[-1])} at 20.",
+    t = np.arange(1, n + 1)[-40:]
+    fans = {name: fitted.forecast(20, known=known) for name, (known, _) in INTERVALS.items()}
+    marks: list[Any] = [
+        sb.Band(n + STEPS, *fans[name].interval(), colour=colour, label=name)
+        for name, (_, colour) in INTERVALS.items()
+    ]
+    marks += [
+        sb.Line(t, y[t - 1], name="series"),
+        sb.Line(n + STEPS, fans["textbook"].mean, 2, colour="theory", name="forecast"),
+        sb.Line(n + STEPS, ends, dashed=True, colour="ink", label="true 95%", theory=True),
+    ]
+    estimate = f"This sample estimates φ as {fixed(fitted.coefficients['phi1'], 2)}."
+    one = sb.Chart("One sample's 95% fans", marks, sb.Axis("t", integer=True), sb.Axis(), estimate)
+    estimators = {k: sb.ForecastErrors(horizon=20, known=v) for k, (v, _) in INTERVALS.items()}
+    study = sb.Study({"AR": process}, n=n + 20, estimators=estimators, replications=4000, seed=seed)
+    for (results,) in sb.stream(study, first=60):
+        curves: list[Any] = [sb.Rule(y=0.95, colour="ink")]
+        last = []
+        for name, (_, colour) in INTERVALS.items():
+            covered = [results.estimate("AR", name, n + 20, f"step{h}")["coverage"] for h in STEPS]
+            curves.append(sb.Line(STEPS, covered, 2.2, colour=colour, label=name))
+            last.append(f"{name} {percent(covered[-1])}")
+        words = (
+            f"Coverage 20 steps ahead, over {results.replications:,} samples: {', '.join(last)}."
         )
-        estimate = f"This sample estimates φ as {fixed(fitted.coefficients['phi1'], 2)}."
-        yield [[one, chart], sb.Text(f"{estimate} {chart.description}")]
+        steps = sb.Axis("steps ahead", (0, 21), integer=True)
+        chart = sb.Chart("Real coverage", curves, steps, COVERAGE, words)
+        yield [[one, chart], sb.Text(f"{estimate} {words}")]
 
 
 def two_forecasts(y: np.ndarray, horizon: int) -> dict[str, Any]:
@@ -167,7 +174,7 @@ def within_fans(paths: np.ndarray) -> np.ndarray:
             {"phi": 1},
             predict="Set φ = 1, so that the truth is a walk with drift. How often does the line's "
             "95% interval hold, 40 steps on?",
-            outcome="Under half the time. The walk's covers about 90%.",
+            outcome="Under half the time. The walk's covers 95%.",
         ),
     ],
 )
@@ -177,12 +184,12 @@ def extrapolating(phi: float, seed: int) -> Iterator[Layout]:
     forecasts = two_forecasts(y[:100], 40)
     marks: list[Any] = []
     for (name, forecast), colour in zip(forecasts.items(), colours, strict=True):
-        marks.append(sb.Band(t[100:], *forecast.interval(), colour=colour))
+        marks.append(sb.Band(t[100:], *forecast.interval(), colour=colour, name=f"{name}, 95%"))
         marks.append(sb.Line(t[100:], forecast.mean, width=2.2, colour=colour, label=name))
     line = y[:100] - sb.fit_trend(y[:100]).residuals
     marks += [
-        sb.Line(t[:100], line, width=1, dashed=True, colour="theory"),
-        sb.Line(t[:100], y[:100]),
+        sb.Line(t[:100], line, width=1, dashed=True, colour="theory", name="fitted line"),
+        sb.Line(t[:100], y[:100], name="series"),
         sb.Line(t[99:], y[99:], width=1.2, colour="ink", label="outcome"),
     ]
     words = "Two forecasts of the same trending series, with 95% intervals and what followed."
@@ -201,7 +208,9 @@ def extrapolating(phi: float, seed: int) -> Iterator[Layout]:
 
 def both_evaluations(y: np.ndarray, held: int) -> dict[str, Any]:
     fitted = sb.fit_ar(y)
-    return {"hold-out": fitted.holdout(held), "rolling origin": fitted.rolling_origin(1, held)}
+    # Only the point forecasts are scored, and the textbook's intervals cost the least.
+    rolling = fitted.rolling_origin(1, held, known=True)
+    return {"hold-out": fitted.holdout(held, known=True), "rolling origin": rolling}
 
 
 def against_naive(evaluation: Any) -> float:
@@ -215,7 +224,7 @@ def scored_chart(y: np.ndarray, name: str, evaluation: Any) -> sb.Chart:
         f"{name.capitalize()}: ratio {fixed(against_naive(evaluation), 2)}",
         [
             sb.Rule(x=len(y) - held + 0.5),
-            sb.Line(t[-held - 16 :], y[-held - 16 :], width=1.2, colour="ink"),
+            sb.Line(t[-held - 16 :], y[-held - 16 :], width=1.2, colour="ink", name="series"),
             sb.Line(t[-held:], evaluation.naive, 2, True, colour="green", label="naive"),
             sb.Line(t[-held:], evaluation.forecast, 2, colour="theory", label="AR(1)"),
         ],

@@ -29,9 +29,12 @@ def test_the_exact_fan_follows_the_formulae():
 )
 def test_real_coverage(n, claim, rounding, words):
     y = sb.AR(phi=0.95).simulate(n + 20, paths=4000, seed=7)
-    low, high = sb.fit(y[:, :n], (1, 0, 0)).forecast(20).interval()
-    assert ((low <= y[:, n:]) & (y[:, n:] <= high))[:, -1].mean() == about(claim, rounding, 4000)
-    assert says(LESSON, words)
+    fans = (sb.fit(y[:, :n]).forecast(20, known=known).interval() for known in (True, False))
+    textbook, default = (
+        ((low <= y[:, n:]) & (y[:, n:] <= high))[:, -1].mean() for low, high in fans
+    )
+    assert textbook == about(claim, rounding, 4000) and 0.9 < default < 0.97
+    assert says(LESSON, words, "keeps over 90%")
 
 
 def test_extrapolating():
@@ -42,14 +45,14 @@ def test_extrapolating():
     line, walk = coverage(0)
     assert line == about(0.95, 0.003, 7000) and walk > 0.995
     line, walk = coverage(1)
-    assert line < 0.5 and walk == about(0.9, 0.005, 7000)
-    assert says(LESSON, "now covers 95%", "nearly 100%", "Under half the time", "about 90%")
+    assert line < 0.5 and walk == about(0.95, 0.003, 7000)
+    assert says(LESSON, "now covers 95%", "nearly 100%", "Under half the time", "walk's covers 95%")
 
 
 def losses(held, paths=4000):
     """How often the naive forecast wins, by hold-out and by rolling origin."""
     y = sb.AR(phi=0.5).simulate(100 + held, paths=paths, seed=7)
-    steps = [sb.fit_ar(y[:, :origin]).forecast(1).mean for origin in range(100, 100 + held)]
+    steps = [sb.fit_ar(y[:, :origin]).predict(1)[0] for origin in range(100, 100 + held)]
     pairs = [
         (sb.fit_ar(y[:, :100]).forecast(held).mean, y[:, [99]]),
         (np.hstack(steps), y[:, 99:-1]),
