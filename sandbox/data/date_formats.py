@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 from babel.dates import get_day_names, get_month_names
 
-from sandbox.core.arrays import Floats
 from sandbox.core.parameters import Choice, Optional
-from sandbox.data.dates import frequency
+from sandbox.data.dates import frequency, timestamps
+from sandbox.data.numbers import FOOTNOTE
 from sandbox.data.questions import OptionNeeded
 
 ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
@@ -22,11 +22,13 @@ CLOCK = re.compile(
     r"(?:Z|UTC|[A-Z]{2,3}T|([-+]\d\d):?(\d\d)?)?$",
     re.IGNORECASE,
 )
-_MONTHS = list(get_month_names("abbreviated", locale="en").values())
-_SHAPE = re.compile(r"(?=.*\d)(?:\d{1,4}|[A-Z]\w*)(?:-(?:W-\d\d?|\d{1,4}|[A-Z]\w*)){1,2}")
-# Dates in digits alone, by their number of digits, besides those that begin with a full year.
-_PACKED = {6: r"(..)(..)(..)", 8: r"(..)(..)([12]...)"}
-_PACKED_TIMES = {10: "%Y%m%d%H", 12: "%Y%m%d%H%M", 14: "%Y%m%d%H%M%S"}
+MONTHS = list(get_month_names("abbreviated", locale="en").values())
+SPANS = {"": "single days", "M": "monthly", "Q": "quarterly", "H": "half-yearly", "Y": "yearly"}
+_FOOTNOTES = re.compile(rf"(?: ?(?:{FOOTNOTE})| [pre]){{1,3}}$")
+# Two numbers, or a number and a month: "Q1" and "250K" are no dates.
+_SHAPE = re.compile(
+    r"(?=.*\d-.*\d|.*[A-Z][a-z])(?=.*\d)(?:\d{1,4}|[A-Z]\w*)(?:-(?:W-\d\d?|\d{1,4}|[A-Z]\w*)){1,2}"
+)
 # Each format, after `_tidy`, with the period that it names and the order that it assumes.
 _FORMATS = [
     ("%Y-%m-%d", "", ""), ("%Y-%b-%d", "", ""), ("%d-%b-%Y", "", ""), ("%b-%d-%Y", "", ""),
@@ -34,17 +36,28 @@ _FORMATS = [
     ("%d-%m-%y", "", "dmy"), ("%m-%d-%y", "", "mdy"), ("%y-%m-%d", "", "ymd"),
     ("%Y-%m", "M", ""), ("%m-%Y", "M", ""), ("%Y-%b", "M", ""), ("%b-%Y", "M", ""),
     ("%b-%y", "M", ""), ("%y-%b", "M", ""), ("%Y-Q-%m", "Q", ""), ("Q-%m-%Y", "Q", ""),
-    ("%m-Q-%Y", "Q", ""), ("%G-W-%V-%u", "", ""), ("%Y", "Y", ""),
+    ("%m-Q-%Y", "Q", ""), ("%Y-%m-Q", "Q", ""), ("Q-%m-%y", "Q", ""), ("%m-Q-%y", "Q", ""),
+    ("%Y-H-%m", "H", ""), ("H-%m-%Y", "H", ""), ("%G-W-%V-%u", "", ""), ("%Y", "Y", ""),
 ]  # fmt: skip
 
 
 @dataclass(frozen=True, eq=False)
 class Timing:
-    """The time of each row (NaT where none fits), what was assumed, and the columns it is from."""
+    """The time of each row (NaT where none fits), what was assumed, and the columns it is from.
+
+    Where years, quarters and months are mixed, `index` holds their first days, and `spans` says
+    which of `SPANS` each is.
+    """
 
     index: pd.Index
     note: str = ""
     columns: Sequence[int] = ()
+    spans: np.ndarray | None = None
+
+    def of(self, rows: slice | np.ndarray) -> pd.Index:
+        """The dates of rows that all have the same span."""
+        span = "" if self.spans is None else self.spans[rows][0]
+        return self.index[rows].to_period(span.replace("H", "M")) if span else self.index[rows]
 
 
 @cache
@@ -54,17 +67,25 @@ def _words() -> dict[str, str]:
     for language in ("nl", "pt", "it", "es", "fr", "de", "en_GB", "en"):
         for width in ("wide", "abbreviated"):
             for month, name in get_month_names(width, locale=language).items():
-                words[name.lower().rstrip(".")] = _MONTHS[month - 1]
+                words[name.lower().rstrip(".")] = MONTHS[month - 1]
     days = [name.lower() for name in get_day_names(locale="en").values()]
     idle = [*days, *(day[:3] for day in days), "st", "nd", "rd", "th", "m", "de", "年", "月", "日"]
-    return words | dict.fromkeys(idle, "") | {"q": "Q", "t": "Q", "w": "W", "mär": "Mar"}
+    words |= dict.fromkeys([*idle, "mm"], "") | {"w": "W", "h": "H", "s": "H", "mär": "Mar"}
+    words |= {roman: f"Q-{i}" for i, roman in enumerate(["i", "ii", "iii", "iv"], 1)}
+    quarters = ["q", "t", "k", "qtr", "quarter", "quartal", "trimestre", "trim"]
+    return words | dict.fromkeys(quarters, "Q") | {"mrz": "Mar"}
+
+
+def without_footnotes(cell: str) -> str:
+    return cell if cell[-1:].isdecimal() else _FOOTNOTES.sub("", cell)
 
 
 def _tidy(cell: str) -> str:
-    """ "Tue 3rd März, 2020" as "3-Mar-2020"."""
+    """ "Tue 3rd März, 2020" as "3-Mar-2020". Offices write the whole year as month 13, or JJ00."""
     if len(cell) in (6, 8) and cell.isdecimal():
-        return f"{cell[:4]}-{cell[4:6]}-{cell[6:]}".rstrip("-")
-    tokens = re.findall(r"\d+|[^\W\d_]+", cell[:60].lower())
+        tidy = f"{cell[:4]}-{cell[4:6]}-{cell[6:]}".rstrip("-")
+        return cell[:4] if cell[4:] == "13" else tidy
+    tokens = re.findall(r"\d+|[^\W\d_]+", without_footnotes(cell[:60]).lower().removesuffix("jj00"))
     tidy = "-".join(filter(None, (_words().get(token, token) for token in tokens)))
     return tidy + "-1" if "W" in tidy and len(tokens) == 3 else tidy
 
@@ -72,12 +93,13 @@ def _tidy(cell: str) -> str:
 def month_number(cell: str) -> int:
     """1 for "Jan" or "January", and 0 for what is not a month's name."""
     name = _words().get(cell.lower().rstrip("."))
-    return _MONTHS.index(name) + 1 if name in _MONTHS else 0
+    return MONTHS.index(name) + 1 if name in MONTHS else 0
 
 
 def looks_like_date(cell: str) -> bool:
     tidy = _tidy(CLOCK.sub("", cell[:60]))
-    return bool(_SHAPE.fullmatch(tidy)) and len(re.findall(r"\d{3,}", tidy)) < 2
+    one_year = len(re.findall(r"\d{3,}", tidy)) < 2 or _spans_two_years(tidy)
+    return bool(_SHAPE.fullmatch(tidy)) and one_year
 
 
 def parse_dates(cells: np.ndarray, order: str | None = None) -> Timing:
@@ -94,9 +116,13 @@ def parse_dates(cells: np.ndarray, order: str | None = None) -> Timing:
     codes, days = pd.factorize(
         np.array([t[:cut] for t, cut in zip(texts, cuts, strict=True)], object)
     )
-    tidy = pd.Index([_tidy(day.rstrip("T")) for day in days], dtype=object)
-    found = _days(tidy, order, days[0])
+    tidy = pd.Index(
+        [_tidy(day[:-1] if timed and day[-1:] == "T" else day) for day in days], dtype=object
+    )
+    found = _of_any_span(tidy, order, days)
     index = found.index[codes]
+    if found.spans is not None:
+        return Timing(index, found.note, spans=found.spans[codes])
     if isinstance(index, pd.PeriodIndex) or not timed:
         return Timing(index, found.note)
     rests = [text[cut:] if cut else "0:00" for text, cut in zip(texts, cuts, strict=True)]
@@ -116,6 +142,27 @@ def _seconds(clock: str) -> tuple[float, float]:
     hours = int(hour) % 12 + 12 * (half.upper() == "PM") if half else int(hour)
     offset = 3600 * int(zone) + 60 * int(zone[0] + (zone_minutes or "0")) if zone else 0
     return 3600 * hours + 60 * int(minute) + float(second or 0), offset
+
+
+def _of_any_span(tidy: pd.Index, order: str | None, written: np.ndarray) -> Timing:
+    """Years, half-years and quarters may share a column with months or days."""
+    letters = ["Y" if len(each) == 4 and each.isdecimal() else _letter(each) for each in tidy]
+    if len(set(letters)) == 1:
+        return _days(tidy, order, written[0])
+    starts, spans = np.full(len(tidy), "NaT", "datetime64[s]"), np.array(letters, object)
+    notes = []
+    for letter in dict.fromkeys(letters):
+        rows = np.array(letters) == letter
+        found = _days(tidy[rows], order, written[rows][0])
+        starts[rows] = timestamps(found.index)
+        if not letter and isinstance(found.index, pd.PeriodIndex):
+            spans[rows] = found.index.freqstr[0]
+        notes.append(found.note)
+    return Timing(pd.DatetimeIndex(starts), " ".join(filter(None, notes)), spans=spans)
+
+
+def _letter(tidy: str) -> str:
+    return "Q" if "Q" in tidy else "H" if "H" in tidy else ""
 
 
 def _days(tidy: pd.Index, order: str | None, first: str) -> Timing:
@@ -179,8 +226,12 @@ def _with_format(tidy: pd.Index, spelling: str, period: str) -> pd.Index:
         return dates
     if "%y" in spelling:
         dates = _in_their_centuries(dates)
+    if period == "H":  # dated by their first months, as pandas has no such period
+        months = 12 * (dates.year - 1970) + 6 * (dates.month - 1)
+        return pd.PeriodIndex.from_ordinals(months, freq="M").where(dates.month <= 2)
     # "1991:1" to "1992:4" are quarters: no monthly series stops each year in April.
-    if period == "Q" or (spelling == "%Y-%m" and len(dates) > 4 and dates.month.max() == 4):
+    to_april = spelling == "%Y-%m" and len(dates) > 4 and set(dates.month) == {1, 2, 3, 4}
+    if period == "Q" or to_april:
         quarters = 4 * (dates.year - 1970) + dates.month - 1
         return pd.PeriodIndex.from_ordinals(quarters, freq="Q").where(dates.month <= 4)
     return dates.to_period(period) if period else dates
@@ -192,52 +243,3 @@ def _in_their_centuries(dates: pd.DatetimeIndex) -> pd.DatetimeIndex:
     years -= 100 * -((pd.Timestamp.now().year + 10 - years.max()) // 100)
     parts = {"year": years, "month": dates.month, "day": dates.day}
     return pd.DatetimeIndex(pd.to_datetime(parts, errors="coerce"))
-
-
-def numeric_dates(values: Floats, named: bool, order: str | None = None) -> Timing | None:
-    """Dates written as numbers. Most need a column that is `named` as time."""
-    low, high = values.min(), values.max()
-    years = np.floor(values + 1e-6)
-    if (values == years).all() and low >= 1000 and high < 1e14:
-        digits = values.astype(np.int64).astype(str)
-        if any(1000 * k <= low and high < 2300 * k for k in (1, 100, 1e4)):
-            found = parse_dates(digits)
-            if found.index.isna().mean() <= 0.1:
-                return found
-        if named and low > 10_000 and (packed := _packed(digits, order)):
-            return packed
-    if low >= 1000 and high < 2300:
-        return _fractional_years(years, values - years)
-    if named and low >= 3000 and high < 60_000:
-        dates = pd.to_datetime(values, unit="D", origin="1899-12-30").round("s")
-        return Timing(dates, "Dates were read as spreadsheet day numbers.")
-    for unit, scale in {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}.items():
-        if named and low >= 1e8 * scale and high < 5e9 * scale:
-            return Timing(pd.to_datetime(values, unit=unit), "Times were read as Unix time, UTC.")
-    return None
-
-
-def _packed(digits: np.ndarray, order: str | None) -> Timing | None:
-    """31122020, 201231 or 202012312359, if every value is such a date."""
-    width = int(np.strings.str_len(digits).max())
-    if width in _PACKED_TIMES and min(digits) > "1900" and max(digits) < "2100":
-        dates = pd.to_datetime(digits, format=_PACKED_TIMES[width], errors="coerce")
-        return None if dates.hasnans else Timing(dates)
-    if width not in _PACKED:
-        return None
-    padded = pd.Index(np.strings.zfill(digits, width))  # spreadsheets drop a leading zero
-    found = parse_dates(padded.str.replace(_PACKED[width], r"\1/\2/\3", regex=True).values, order)
-    return None if found.index.hasnans else found
-
-
-def _fractional_years(years: Floats, shares: Floats) -> Timing:
-    """1991.25 as R writes a second quarter, 1991.2 as gretl does, or 1991.04 for April."""
-    for period, cycle, position in [
-        ("Q", 4, 4 * shares), ("M", 12, 12 * shares), ("M", 12, 12 * shares - 0.5),
-        ("Q", 4, 10 * shares - 1), ("M", 12, 100 * shares - 1),
-    ]:  # fmt: skip
-        whole = np.rint(position)
-        if np.abs(position - whole).max() < 0.07 and whole.min() >= 0 and whole.max() < cycle:
-            ordinals = (cycle * (years - 1970) + whole).astype(np.int64)
-            return Timing(pd.PeriodIndex.from_ordinals(ordinals, freq=period))
-    return Timing(pd.Index(years + shares))

@@ -9,47 +9,57 @@ from itertools import chain
 import numpy as np
 
 from sandbox.core.errors import InputError
-from sandbox.data.date_formats import CLOCK, looks_like_date, month_number
+from sandbox.data.cells import is_comment, kind
+from sandbox.data.date_formats import CLOCK
 from sandbox.data.numbers import is_number
+from sandbox.data.spaced import Columns, words
 
 NO_SEPARATOR = "\0"
 _MOST_BROKEN = 100
 _QUOTED = re.compile(r'"[^"]*"')
-_WORDED_DATE = re.compile(r"(?<!\S)(?:\d\d?\.? ([^\W\d]+)\.?|([^\W\d]+)\.? \d\d?),? \d{4}(?!\S)")
+
+
+def lines_of_figures(opening: str) -> list[str]:
+    """A sample of the lines that have digits, from below the titles if the file is long."""
+    lines = opening.split("\n")[:1000]
+    return [line for line in lines if re.search(r"\d", line) and not is_comment(line[:1])][-200:]
 
 
 def find_separator(opening: str) -> str:
-    """Of the usual separators that split most lines of figures, the first that does so cleanly.
+    """Of the usual separators that split most of the figures, the first that does so cleanly.
 
-    `csv.Sniffer` is misled by titles, footers and decimal commas.
+    `csv.Sniffer` is misled by titles, footers and decimal commas. Here a line counts for as many
+    digits as it has, so that prose counts for little.
     """
-    lines = [line.strip(" ") for line in opening.splitlines()[:1000] if line[:1] != "#"]
-    figures = [line for line in lines if re.search(r"\d", line)][-200:]
-    bare = [_QUOTED.sub('""', line) for line in figures]
+    figures = [line.strip(" ") for line in lines_of_figures(opening)]
+    bare = [(_QUOTED.sub('""', line), _digits(line)) for line in figures]
     marks = [
         mark
         for mark in "\t;|, "
-        if 2 * sum(mark in line.strip() or line.startswith(mark) for line in bare) > len(bare)
+        if sum(n if mark in line.strip() or line.startswith(mark) else -n for line, n in bare) > 0
     ]
-    if not marks or (marks[0] in ", " and _one_column(lines, figures, marks[0])):
+    top = next((line for line in opening.split("\n", 1000) if not is_comment(line[:1])), "")
+    if not marks or (marks[0] in ", " and _one_column(top.strip(" "), figures, marks[0])):
         return NO_SEPARATOR
-    return max(marks, key=lambda mark: _splits_cleanly(figures[-20:], mark))
+    sample = figures[:: len(figures) // 20 + 1]
+    clean = [sum(_clean_digits(line[:1000], mark) for line in sample) for mark in marks]
+    return next(mark for mark, n in zip(marks, clean, strict=True) if n >= 0.8 * max(clean))
 
 
-def _splits_cleanly(figures: list[str], mark: str) -> bool:
-    """Whether, in most lines, every cell with a digit is a number, a date or a time."""
-
-    def is_clean(cell: str) -> bool:
-        plain = not re.search(r"\d", cell) or is_number(cell)
-        return plain or looks_like_date(cell) or bool(CLOCK.match(cell))
-
-    rows = (_split([line[:1000]], mark) for line in figures)
-    return 2 * sum(all(map(is_clean, next(row, []))) for row in rows) > len(figures)
+def _digits(text: str) -> int:
+    return sum(map(text.count, "0123456789"))
 
 
-def _one_column(lines: list[str], figures: list[str], mark: str) -> bool:
+def _clean_digits(line: str, mark: str) -> int:
+    """How many of its digits the mark leaves in cells that are numbers, dates or times."""
+    cells = [word[2] for word in words(line)] if mark == " " else next(_split([line], mark), [])
+    cells = [cell.strip() for cell in cells]
+    return sum(_digits(cell) for cell in cells if kind(cell) != "text" or CLOCK.match(cell))
+
+
+def _one_column(top: str, figures: list[str], mark: str) -> bool:
     """Whether lines such as 12,5 or 1 234 are single numbers rather than a time and a value."""
-    named = mark == "," and mark in lines[0] and lines[0][:1] not in "0123456789-+"
+    named = mark == "," and mark in top and top[:1] not in "0123456789-+"
     numbers = sum(is_number(line.strip('"')) for line in figures)
     if named or numbers < max(1, 0.9 * (len(figures) - 1)):
         return False
@@ -62,18 +72,11 @@ def _one_column(lines: list[str], figures: list[str], mark: str) -> bool:
 
 
 def _split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
-    if separator == " ":
-        lines = (
-            _WORDED_DATE.sub(_quoted, line.strip().replace("\t", " ")) + "\n" for line in lines
-        )
     return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
 
-def _quoted(match: re.Match[str]) -> str:
-    """Between spaces, "3 March 2020" is still one cell."""
-    inside_quotes = match.string.count('"', 0, match.start()) % 2
-    is_date = month_number(match[1] or match[2]) and not inside_quotes
-    return f'"{match[0]}"' if is_date else match[0]
+def spaced_records(lines: Iterable[str], opening: str) -> Iterator[tuple[int, list[str]]]:
+    return enumerate(map(Columns.of(lines_of_figures(opening)).split, lines), 1)
 
 
 def records(
@@ -105,7 +108,7 @@ def records(
         broken.append(number)
         if len(broken) > _MOST_BROKEN:
             raise open_quotation(broken[0])
-        yield number, taken[0][:10_000].split(separator.strip(" ") or None)
+        yield number, taken[0][:10_000].split(separator)
         again, number = [*taken[1:], *waiting], number + 1
         taken.clear()
 

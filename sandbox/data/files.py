@@ -12,12 +12,15 @@ import pandas as pd
 
 from sandbox.core.errors import InputError
 from sandbox.core.parameters import Choice, Optional
+from sandbox.data.cells import CellGrid
+from sandbox.data.choosing import Column, as_position
 from sandbox.data.date_formats import DATE_ORDER
-from sandbox.data.layout import CellGrid, find_grid
+from sandbox.data.formats import load_sheet
+from sandbox.data.layout import find_grid
 from sandbox.data.questions import chosen
-from sandbox.data.series import in_time_order
-from sandbox.data.sheets import MAX_BYTES, ROW, Rows, load_sheet
-from sandbox.data.tables import Column, Place, Table, as_position
+from sandbox.data.series import in_time_order, odd_dates
+from sandbox.data.sheets import MAX_BYTES, ROW, Rows
+from sandbox.data.tables import Place, Table
 from sandbox.data.values import MARKS
 
 Source = str | os.PathLike[str] | bytes | IO[str] | IO[bytes]
@@ -62,7 +65,7 @@ class Preview:
 class Options(TypedDict, total=False):
     """What a file may leave open, beside the column and the sheet."""
 
-    group: str | None
+    group: str | int | None
     date_column: Column
     date_order: str | None
     decimal: str | None
@@ -74,7 +77,7 @@ class Options(TypedDict, total=False):
 def read_series(
     source: Source, column: Column = None, *, sheet: str | None = None, **options: Unpack[Options]
 ) -> pd.Series:
-    r"""One column of a CSV, TSV, text or xlsx file, as it was downloaded.
+    r"""One column of a text file, a workbook or a Stata file, as it was downloaded.
 
     Titles, footers, separators, dates and decimal marks are found from the cells. Any choice that
     you should check is given as a warning.
@@ -85,9 +88,9 @@ def read_series(
         A path, an open file, a file's bytes, or text that contains a line break.
     column : str or int, optional
         A name, or a position from 0. By default Adj Close, Close, Price, Value or the like, or
-        else the first column of numbers.
+        else the first column of numbers that neither restates the dates nor is an id.
     sheet : str, optional
-        A workbook's sheet. By default the largest.
+        A workbook's sheet, or a file in a zip archive. By default that with the most numbers.
     **options
         group : one of several series stacked in the same columns; by default the first.
         date_column : a name, a position, or "none" to take the rows as they come.
@@ -263,22 +266,25 @@ class DataFile:
 
     def groups(self, timing: Table) -> dict[str, np.ndarray]:
         """The rows of each of several series that are stacked in the same columns."""
-        return timing.groups
+        return timing.groups.rows
 
     def read(
         self,
         column: Column = None,
-        group: str | None = None,
+        group: str | int | None = None,
         date_column: Column = None,
         date_order: str | None = None,
         decimal: str | None = None,
     ) -> LoadedSeries:
         """One series, with the options of `read_series`."""
         table = self.timing(date_column, date_order)
+        if by_year := table.by_year_for(column):
+            table = Table.dated(by_year, None, date_order)
         found = table.read(column, group, DECIMAL.check(decimal, "decimal"))
         cautions = found.cautions
         if len(self.sheets) > 1 and not self._sheet_chosen:
             cautions = [chosen("sheet", list(self.sheets), self.sheets[0]), *cautions]
         series, ordering = in_time_order(found.series)
+        cautions += odd_dates(series, pd.Series(found.lines, found.series.index))
         notes = (*found.notes, *ordering)
         return LoadedSeries(series, self.name, found.skipped, notes, tuple(cautions), found.place)

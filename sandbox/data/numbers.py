@@ -1,4 +1,4 @@
-"""Numbers as files spell them: 1,234.5 or 1.234,5, with signs, currencies and codes for missing."""
+"""Numbers as files spell them: 1,234.5 or 1.234,5, with signs, flags, units and missing codes."""
 
 import re
 import unicodedata
@@ -9,12 +9,16 @@ import numpy as np
 
 from sandbox.core.arrays import Floats
 
-MISSING_WORDS = [
-    "", ".", "..", "...", "-", "--", "–", "—", ":", "?", "***", "na", "n/a", "n.a.", "nan", "nd",
-    "null", "none", "missing", "#n/a", "<na>",
-]  # fmt: skip
-_CODES = [-9.99, -99, -99.9, -99.99, -999, -999.9, -999.99, -9999, -9999.9, -99999]
-_SUFFIXES = {"K": "e3", "M": "e6", "B": "e9"}
+MULTIPLES = {"K": 1e3, "k": 1e3, "M": 1e6, "B": 1e9, "bn": 1e9}
+FOOTNOTE = r"[*#†‡¹²³⁰⁴-⁹⁽⁾ᵃ-ᶻʳ①-⑳]|\((?:[^\W\d]{1,4}|\d)\)|\[[^\]]{1,12}\]| \d\)"
+# Eurostat's letters come in alphabetical order, which those of "sep" and "dec" do not.
+_LETTERS = r" (?=[a-z])b?c?d?e?f?i?n?p?r?s?u?v?| ?[prePRAC-F]"
+_FLAGS = re.compile(rf"(?<=[\d%])(?: ?(?:{FOOTNOTE})|{_LETTERS}){{1,4}}$")
+_MISSING = re.compile(
+    r"[-–—.…*_/]*|\?|: ?[a-z@]{0,3}|\[[a-z]\]|[(<#]?(?:n[./]? ?[ad]\.?)[)>]?|nan|null|none|missing",
+    re.IGNORECASE,
+)
+_MEASURE = re.compile(r"(.*\d) ?((?:[^\W\d_]|°)\D{0,15})|([A-Z]{3} |[A-Z]{1,2}\$ ?)(.*\d)")
 _DRESSING = str.maketrans({"−": "-", "–": "-", "’": "'"} | dict.fromkeys("$€£¥₹%"))
 
 
@@ -26,13 +30,21 @@ def _pattern(decimal: str, group: str) -> re.Pattern[str]:
 _SPELLINGS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 
 
+def unflagged(cell: str) -> str:
+    """215 from "215 p", and 8 from "8¹"."""
+    return cell if cell[-1:].isdecimal() else _FLAGS.sub("", cell[:400].replace("\xa0", " "))
+
+
 def _bare(cell: str) -> str:
-    cell = unicodedata.normalize("NFKC", cell[:400]).translate(_DRESSING).strip()
+    cell = unflagged(cell[:400])
+    if not cell.isascii():
+        if any(char.isdigit() and not char.isdecimal() for char in cell):
+            return ""  # normalising would join a raised digit to the others
+        cell = unicodedata.normalize("NFKC", cell)
+    cell = cell.translate(_DRESSING).strip()
     if cell[-1:] == "-":  # as ledgers export it
         cell = "-" + cell[:-1]
-    if cell[:1] == "(" and cell[-1:] == ")":  # accountants' minus
-        return "-" + cell[1:-1]
-    return cell[:-1] + _SUFFIXES[cell[-1]] if cell[-1:] in _SUFFIXES and "." in cell else cell
+    return "-" + cell[1:-1] if cell[:1] == "(" and cell[-1:] == ")" else cell  # accountants' minus
 
 
 def _marks(cell: str) -> str:
@@ -46,7 +58,16 @@ def is_number(cell: str) -> bool:
 
 
 def is_missing(cell: str) -> bool:
-    return cell.lower() in MISSING_WORDS
+    return bool(_MISSING.fullmatch(cell))
+
+
+def measure(cell: str) -> tuple[str, str]:
+    """The number and the unit in "432 kg", "2,50B" or "USD 5"; any other cell and no unit."""
+    if not is_number(cell) and (match := _MEASURE.fullmatch(cell[:60].replace("\xa0", " "))):
+        number, unit = match[1] or match[4], match[2] or match[3]
+        if is_number(number):
+            return number, unit.strip()
+    return cell, ""
 
 
 def decimal_mark(cells: Iterable[str]) -> str | None:
@@ -74,10 +95,30 @@ def parse_numbers(cells: np.ndarray, decimal: str = ".") -> Floats:
     return np.where(np.isfinite(values), values, np.nan)
 
 
-def missing_code(values: Floats) -> float | None:
-    """A code such as -999 that stands for "missing": far below every real value."""
-    lowest = np.nanmin(values)
-    others = values[values > lowest]
-    if lowest in _CODES and len(others) >= 10 and others.min() - lowest > np.ptp(others):
-        return float(lowest)
-    return None
+def missing_codes(values: Floats) -> list[float]:
+    """Values that stand for "missing": nines far from every real value, or a heap of −1."""
+    known, times = np.unique(values[np.isfinite(values)], return_counts=True)
+    ends = {*range(len(known))[:3], *range(len(known))[-3:]}
+    suspects = sorted(i for i in ends if known[i] == -1 or _nines(known[i]) > 1)
+    others = np.repeat(np.delete(known, suspects), np.delete(times, suspects))
+    return [known[i] for i in suspects if len(others) > 1 and _is_code(known[i], times[i], others)]
+
+
+def _nines(value: float) -> int:
+    """How many digits it has, if all are nines."""
+    text = f"{abs(value):.12g}".removeprefix("0")
+    return 0 if text.strip("9.") else text.count("9")
+
+
+def _is_code(code: float, times: int, others: Floats) -> bool:
+    never_negative, nines = code < 0 <= others.min(), _nines(code)
+    if code == -1:  # a real −1 would be no commoner than the values just above zero
+        small = ((others > 0) & (others <= 2)).sum()
+        return bool(never_negative and others.max() > 10 and times > max(2, 2 * small))
+    if len(others) < 10 and (nines < 3 or code > 0):
+        return False
+    if code > 0:
+        return bool(nines > 3 and code - others.max() > 2 * np.ptp(others))
+    gap = others.min() - code
+    far = gap > max(np.ptp(others), 1) or (nines > 3 and gap > -code / 10)
+    return bool(far or (never_negative and code < -9 and (nines > 2 or times > 2)))

@@ -1,6 +1,5 @@
-"""A table whose rows have been dated, and the choice of one series in it."""
+"""A table whose rows have been dated, and one series out of it."""
 
-import numbers
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,17 +8,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sandbox.core.arrays import Floats
+from sandbox.core.arrays import Floats, Ints
 from sandbox.core.errors import InputError
-from sandbox.data.date_formats import Timing
-from sandbox.data.layout import TIME_WORD, CellGrid, kind, spread
-from sandbox.data.numbers import parse_numbers
+from sandbox.core.text import count, listing
+from sandbox.data.cells import CellGrid, kind, spread
+from sandbox.data.choosing import VALUE_NAMES, Column, answering_to, columns_named, doubt, position
+from sandbox.data.date_formats import SPANS, Timing
+from sandbox.data.groups import Groups, find_groups
+from sandbox.data.numbers import is_missing, parse_numbers
 from sandbox.data.questions import OptionNeeded, chosen, some
 from sandbox.data.timing import find_timing
-from sandbox.data.values import settled_mark, values_of
+from sandbox.data.values import Cells
 
-Column = str | int | None  # a name, a position from 0, or left to be found
-_LIKELIEST = ["adj close", "close", "close/last", "price", "value", "obs_value", "average", "y"]
+_MOST_DOUBTED = 60  # columns: a table on its side may have many thousands
 
 
 @dataclass(frozen=True)
@@ -37,9 +38,10 @@ class Place:
 
 @dataclass(frozen=True, eq=False)
 class Found:
-    """A series in the file's order, with what there is to say of it."""
+    """A series in the file's order, the line of each value, and what there is to say of it."""
 
     series: pd.Series
+    lines: Ints
     place: Place
     skipped: tuple[int, ...]
     notes: list[str]
@@ -59,89 +61,162 @@ class Table:
     def dated(cls, grid: CellGrid, date_column: Column, order: str | None) -> "Table":
         kinds, timing = _kinds(grid), None
         if date_column != "none":
-            j = None if date_column is None else _position(grid, date_column, "date_column")
-            timing = find_timing(grid, kinds, j, order)
+            j = None if date_column is None else position(grid, date_column, "date_column", [])
+            timing = find_timing(grid, kinds, 0 if j is None and grid.reshaped else j, order)
         return cls(grid, kinds, timing, date_column is not None)
 
     @cached_property
-    def columns(self) -> list[str]:
-        """The columns that could be the series, in the file's order."""
-        times = self.timing.columns if self.timing else []
-        found = [j for j, held in enumerate(self.kinds) if held == "number" and j not in times]
-        first = parse_numbers(self.grid.cells[:1000, 0])
-        numbers_rows = first[0] in (0, 1) and (np.diff(first) == 1).all()
-        return [self.grid.names[j] for j in found if j or not numbers_rows or len(found) == 1]
+    def groups(self) -> Groups:
+        return find_groups(self.grid, self.kinds, self.timing) if self.timing else Groups()
 
     @cached_property
-    def groups(self) -> dict[str, np.ndarray]:
-        """The rows of each series, where a column of labels tells repeated dates apart."""
-        timing = self.timing
-        if timing and timing.index.duplicated().mean() > 0.2:
-            for j in [j for j, found in enumerate(self.kinds) if found == "text"][:8]:
-                labels = pd.Series(self.grid.cells[:, j].tolist())
-                if (
-                    labels.nunique() <= len(labels) / 3
-                    and pd.MultiIndex.from_arrays([labels, timing.index]).duplicated().mean() < 0.01
-                ):
-                    return labels.groupby(labels, sort=False).indices
-        return {}
+    def _doubts(self) -> dict[int, int]:
+        """The columns that could be the series, each with its `doubt`."""
+        taken = [*(self.timing.columns if self.timing else []), *self.groups.keys]
+        found = [j for j, held in enumerate(self.kinds) if held == "number" and j not in taken]
+        first = parse_numbers(self.grid.cells[:1000, 0])
+        if len(found) > 1 and first[0] in (0, 1) and (np.diff(first) == 1).all():
+            found = [j for j in found if j]  # the rows' numbers
+        index = self.timing.index if self.timing else None
+        looked_at = [] if self.grid.reshaped else found[:_MOST_DOUBTED]
+        doubts = dict.fromkeys(found, 0) | {j: doubt(self.grid, j, index) for j in looked_at}
+        return {j: level for j, level in doubts.items() if level < 2}
 
-    def read(self, column: Column, group: str | None, decimal: str | None) -> Found:
+    @property
+    def columns(self) -> list[str]:
+        """The names of the columns that could be the series, in the file's order."""
+        return [self.grid.names[j] for j in self._doubts]
+
+    def by_year_for(self, column: Column) -> CellGrid | None:
+        """The table before its months were stacked, if only that has the column: "Annual", say."""
+        before = self.grid.by_year
+        if before is None or not isinstance(column, str) or columns_named(self.grid, column)[0]:
+            return None
+        return before if columns_named(before, column)[0] and not column.isdecimal() else None
+
+    def read(self, column: Column, group: object, decimal: str | None) -> Found:
         grid, timing = self.grid, self.timing
-        cautions = list(grid.cautions)
-        if timing and not self.dates_chosen and self.kinds.count("date") > 1:
-            dated = [grid.names[j] for j, held in enumerate(self.kinds) if held == "date"]
-            cautions.append(chosen("date column", dated, grid.names[timing.columns[0]]))
-        j = _position(grid, self._likeliest(cautions) if column is None else column, "column")
-        rows: Any = slice(None)
-        name = grid.names[j]
-        if groups := self.groups:
-            if group is None:
-                group = next(iter(groups))
-                cautions.append(chosen("group", list(groups), group))
-            if group not in groups:
-                cause = f"The file has no group {group!r}."
-                raise OptionNeeded(cause, "group", dict.fromkeys(groups, ""))
-            rows, name = groups[group], f"{name}, {group}"
-        elif group is not None:
-            raise InputError(f"group is {group!r}, but the file has no groups of rows. Omit it.")
-        cells, lines = grid.cells[rows, j], grid.lines[rows, j]
-        times = timing.columns if timing else []
-        neighbours = np.delete(spread(grid.cells, 50), times, axis=1)[:, :50]
-        mark = decimal or settled_mark(cells, neighbours, grid.separator, cautions)
-        values = values_of(cells, lines, grid.names[j], mark, cautions)
-        notes = [timing.note] if timing and timing.note else []
-        if "%" in "".join(spread(cells)):
-            notes.append("Percentages were read as written: 1.5% is 1.5.")
+        cautions, notes = list(grid.cautions), [timing.note] if timing and timing.note else []
+        column, group = self._as_meant(column, group)
+        if timing and not self.dates_chosen:
+            dated = [j for j, held in enumerate(self.kinds) if held == "date"]
+            if len(dated) > 1 and timing.columns[0] in dated:
+                names = [grid.names[j] for j in dated]
+                cautions.append(chosen("date column", names, grid.names[timing.columns[0]]))
+        j = (
+            self._likeliest(cautions)
+            if column is None
+            else position(grid, column, "column", cautions)
+        )
+        group, rows = self._group(group, j, cautions)
+        lines = grid.lines[rows, j]
+        cells = Cells(grid.names[j], grid.cells[rows, j], lines, notes, cautions)
+        others = [k for k in self._doubts if k != j][:50]
+        neighbours = spread(grid.cells, 50)[:, [j, *others]]
+        values = cells.values(decimal, neighbours, grid.separator)
         if timing:
-            series = pd.Series(values, timing.index[rows].rename(grid.names[timing.columns[0]]))
+            series = pd.Series(values, timing.of(rows).rename(grid.names[timing.columns[0]]))
+            self._check_repeats(series.dropna().index, cautions)
         else:
-            series = self._undated(values, lines)
-            if not self.dates_chosen and "text" in self.kinds:
+            series, lines = self._undated(values, lines, notes)
+            if not self.dates_chosen and {"text", "date"} & {*self.kinds}:
                 cautions.append("No dates were recognised, so the rows are in the file's order.")
-        columns = () if grid.reshaped else (j, tuple(times))
+        columns = () if grid.reshaped else (j, tuple(timing.columns if timing else ()))
         place = Place(int(lines.min()), int(lines.max()), *columns)
-        return Found(series.rename(name), place, grid.skipped, notes, cautions)
+        name = ", ".join(filter(None, [grid.names[j], group]))
+        return Found(series.rename(name), lines, place, grid.skipped, notes, cautions)
 
-    def _likeliest(self, cautions: list[str]) -> str:
-        names = self.columns
-        if not names:
-            raise InputError(
-                f"None of the columns {some(self.grid.names)} holds a series of numbers."
+    @property
+    def _labels(self) -> list[int]:
+        return [j for j, held in enumerate(self.kinds[:60]) if held == "text"]
+
+    def _as_meant(self, column: Column, group: object) -> tuple[Column, object]:
+        """A country is a column in one file and a group in another, so either word will do."""
+        grid = self.grid
+        if group is not None and not self.groups.keys and grid.reshaped and not grid.by_year:
+            wanted = str(group) if column is None else f"{column},{group}"
+            if columns_named(grid, wanted)[0]:
+                return wanted, None
+        if group is None and isinstance(column, str) and not column.isdecimal():
+            firsts = grid.cells[[rows[0] for rows in self.groups.rows.values()] or [0]]
+            labels = firsts[:, self._labels].T.tolist()
+            if not columns_named(grid, column)[0] and answering_to(column, labels)[0]:
+                return None, column
+        return column, group
+
+    def _likeliest(self, cautions: list[str]) -> int:
+        names, doubts = self.grid.names, self._doubts
+        if not doubts:
+            raise InputError(f"None of the columns {some(names)} holds a series of numbers.")
+
+        def rank(j: int) -> tuple[int, int]:
+            name = names[j].lower()
+            return (0, VALUE_NAMES.index(name)) if name in VALUE_NAMES else (1, doubts[j])
+
+        best = min(doubts, key=rank)
+        if len(doubts) > 1:
+            cautions.append(chosen("column", self.columns, names[best]))
+        return best
+
+    def _group(self, wanted: object, j: int, cautions: list[str]) -> tuple[str, Any]:
+        """The name and rows of the first group that is wanted and has values in column `j`."""
+        grid, groups = self.grid, self.groups
+        if not groups.rows:
+            alike = (
+                [[cell] for k, cell in enumerate(grid.cells[0]) if (grid.cells[:, k] == cell).all()]
+                if wanted is not None
+                else []
             )
-        known = {name.lower(): name for name in names}
-        plain = [name for name in names if not TIME_WORD.search(name)] or names
-        name = next((known[word] for word in _LIKELIEST if word in known), plain[0])
-        if len(names) > 1:
-            cautions.append(chosen("column", names, name))
-        return name
+            if wanted is not None and not answering_to(str(wanted), alike)[0]:
+                raise InputError(
+                    f"group is {wanted!r}, but the file has no groups of rows. Omit it."
+                )
+            return "", slice(None)
+        names = list(groups.rows) if wanted is None else groups.named(wanted, grid, self._labels)
 
-    def _undated(self, values: Floats, lines: np.ndarray) -> pd.Series:
+        def filled(name: str) -> int:
+            return sum(not is_missing(cell) for cell in spread(grid.cells[groups.rows[name], j]))
+
+        amounts = {name: filled(name) for name in names[:300]}
+        names = [name for name in names if amounts.get(name, 1)] or names
+        name = next((name for name in names if amounts.get(name, 2) > 1), names[0])
+        if len(names) > 1 and all(each in SPANS.values() for each in names):
+            left = [
+                f"{count(len(groups.rows[each]), f'{each} row')}" for each in names if each != name
+            ]
+            cautions.append(f"The group {name!r} was chosen, which leaves out {listing(left)}.")
+        elif len(names) > 1:
+            by = f" by {some([grid.names[k] for k in groups.keys])}" if groups.keys else ""
+            cautions.append(f"The rows are grouped{by}. {chosen('group', names, name)}")
+        return name if len(names) > 1 or groups.keys or wanted is not None else "", groups.rows[
+            name
+        ]
+
+    def _check_repeats(self, index: pd.Index, cautions: list[str]) -> None:
+        """Dates that mostly repeat belong to several series, or lack a part that was not found."""
+        repeats = len(index) - index.nunique()
+        if repeats < max(2, len(index) / 3):
+            return
+        cause = (
+            f"The {len(index):,} values have only {count(index.nunique(), 'date')} among them, and "
+            "no column was found that tells them apart."
+        )
+        if getattr(index, "freqstr", "") == "Y-DEC" and not self.dates_chosen:
+            assert self.timing is not None
+            years = self.grid.names[self.timing.columns[0]]
+            raise OptionNeeded(
+                cause, "date_column", {years: "years, each with several values of one series"}
+            )
+        cautions.append(cause)
+
+    def _undated(self, values: Floats, lines: Ints, notes: list[str]) -> tuple[pd.Series, Ints]:
         """In a lone column a blank line is an empty cell, unless the file is double-spaced."""
         places = lines - lines[0] + 1
         if len(self.grid.names) == 1 and len(values) < places[-1] < 1.5 * len(values):
-            return pd.Series(values, places).reindex(pd.RangeIndex(1, places[-1] + 1))
-        return pd.Series(values, pd.RangeIndex(1, len(values) + 1))
+            notes.append(f"{count(places[-1] - len(values), 'blank line')} counted as missing.")
+            every = pd.RangeIndex(1, places[-1] + 1)
+            return pd.Series(values, places).reindex(every), np.arange(lines[0], lines[-1] + 1)
+        return pd.Series(values, pd.RangeIndex(1, len(values) + 1)), lines
 
 
 def _kinds(grid: CellGrid) -> list[str]:
@@ -152,30 +227,8 @@ def _kinds(grid: CellGrid) -> list[str]:
         if set(seen) == {"missing"}:
             seen = Counter(map(kind, spread(cells[cells != ""], most)))
         del seen["missing"]
-        kinds.append(seen.most_common(1)[0][0] if seen else "missing")
+        seen["number"] += seen.pop("measure", 0)
+        if 10 * seen["date"] > seen.total():  # years may stand among quarters
+            seen["date"] += seen.pop("number")
+        kinds.append(seen.most_common(1)[0][0] if seen.total() else "missing")
     return kinds
-
-
-def as_position(column: Column, width: int) -> int | None:
-    """A column that is given by its position, perhaps in a command's text, counted from 0."""
-    if isinstance(column, str) and column.isdecimal() and len(column) < 9:
-        column = int(column)
-    if isinstance(column, numbers.Integral) and -width <= int(column) < width:
-        return int(column) % width
-    return None
-
-
-def _position(grid: CellGrid, column: str | int, option: str) -> int:
-    names = grid.names
-    if isinstance(column, str):
-        if column in names:
-            return names.index(column)
-        wanted = column.strip().casefold()
-        for row in [names, *grid.headings]:
-            matches = [j for j, name in enumerate(row) if name.casefold() == wanted]
-            if len(matches) == 1:
-                return matches[0]
-    if (position := as_position(column, len(names))) is not None:
-        return position
-    cause, positions = f"The file has no column {column!r}.", f"a position up to {len(names) - 1}"
-    raise OptionNeeded(cause, option, dict.fromkeys(names, ""), positions)

@@ -2,34 +2,22 @@
 
 import re
 from dataclasses import replace
-from itertools import takewhile
 
 import numpy as np
 import pandas as pd
 
-from sandbox.data.date_formats import (
-    CLOCK,
-    NO_DATES,
-    Timing,
-    month_number,
-    numeric_dates,
-    parse_dates,
-)
+from sandbox.core.arrays import Floats
+from sandbox.core.errors import InputError
+from sandbox.data.cells import TIME_WORD, CellGrid, share, spread, year_of
+from sandbox.data.date_formats import CLOCK, NO_DATES, Timing, parse_dates
+from sandbox.data.date_numbers import numeric_dates
 from sandbox.data.dates import frequency
-from sandbox.data.layout import TIME_WORD, CellGrid, spread
 from sandbox.data.numbers import decimal_mark, parse_numbers
 from sandbox.data.questions import OptionNeeded
-from sandbox.data.sheets import TEXT
+from sandbox.data.split_dates import from_year, named_parts, with_clock
 
-_PARTS = {
-    "month": r"month|mon|mo|mm?|period|monat|mes|mois",
-    "quarter": r"quarter|qtr|q|quartal|trimestre",
-    "week": r"week|wk|kw|woche|semana|semaine",
-    "day": r"day|dd?|dy|tag|d[ií]a|jour",
-    "hour": r"hour|hr|hh?|stunde|hora|heure",
-    "minute": r"minute|mi|mn|minuto",
-    "second": r"second|sec|ss",
-}
+_PACKED_DATE = re.compile(r"(1[6-9]|20)\d\d(0[1-9]|1[0-2])([0-3]\d)?")
+_MONTH_POINT_YEAR = re.compile(r"(0?[1-9]|1[0-2])\.(19|20)\d\d")
 
 
 def find_timing(
@@ -38,22 +26,22 @@ def find_timing(
     """Written dates come first, then numbers in a column named as time, then any run of years."""
     titles = zip(grid.names, *grid.headings[-3:], strict=True)
     named = [j == chosen or any(map(TIME_WORD.search, words)) for j, words in enumerate(titles)]
-    candidates = [j for j, kind in enumerate(kinds) if kind in ("date", "number")]
-    fixed = {j for j in candidates if kinds[j] == "date" and len(set(spread(grid.cells[:, j]))) < 2}
-    candidates.sort(key=lambda j: (kinds[j] != "date", j in fixed, not named[j]))
-    if chosen is None and len(candidates) < 2:
+    if chosen is None and kinds.count("date") + kinds.count("number") < 2:
         return None
     counter = None
-    for j in candidates[:12] if chosen is None else [chosen]:
+    for j in _candidates(grid, kinds, named) if chosen is None else [chosen]:
         if kinds[j] != "number":
             return _written(grid, j, order)
         sample = spread(grid.cells[:, j])
         mark = decimal_mark(sample) or "."
-        if not named[j] and not _one_way(parse_numbers(sample, mark)):
+        if not (named[j] or _one_way(parse_numbers(sample, mark)) or _are_years(grid.cells[:, j])):
             continue
         values = parse_numbers(grid.cells[:, j], mark)
         if np.isnan(values).any():
-            if named[j] and _is_time_alone(grid.names[j]):
+            years = share(year_of, sample) > 0.8 and (named[j] or _are_years(grid.cells[:, j]))
+            if years or share(_PACKED_DATE.fullmatch, sample) > 0.8:
+                return _written(grid, j, order)
+            if j == chosen or _is_time_alone(grid.names[j]):
                 return _checked(grid, Timing(pd.Index(values)), [j], grid.cells[:, j])
             continue
         if found := _numeric(grid, j, values, named[j], j == chosen, order):
@@ -66,119 +54,117 @@ def find_timing(
     return counter
 
 
+def _candidates(grid: CellGrid, kinds: list[str], named: list[bool]) -> list[int]:
+    """Dates that hardly vary, or that belie a column of years, are those of a release or a code."""
+    numbers = sorted(
+        (j for j, held in enumerate(kinds) if held == "number"), key=lambda j: not named[j]
+    )
+    samples = {j: spread(grid.cells[:, j]) for j, held in enumerate(kinds[:200]) if held == "date"}
+    variety = {j: len(set(cells)) for j, cells in samples.items()}
+    years = [
+        spread(grid.cells[:, j])
+        for j in numbers[:12]
+        if named[j] and share(year_of, grid.cells[:, j]) == 1 and _is_time_alone(grid.names[j])
+    ]
+
+    def suspect(j: int) -> bool:
+        if variety[j] < 2 < len(grid.cells) or 2 * variety[j] < max(variety.values()):
+            return True
+        if not years or _is_time_alone(grid.names[j]):
+            return False
+        pairs = zip(years[0], samples[j], strict=True)
+        return sum(year[2:4] in date for year, date in pairs) < 0.4 * len(years[0])
+
+    written = sorted(samples, key=lambda j: not named[j])
+    return [*(j for j in written if not suspect(j)), *numbers[:12], *filter(suspect, written)]
+
+
 def _is_time_alone(name: str) -> bool:
-    return bool(TIME_WORD.fullmatch(name.partition(" (")[0]))
+    return bool(TIME_WORD.fullmatch(name.partition(" (")[0])) or _is_reference_period(name)
 
 
-def _one_way(values: np.ndarray) -> bool:
-    steps = np.diff(values)
+def _is_reference_period(name: str) -> bool:
+    return bool(re.fullmatch(r"(time|ref)[ _](period|date)\b.*", name, re.IGNORECASE))
+
+
+def _one_way(values: Floats) -> bool:
+    steps = np.diff(values[~np.isnan(values)])
     return bool(steps.any() and ((steps >= 0).all() or (steps <= 0).all()))
+
+
+def _are_years(cells: np.ndarray) -> bool:
+    """Years one after another, which may stand still for months and start again for each series."""
+    years = np.array(list(map(year_of, cells[:2000])))
+    steps = np.diff(years[years > 0])
+    if (years > 0).mean() < 0.8 or not len(steps):
+        return False
+    rising, falling = (np.isin(steps, (0, step)).mean() for step in (1, -1))
+    return bool(max(rising, falling) >= 0.85)
 
 
 def _written(grid: CellGrid, j: int, order: str | None) -> Timing:
     """A column of dates, with the column of times of day if there is one."""
     cells = grid.cells[:, j]
-    clocks = [k for k, cell in enumerate(grid.cells[0]) if CLOCK.match(cell)][:1]
+    clocks = [k for k, cell in enumerate(grid.cells[0, :200]) if CLOCK.match(cell)][:1]
     if clocks and ":" not in cells[0]:
         cells = cells + " " + grid.cells[:, clocks[0]]
     elif ":" not in cells[0] and len(set(cells[:50])) < len(cells[:50]):
-        cells, clocks = _with_clock(grid, cells, _parts(grid, j))
+        cells, clocks = with_clock(grid, cells, named_parts(grid, j))
     return _checked(grid, parse_dates(cells, order), [j, *clocks], cells)
 
 
 def _numeric(
-    grid: CellGrid, j: int, values: np.ndarray, named: bool, chosen: bool, order: str | None
+    grid: CellGrid, j: int, values: Floats, named: bool, chosen: bool, order: str | None
 ) -> Timing | None:
     alone = chosen or _is_time_alone(grid.names[j])
     cells = grid.cells[:, j]
-    if (
-        named
-        and all(re.fullmatch(r"\d\d?\.[12]\d{3}", cell) for cell in spread(cells))
-        and values.max() < 13
-    ):
-        return _written(grid, j, None)  # 01.2020
-    found = numeric_dates(
-        values, alone or ((named or grid.names[j] == "column 0") and _one_way(values)), order
-    )
+    if (named or j == 0) and share(_MONTH_POINT_YEAR.fullmatch, cells) == 1:
+        return _written(grid, j, None)
+    in_order = _one_way(values) or _are_years(cells)
+    first = j == 0 and grid.is_unnamed(0)
+    found = numeric_dates(values, alone or ((named or first) and in_order), order)
     if found is None:
         return None
-    if getattr(found.index, "freqstr", "") == "Y-DEC" and (split := _split(grid, j, found.index)):
-        return split
+    year = _column_of_years(grid, j, values) if alone or named or in_order else None
+    if year is not None and (split := from_year(grid, year)):
+        return _checked(grid, parse_dates(split[0]), split[1], split[0])
     if not alone:  # prices near 2000 are no years: those come in order, evenly
+        if found.index.dtype.kind == "f":  # decimal years that are no months or quarters
+            steps = np.abs(np.diff(values))
+            return (
+                replace(found, columns=[j])
+                if (named or first) and in_order and np.ptp(steps) < np.median(steps) / 2 < 0.05
+                else None
+            )
         rhythm = frequency(found.index.dropna().unique().sort_values())
         even = rhythm.name not in ("irregular", "unknown") and (rhythm.steps == 1).mean() > 0.8
-        if not (even and _one_way(values) and found.index.dtype.kind != "f"):
+        if not (even and (in_order or named)):
             return None
     return _checked(grid, found, [j], cells)
 
 
-def _split(grid: CellGrid, year: int, years: pd.Index) -> Timing | None:
-    """Dates spread over columns for the year, the month or quarter, the day and the hour."""
-    parts = _parts(grid, year)
-    if not parts and grid.names[year] == f"column {year}":
-        for j, (part, most) in enumerate({"month": 12, "day": 31}.items(), year + 1):
-            so_far = grid.cells[:400, year:j]
-            repeats = len(set(map(tuple, so_far))) < len(so_far) / 2
-            following = grid.cells[:400, j : j + 1].ravel()
-            if not (repeats and len(following) and all(_within(cell, most) for cell in following)):
-                break
-            parts[part] = j
-    within = next((part for part in ("month", "quarter", "week") if part in parts), None)
-    if within is None or years.is_unique:
+def _column_of_years(grid: CellGrid, j: int, values: Floats) -> int | None:
+    """This column if it holds whole years, or one before it that has its decimal years' own."""
+    if grid.reshaped or values.max() >= 2300:
         return None
-    used = [year, parts[within]]
-    second = _whole(grid, used[1])
-    letter = {"quarter": "Q", "week": "W"}.get(within, "") if second[0].isdigit() else ""
-    cells = _whole(grid, year) + "-" + letter + second
-    if within == "month" and "day" in parts:
-        cells, clocks = _with_clock(grid, cells + "-" + _whole(grid, parts["day"]), parts)
-        used += [parts["day"], *clocks]
-    return _checked(grid, parse_dates(cells), used, cells)
-
-
-def _parts(grid: CellGrid, besides: int) -> dict[str, int]:
-    """The columns that are named as a part of a date or of a time of day."""
-    return {
-        part: j
-        for part, words in _PARTS.items()
-        for j, name in enumerate(grid.names)
-        if j != besides and re.fullmatch(words, name, re.IGNORECASE)
-    }
-
-
-def _whole(grid: CellGrid, j: int) -> np.ndarray:
-    return np.array([cell.removesuffix(".0") for cell in grid.cells[:, j].tolist()], TEXT)
-
-
-def _with_clock(
-    grid: CellGrid, days: np.ndarray, parts: dict[str, int]
-) -> tuple[np.ndarray, list[int]]:
-    """The days with their hours, minutes and seconds, and the columns that held those."""
-    if "hour" not in parts:
-        return days, []
-    used = [parts[part] for part in takewhile(parts.__contains__, ("hour", "minute", "second"))]
-    cells = days + " " + _whole(grid, used[0])
-    for j in used[1:]:
-        cells = cells + ":" + np.strings.zfill(_whole(grid, j), 2)
-    return cells + ":00" if len(used) == 1 and ":" not in cells[0] else cells, used
-
-
-def _within(cell: str, most: int) -> bool:
-    return bool(month_number(cell)) or (
-        cell.isdecimal() and len(cell) < 3 and 0 < int(cell) <= most
-    )
+    whole = np.floor(spread(values)).tolist()
+    same = (k for k in range(j + 1) if list(map(year_of, spread(grid.cells[:, k]))) == whole)
+    return next(same, None)
 
 
 def _checked(grid: CellGrid, dates: Timing, columns: list[int], cells: np.ndarray) -> Timing:
+    """The dates, if all were read. Otherwise a remedy is named only if it leaves the rest right."""
     unread = dates.index.isna()
-    if unread.any():
-        i = int(np.argmax(unread))
-        like = "" if unread.all() else f" like {cells[np.argmin(unread)][:60]!r}"
-        raise OptionNeeded(
-            f"Line {grid.lines[i, columns[0]]:,}: {cells[i][:60]!r} in column "
-            f"{grid.names[columns[0]]!r} is not a date{like}, and needs correcting if the dates "
-            "are to be used.",
-            "date_column",
-            NO_DATES,
-        )
-    return replace(dates, columns=columns)
+    if not unread.any():
+        return replace(dates, columns=columns)
+    i, lines, good = int(np.argmax(unread)), grid.lines[:, columns[0]], np.flatnonzero(~unread)
+    like = f" like {cells[good[0]][:60]!r}" if len(good) else ""
+    name = grid.names[columns[0]][:60]
+    cause = f"Line {lines[i]:,}: {cells[i][:60]!r} in column {name!r} is not a date{like}."
+    if not len(good):
+        raise OptionNeeded(cause, "date_column", NO_DATES, "another column")
+    if not grid.reshaped and len(good) > unread.sum() and good[-1] - good[0] + 1 == len(good):
+        option, row = ("first_row", good[0]) if i < good[0] else ("last_row", good[-1])
+        choices = {int(lines[row]): f"row {lines[row]:,}, if what lies beyond it is not data"}
+        raise OptionNeeded(cause, option, choices)
+    raise InputError(f"{cause} Correct it, or remove that line.")

@@ -288,7 +288,7 @@ def test_missing_values(cell, caution):
         (CLEAN.replace(".", ","), "Line 2 has 3 fields"),
         (CLEAN.replace("2023-12-22,", '2023-12-22,"'), "Line 4 opens a quotation"),
         (table("{d:%d-%b},{v}"), "'20-Dec' seem to have no year"),
-        (table("{d:%Y-%m-%d},{v} kg"), "no column of numbers.* kg'"),
+        (table("{d:%Y-%m-%d},about {v}"), "no column of numbers.*'about 1"),
         ("t,y\n1,12,5\n2,11,5\n3,14,5\n", "Line 2 has 3 fields"),
         (CLEAN.replace("2023-12-22", "2023-12-22\0"), "Line 4 holds a NUL"),
         ("no such file.csv", "Cannot read"),

@@ -78,7 +78,7 @@ def test_an_encoding_can_be_named():
     [
         ("d,x\n01/02/2020,1\n01/03/2020,5\n01/04/2020,2\n", {}, "date_order"),
         ("year;x\n2001;1.250\n2002;1.500\n2003;987\n", {}, "decimal"),
-        ("d,x\n2020-01-01,1\n2020-13-02,5\n2020-01-03,2\n", {}, "date_column"),
+        ("d,x\n01-Jan,1\n02-Jan,5\n03-Jan,2\n", {}, "date_column"),
         ("year,x\n2001,1\n2002,5\n", {"first_row": 9}, "first_row"),
         ("year,x\n2001,1\n2002,5\n", {"first_row": 3, "last_row": 2}, "first_row"),
         ("year,x\n2001,1\n2002,5\n", {"column": "z"}, "column"),

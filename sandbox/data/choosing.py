@@ -1,0 +1,108 @@
+"""Which column the user means, and which is the series if they do not say."""
+
+import numbers
+import re
+
+import numpy as np
+import pandas as pd
+
+from sandbox.core.arrays import Floats
+from sandbox.data.cells import TIME_WORD, CellGrid, spread
+from sandbox.data.date_numbers import DAY_ZERO
+from sandbox.data.dates import has_dates, timestamps
+from sandbox.data.numbers import decimal_mark, parse_numbers
+from sandbox.data.questions import OptionNeeded, chosen
+
+Column = str | int | None  # a name, a position from 0, or left to be found
+VALUE_NAMES = [
+    "adj close", "close", "close/last", "price", "value", "obs_value", "wert", "valeur", "valor",
+    "y",
+]  # fmt: skip
+_ID = re.compile(
+    r"(.*[ _.])?(id|code|flag)|lat(itude)?|lon(gitude)?|station|qn(_\d+)?", re.IGNORECASE
+)
+
+
+def as_position(column: Column, width: int) -> int | None:
+    """A column that is given by its position, perhaps in a command's text, counted from 0."""
+    if isinstance(column, str) and column.isdecimal() and len(column) < 9:
+        column = int(column)
+    if isinstance(column, numbers.Integral) and -width <= int(column) < width:
+        return int(column) % width
+    return None
+
+
+def answering_to(wanted: str, labels: list[list[str]]) -> tuple[list[int], bool]:
+    """The places at which a row of `labels` has what is wanted, and whether it has no more.
+
+    Failing that, "DE" or "DE, A" finds "A,EUR,DE", and "Food" finds "Food 5" with its footnote.
+    """
+    text = _plain(wanted)
+    exact = [[j for j, label in enumerate(row) if _plain(label) == text] for row in labels]
+    if any(exact):
+        return min(filter(None, exact), key=len), True
+    parts = set(map(_plain, wanted.split(",")))
+    found = []
+    for j, cells in enumerate(zip(*labels, strict=True)):
+        known = {_plain(part) for cell in cells for part in [cell, *cell.split(",")]}
+        known |= {re.sub(r"( \d\d?)+$| [(\[].*", "", _plain(cell)) for cell in cells}
+        found += [j] * (parts <= known or text in known)
+    return found, False
+
+
+def _plain(label: str) -> str:
+    return " ".join(label.split()).casefold()
+
+
+def columns_named(grid: CellGrid, name: str) -> tuple[list[int], bool]:
+    if name in grid.names:
+        return [grid.names.index(name)], True
+    return answering_to(name, [grid.names, *grid.headings]) if name.strip() else ([], False)
+
+
+def position(grid: CellGrid, column: str | int, option: str, cautions: list[str]) -> int:
+    names = grid.names
+    found, exact = columns_named(grid, column) if isinstance(column, str) else ([], False)
+    place = as_position(column, len(names))
+    # A heading such as "Decimals 4" must not hide position 4.
+    if place is not None and column not in names:
+        return place
+    if len(found) == 1 or (found and exact):
+        if len(found) > 1:
+            cautions.append(chosen("column", [names[j] for j in found], names[found[0]]))
+        return found[0]
+    if found:
+        cause = f"Several columns answer to {column!r}."
+        raise OptionNeeded(cause, option, {names[j]: "" for j in found})
+    cause, positions = f"The file has no column {column!r}.", f"a position up to {len(names) - 1}"
+    raise OptionNeeded(cause, option, dict.fromkeys(names, ""), positions)
+
+
+def doubt(grid: CellGrid, j: int, index: pd.Index | None) -> int:
+    """2 for a column that is the dates over again, 1 for an id or a part of them, and else 0."""
+    rows = spread(np.arange(len(grid.cells)), 50)
+    cells = grid.cells[rows, j]
+    values = parse_numbers(cells, decimal_mark(cells) or ".")
+    if index is not None and has_dates(index) and len(rows) > 1:
+        dates = timestamps(index[rows])
+        if _restates(values, dates):
+            return 2
+        if any((values == getattr(dates, part)).all() for part in ("month", "day", "day_of_year")):
+            return 1
+    counts = (np.abs(np.diff(parse_numbers(grid.cells[:1000, j]))) == 1).all()
+    constant = (grid.cells[:, j] == grid.cells[0, j]).all()
+    named = _ID.fullmatch(grid.names[j]) or TIME_WORD.fullmatch(grid.names[j])
+    return int(bool(named or (len(rows) > 2 and (counts or constant))))
+
+
+def _restates(values: Floats, dates: pd.DatetimeIndex) -> bool:
+    """As years, decimal years, packed digits, a spreadsheet's days, Julian days or Unix time."""
+    years = dates.year.to_numpy()
+    if any((np.abs(values / 10**digits - years - 0.5) <= 0.51).all() for digits in (0, 2, 4)):
+        return True
+    days = (dates.to_numpy() - DAY_ZERO.to_numpy().astype("datetime64[s]")) / np.timedelta64(1, "D")
+    for counted in (values, values - 2415018.5, values - 15018, values / 86400 + 25569):
+        ahead = counted - days
+        if np.abs(ahead).max() <= 366 and np.ptp(ahead) <= min(4, np.ptp(days) / 10):
+            return True
+    return False

@@ -1,0 +1,72 @@
+"""Dates that are written as numbers: 20240115, 1991.25, a spreadsheet's days and Unix time."""
+
+import numpy as np
+import pandas as pd
+
+from sandbox.core.arrays import Floats
+from sandbox.data.date_formats import Timing, parse_dates
+
+DAY_ZERO = pd.Timestamp("1899-12-30")
+# Dates in digits alone, by their number of digits, besides those that begin with a full year.
+_PACKED = {6: r"(..)(..)(..)", 8: r"(..)(..)([12]...)"}
+_PACKED_TIMES = {10: "%Y%m%d%H", 12: "%Y%m%d%H%M", 14: "%Y%m%d%H%M%S"}
+
+
+def numeric_dates(values: Floats, named: bool, order: str | None = None) -> Timing | None:
+    """Dates written as numbers. Most need a column that is `named` as time."""
+    low, high = values.min(), values.max()
+    years = np.floor(values + 1e-6)
+    if (values == years).all() and low >= 1000 and high < 1e14:
+        digits = values.astype(np.int64).astype(str)
+        within = [(values >= 1000 * k) & (values < 2300 * k) for k in (1, 100, 1e4)]
+        if (within[0] | within[1]).all() or within[2].all():
+            found = parse_dates(digits)
+            if found.index.isna().mean() <= 0.1:
+                return found
+        # 050103 would be in 2037 as a spreadsheet's day, which is too far ahead for data.
+        too_late = low > (pd.Timestamp.now() - DAY_ZERO).days + 730
+        if named and too_late and (packed := _packed(digits, order)):
+            return packed
+    if low >= 1000 and high < 2300:
+        return _fractional_years(years, values - years)
+    if named and low >= 3000 and high < 60_000:
+        dates = pd.to_datetime(values, unit="D", origin=DAY_ZERO).round("s")
+        return Timing(dates, "Dates were read as spreadsheet day numbers.")
+    if named and low >= 1e8:
+        per_second = 1000 ** np.floor(np.log10(values / 5e6) / 3)  # each row may have its own unit
+        if (values / per_second).min() >= 1e8 and per_second.max() <= 1e9:
+            microseconds = (
+                np.rint(values * (1e6 / per_second)).astype(np.int64).astype("datetime64[us]")
+            )
+            return Timing(pd.DatetimeIndex(microseconds), "Times were read as Unix time, UTC.")
+    return None
+
+
+def _packed(digits: np.ndarray, order: str | None) -> Timing | None:
+    """31122020, 201231 or 202012312359, if every value is such a date."""
+    width = int(np.strings.str_len(digits).max())
+    if width in _PACKED_TIMES and min(digits) > "1900" and max(digits) < "2100":
+        dates = pd.to_datetime(digits, format=_PACKED_TIMES[width], errors="coerce")
+        return None if dates.hasnans else Timing(dates)
+    width += width in (5, 7)  # spreadsheets drop a leading zero
+    if width not in _PACKED:
+        return None
+    padded = pd.Index(np.strings.zfill(digits, width))
+    found = parse_dates(padded.str.replace(_PACKED[width], r"\1/\2/\3", regex=True).values, order)
+    return None if found.index.hasnans else found
+
+
+def _fractional_years(years: Floats, shares: Floats) -> Timing:
+    """1991.25 as R writes a second quarter, 1991.2 as gretl does, or 1991.04 for April."""
+    if np.ptp(shares) < 0.01:  # the middle of each year, say
+        return Timing(pd.PeriodIndex.from_ordinals((years - 1970).astype(np.int64), freq="Y"))
+    for period, cycle, position in [
+        ("Q", 4, 4 * shares), ("M", 12, 12 * shares), ("M", 12, 12 * shares - 0.5),
+        ("Q", 4, 10 * shares - 1), ("M", 12, 100 * shares - 1),
+    ]:  # fmt: skip
+        whole = np.rint(position)
+        if np.abs(position - whole).max() < 0.07 and whole.min() >= 0 and whole.max() < cycle:
+            ordinals = (cycle * (years - 1970) + whole).astype(np.int64)
+            if len(np.unique(ordinals)) == len(np.unique(years + shares)):
+                return Timing(pd.PeriodIndex.from_ordinals(ordinals, freq=period))
+    return Timing(pd.Index(years + shares))

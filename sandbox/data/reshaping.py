@@ -1,0 +1,171 @@
+"""Tables in which time runs across: with a row for each series, or for each year."""
+
+import numpy as np
+
+from sandbox.core.arrays import Bools
+from sandbox.data.cells import WHOLE_YEAR, CellGrid, is_comment, kind, part_of_year, share, year_of
+from sandbox.data.date_formats import MONTHS
+from sandbox.data.headers import distinct
+from sandbox.data.numbers import decimal_mark, is_number, parse_numbers
+from sandbox.data.repairs import carried_years
+from sandbox.data.sheets import TEXT, Sheet
+
+_CYCLES = [
+    (MONTHS, ["month", "January to December"]),
+    (["Q1", "Q2", "Q3", "Q4"], ["quarter", "Q1 to Q4"]),
+]
+
+
+def on_its_side(sheet: Sheet, first: int) -> CellGrid | None:
+    """A table with a date at the top of each column, and a series in each row from `first`."""
+    near = sorted({*range(min(first, 60)), *range(max(0, first - 400), first + 60)})
+    tops = [i for i in near if i + 1 < len(sheet.cells) and _dates_across(sheet, i) is not None]
+    top = max((i for i in tops if i <= first), default=tops[0] if tops else None)
+    if top is None:
+        return None
+    dates = _dates_across(sheet, top)
+    assert dates is not None
+    dated, below = dates != "", sheet.cells[top + 1 :]
+    if any(
+        _runs_down(below[:, j])
+        for j in {0, int(np.argmax(dated))}
+        if len(below) > 1 or not dated[j]
+    ):
+        return None
+    rows, cautions = _series_rows(sheet, top, max(first, top + 1), dated)
+    if not len(rows):
+        return None
+    rows = np.r_[top, rows]
+    table = sheet.cells[rows]
+    beside = ~dated & ((table[0] != "") | (np.cumsum(dated) == 0))  # not the columns of flags
+    headings = table[:, np.flatnonzero(beside)[:12]].T.tolist()
+    labels = max(headings, key=_as_labels, default=[""] * len(table))
+    cells = table[:, dated].T.copy()
+    cells[:, 0] = dates[dated]
+    lines = np.broadcast_to(sheet.lines[rows], cells.shape)
+    names = distinct(["date", *labels[1:]], [row for row in headings if len(set(row[1:])) > 1])
+    skipped = tuple(np.delete(sheet.lines, rows).tolist())
+    return CellGrid(names, headings, cells, lines, sheet.separator, skipped, cautions, True)
+
+
+def _runs_down(cells: np.ndarray) -> bool:
+    """Whether a column holds dates, so that the dates across are only of its columns' releases."""
+    return share(lambda cell: kind(cell) == "date", cells) > 0.5 or (
+        share(year_of, cells) > 0.8
+        and (np.abs(np.diff(parse_numbers(cells[-4:]))) == 1).all()
+        and len(cells) > 2
+    )
+
+
+def _series_rows(
+    sheet: Sheet, top: int, first: int, dated: Bools
+) -> tuple[np.ndarray, tuple[str, ...]]:
+    """The rows that have cells under the dates, as far as any second row of dates."""
+    rows = first + np.flatnonzero((sheet.cells[first:, dated] != "").any(axis=1))
+    leading = sheet.cells[rows, np.argmax(dated)]
+    wordy = [kind(cell) == "text" for cell in leading]
+    for i, cell in zip(rows.tolist(), leading, strict=True):
+        if (year_of(cell) or kind(cell) == "date") and _is_header_like(sheet, i, top):
+            caution = f"A second table, from line {sheet.lines[i]:,}, was left out."
+            return rows[(rows < i) & ~np.array(wordy)], (caution,)
+    notes = [
+        w and not any(map(is_number, sheet.cells[i, dated]))
+        for i, w in zip(rows, wordy, strict=True)
+    ]
+    return rows[~np.array(notes, bool)], ()
+
+
+def _is_header_like(sheet: Sheet, i: int, top: int) -> bool:
+    return sheet.cells[i, 0] == sheet.cells[top, 0] and _dates_across(sheet, i) is not None
+
+
+def _dates_across(sheet: Sheet, i: int) -> np.ndarray | None:
+    """The date at the head of each column, or "", if row `i` has them or has the years' months."""
+    row = sheet.cells[i]
+    if (row != "").sum() < 3 or is_comment(row[0]):
+        return None
+    row = np.array([cell.partition(" [")[0] for cell in row], TEXT)
+    years = np.array(list(map(year_of, row)))
+    dated = (years > 0) | [kind(cell) == "date" for cell in row]
+    if not dated.any():
+        return _under_years(sheet.cells[i - 1], row) if i else None
+    if i + 1 < len(sheet.cells) and _under_years(row, sheet.cells[i + 1]) is not None:
+        return None
+    others = [cell for cell in row[~dated] if cell]
+    months_down = i + 1 < len(sheet.cells) and part_of_year(sheet.cells[i + 1, 0])
+    if dated.sum() < (2 if months_down else 3) or len(others) > 12 + dated.sum():
+        return None
+    steps = np.diff(years[years > 0])  # prices near 2000 are not in order, evenly
+    even = len(steps) < 1 or abs(np.median(steps)) in (1, 5, 10)
+    in_order = len(steps) < 1 or (even and abs(np.sign(steps).mean()) == 1)
+    if not in_order or len(set(row[dated])) < dated.sum() or any(map(is_number, others)):
+        return None
+    return np.where(years > 0, years.astype(TEXT), np.where(dated, row, ""))
+
+
+def _under_years(above: np.ndarray, row: np.ndarray) -> np.ndarray | None:
+    parts = np.array(list(map(part_of_year, row)), object)
+    dated = (parts != "") & (np.arange(len(row)) > 0)
+    years = np.array(list(map(year_of, above))) * dated
+    if dated.sum() < 3 or not years.any() or ((above != "") & dated & (years == 0)).any():
+        return None
+    dates = np.full(len(row), "", TEXT)
+    found = zip(carried_years(years[dated], parts[dated]), parts[dated], strict=True)
+    dates[dated] = [f"{year} {part}".removesuffix(f" {WHOLE_YEAR}") for year, part in found]
+    return dates
+
+
+def _as_labels(names: list[str]) -> tuple[bool, int, int]:
+    """How well a column tells the rows apart: "United States" does better than "USA", or than 7."""
+    worded = share(lambda name: kind(name) in ("text", "measure"), np.array(names[1:])) > 0.5
+    return worded, len(set(names[1:])), sum(map(len, names[1:]))
+
+
+def seasons_stacked(grid: CellGrid) -> CellGrid:
+    """A row for each year and a column for each month or quarter, as one series."""
+    parts = list(map(part_of_year, grid.names))
+    years = (j for j in range(min(12, len(parts))) if share(year_of, grid.cells[:, j]) > 0.8)
+    year = next((j for j in years if parts[j] in ("", WHOLE_YEAR)), None)
+    if year is None:
+        return grid
+    cautions = grid.cautions
+    if _twelve_unnamed(grid, year):
+        parts[year + 1 : year + 13] = MONTHS
+        cautions += ("The twelve columns after the year were taken as January to December.",)
+    for cycle, names in _CYCLES:
+        held = [j for j, part in enumerate(parts) if part in cycle][: len(cycle)]
+        if [parts[j] for j in held] not in (cycle, cycle[::-1]):
+            continue
+        columns = sorted(held, key=lambda j: cycle.index(parts[j]))
+        labels = [j for j in range(min(columns)) if j != year]
+        order = np.argsort(list(map(year_of, grid.cells[:, year])), kind="stable")
+        table = grid.cells[order]
+        dates = (
+            table[:, [year]] if not all(map(year_of, table[:, year])) else _years(table[:, [year]])
+        )
+        kept = [np.repeat(table[:, j], len(cycle)) for j in labels]
+        dates = dates + " " + np.array(cycle, TEXT)
+        cells = np.column_stack([dates.ravel(), table[:, columns].ravel(), *kept])
+        lines = np.broadcast_to(grid.lines[order][:, columns].reshape(-1, 1), cells.shape)
+        names = distinct([*names, *(grid.names[j] for j in labels)], [])
+        return CellGrid(names, [], cells, lines, grid.separator, grid.skipped, cautions, True, grid)
+    return grid
+
+
+def _years(cells: np.ndarray) -> np.ndarray:
+    return np.vectorize(year_of)(cells).astype(TEXT)
+
+
+def _twelve_unnamed(grid: CellGrid, year: int) -> bool:
+    """Columns 1 to 12, or twelve without names, after which may come their mean or their sum."""
+    rest = range(year + 1, len(grid.names))
+    if [name.lstrip("0") for name in grid.names[year + 1 : year + 14]] == [*map(str, range(1, 13))]:
+        return True
+    one_each = len(set(grid.cells[:, year])) == len(grid.cells)
+    if len(rest) not in (12, 13) or not one_each or not all(map(grid.is_unnamed, rest)):
+        return False
+    cells = grid.cells[:200, year + 1 :]
+    values = parse_numbers(cells.ravel(), decimal_mark(cells.ravel()) or ".").reshape(cells.shape)
+    mean, room = values[:, :12].mean(axis=1), values[:, :12].std(axis=1) / 10
+    closes = any((np.abs(values[:, -1] / n - mean) <= room).mean() > 0.5 for n in (1, 12))
+    return len(rest) == 12 or closes

@@ -1,0 +1,139 @@
+"""Dates that are spread over several columns: the year, the month, the day and the hour."""
+
+import re
+from collections.abc import Callable
+from itertools import takewhile
+
+import numpy as np
+import pandas as pd
+
+from sandbox.data.cells import WHOLE_YEAR, CellGrid, each, part_of_year, share, spread, year_of
+from sandbox.data.date_formats import MONTHS
+from sandbox.data.sheets import TEXT
+
+_PARTS = {
+    "month": r"month|mth|mon|mo|mn|mm?|period|monat|mes|mês|mese|mois|maand",
+    "quarter": r"quarter|qtr|q|quartal|trimestre",
+    "week": r"week|wk|kw|woche|semana|semaine",
+    "day": r"#?day|dd?|dy|doy|tag|d[ií]a|jour",
+    "hour": r"hour|hr|hh?|stunde|hora|heure",
+    "minute": r"minute|mi|mn|mm|minuto",
+    "second": r"second|sec|ss",
+}
+Joined = tuple[np.ndarray, list[int]]  # the dates as text, and the columns that they are from
+
+
+def from_year(grid: CellGrid, year: int) -> Joined | None:
+    """The dates, if other columns say where in its year each row lies."""
+    parts = named_parts(grid, year) or _unnamed_parts(grid, year) or _months_by_content(grid, year)
+    years = each(lambda cell: str(year_of(cell)), grid.cells[:, year])
+    worded = [j for j in range(min(40, len(grid.names))) if _holds_seasons(grid.cells[:, j])]
+    if worded:
+        within, seasons = worded[0], each(_season, grid.cells[:, worded[0]])
+    elif len(set(years)) == len(years) > 3 or not {"month", "quarter", "week", "day"} & {*parts}:
+        return None
+    else:
+        part = next(part for part in ("month", "quarter", "week", "day") if part in parts)
+        within, numbers = parts[part], _whole(grid, parts[part])
+        if part == "day":
+            return _days_of_year(grid, years, parts, year)
+        letter = {"quarter": "Q", "week": "W"}.get(part)
+        seasons = "-" + letter + numbers if letter else each(_month, numbers)
+    cells, used = years + seasons, [year, within]
+    if (
+        "day" in parts
+        and str(seasons[0])[1:] in MONTHS
+        and share(_up_to(31), _whole(grid, parts["day"])) > 0.9
+    ):
+        cells, clocks = with_clock(grid, cells + "-" + _whole(grid, parts["day"]), parts)
+        used += [parts["day"], *clocks]
+    return cells, used
+
+
+def named_parts(grid: CellGrid, besides: int) -> dict[str, int]:
+    """The columns that are named as a part of a date or of a time of day."""
+    found: dict[str, int] = {}
+    for part, words in _PARTS.items():
+        for j, name in enumerate(grid.names):
+            bare = name.partition(" ")[0] if name.endswith(f" column {j}") else name
+            if j not in (besides, *found.values()) and re.fullmatch(words, bare, re.IGNORECASE):
+                found.setdefault(part, j)
+    return found
+
+
+def _unnamed_parts(grid: CellGrid, year: int) -> dict[str, int]:
+    """While the dates so far repeat, the next column may hold the months, the days or the hours."""
+    parts: dict[str, int] = {}
+    for j, (part, most) in enumerate({"month": 12, "day": 31, "hour": 24}.items(), year + 1):
+        if j == len(grid.names) or not grid.is_unnamed(j):
+            break
+        so_far, cells = grid.cells[:400, year:j].tolist(), grid.cells[:400, j]
+        repeats = len(set(map(tuple, so_far))) < 0.7 * len(so_far)
+        if not (
+            repeats and (all(map(_up_to(most, part != "hour"), cells)) or _holds_seasons(cells))
+        ):
+            break
+        parts[part] = j
+    dates = grid.cells[:400, year : year + len(parts) + 1]
+    if len(set(map(tuple, dates))) == len(set(dates[:, 0])):
+        return {}
+    if list(parts) == ["month"]:
+        months = [cell.lstrip("0") for cell in grid.cells[:400, year + 1]]
+        if set(months) == set("1234") and len(set(grid.cells[:400, year])) > 1:
+            return {"quarter": year + 1}
+    return parts
+
+
+def _months_by_content(grid: CellGrid, year: int) -> dict[str, int]:
+    """1 to 12 over and over, beside the year, are months in whatever language they are named."""
+    cells = grid.cells[:25, year + 1 : year + 2].ravel()
+    if len(cells) < 13 or not all(map(_up_to(12), cells)):
+        return {}
+    steps = set(np.diff(list(map(int, cells))) % 12)
+    return {"month": year + 1} if steps in ({1}, {11}) else {}
+
+
+def with_clock(grid: CellGrid, days: np.ndarray, parts: dict[str, int]) -> Joined:
+    """The days with their hours, minutes and seconds, and the columns that held those."""
+    if "hour" not in parts:
+        return days, []
+    used = [parts[part] for part in takewhile(parts.__contains__, ("hour", "minute", "second"))]
+    cells = days + " " + _whole(grid, used[0])
+    for j in used[1:]:
+        cells = cells + ":" + np.strings.zfill(_whole(grid, j), 2)
+    return cells + ":00" if len(used) == 1 and ":" not in cells[0] else cells, used
+
+
+def _days_of_year(
+    grid: CellGrid, years: np.ndarray, parts: dict[str, int], year: int
+) -> Joined | None:
+    numbers = _whole(grid, parts["day"])
+    if share(_up_to(366), numbers) < 0.9:
+        return None
+    dates = pd.to_datetime((years + "-" + numbers).tolist(), format="%Y-%j", errors="coerce")
+    cells, clocks = with_clock(grid, np.array(dates.strftime("%Y-%m-%d").fillna(""), TEXT), parts)
+    return cells, [year, parts["day"], *clocks]
+
+
+def _holds_seasons(cells: np.ndarray) -> bool:
+    sample = [cell for cell in [*cells[:24], *spread(cells, 50)] if cell]
+    seasons = list(filter(None, map(part_of_year, sample)))
+    return len(set(seasons)) > 1 and len(seasons) > 0.7 * len(sample)
+
+
+def _season(cell: str) -> str:
+    """What follows the year. A row without a month is of the whole year."""
+    part = part_of_year(cell)
+    return "" if part == WHOLE_YEAR or not cell else f"-{part or cell}"
+
+
+def _month(cell: str) -> str:
+    return _season(f"M{cell:0>2}" if cell.isdecimal() else cell)
+
+
+def _up_to(most: int, least: int = 1) -> Callable[[str], bool]:
+    return lambda cell: cell.isdecimal() and len(cell) < 4 and least <= int(cell) <= most
+
+
+def _whole(grid: CellGrid, j: int) -> np.ndarray:
+    return each(lambda cell: cell.removesuffix(".0"), grid.cells[:, j])

@@ -1,0 +1,262 @@
+"""Small files of our own, in the shapes that offices, banks and climate centres publish."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import sandbox as sb
+from sandbox.data import OptionNeeded, read
+from sandbox.data.dates import date_text
+
+MONTHS = pd.period_range("2001-01", periods=28, freq="M")
+NAMES = list(MONTHS[:12].strftime("%b"))
+VALUES = [50.5 + i * 7 % 11 for i in range(28)]
+
+
+def lines(text):
+    return text.replace(" / ", "\n") + "\n"
+
+
+def dated(loaded):
+    return {date_text(date): value for date, value in loaded.series.dropna().items()}
+
+
+def monthly(row, head="", foot="", step=1):
+    rows = [
+        row.format(d=d, y=d.year, m=d.month, b=NAMES[d.month - 1], v=v, x=9.25 - v % 3,
+                   t=d.year + (d.month - 0.5) / 12, once=d.year if d.month == 1 else "")
+        for d, v in zip(MONTHS, VALUES, strict=True)
+    ]  # fmt: skip
+    return head + "\n".join(rows[::step]) + "\n" + foot
+
+
+def by_year(cell, absent, head="", start="{}", end="", foot=""):
+    cells = [*map(cell.format, VALUES), *[absent] * 8]
+    rows = [start.format(2001 + i) + "".join(cells[12 * i :][:12]) + end for i in range(3)]
+    return head + "\n".join(rows) + "\n" + foot
+
+
+def across(cell, values=VALUES):
+    return "".join(
+        cell.format(d=d, v=v, b=NAMES[d.month - 1]) for d, v in zip(MONTHS, values, strict=True)
+    )
+
+
+ALIGNED = "year" + "".join(f"{name:>7}" for name in NAMES) + "    ann\n"
+LAYOUTS = {
+    "aligned comments": monthly(
+        "{y} {m:3}  {t:.3f}  {v:7} {x:7}",
+        "#          decimal  monthly  spread\n#           date    average  of days\n",
+    ),
+    "a short comment": monthly("{y} {m} {t:.3f} {v} {x}", "# date and average\n"),
+    "comments after a per cent sign": monthly(
+        "  {y} {m:5} {v:8} {x:6}", "% Jan Feb\n% 2.7 3.4\n% Year, Month,  Level, Unc.\n"
+    ),
+    "a spreadsheet's days beside the months": monthly(
+        "{y},{m},{t:.4f},{v}", "by A. Smith, B. Jones, C. Lee, D. Wu\n\nYr,Mn,Date,Gas\n"
+    ),
+    "an id first": monthly("282;{y}{m:02};{v}", "Station;Datum;Regen\n"),
+    "remarks after the last rows": monthly(
+        "  {y} {m:3} {v:6} {x:6}",
+        "Site 5, 25m high\n  yyyy  mm   tmax    sun\n             degC  hours\n",
+    ).removesuffix("\n")
+    + "#  Provisional\n",
+    "no space before a minus": monthly(" {d}   {v}-{x}"),
+    "months by name": monthly("{y};{b};{v};.", "Table 611\n;;Index;Change\n", "____\n© 2021\n"),
+    "months by code": monthly("S1,{y},M{m:02},{v}", "id,year,period,value\n", "S1,2002,M13,7\n"),
+    "months in another language": monthly("{y},{m},{v}", "Rok,Miesiąc,Cena\n"),
+    "year beside January": monthly("{once},{b},{v}", "Year,Month,Sales\n"),
+    "year beside January, newest first": monthly("{once},{b},{v}", "Year,Month,Sales\n", step=-1),
+    "year beside month 1": monthly("{once},{m},{v}", "Year,Month,Sales\n"),
+    "year in January's cell": monthly("{once} {b};{v}", "Month;Sales\n"),
+    "year beside January, aligned": monthly("{once:4}  {b}  {v}", "Year  Month Sales\n"),
+    "year beside January, unaligned": monthly("{once} {b} {v}"),
+    "year above its months": "Month,Sales\n"
+    + monthly("{once}|{b},{v}").replace("|Jan", "\nJan").replace("|", ""),
+    "months down": "Month,2001,2002,2003\n"
+    + "".join(",".join(map(str, [name, *VALUES[i::12]])) + "\n" for i, name in enumerate(NAMES)),
+    "an unfinished year": by_year("{:7}", " " * 7, "Rain since 1884\n" + ALIGNED, end="   4.25"),
+    "the header every year": by_year(
+        "{:7}",
+        "   ****",
+        start=f"\n{ALIGNED}{{}}",
+        end="   4.25",
+        foot=f"{ALIGNED}Divide by 100 for degrees\nValue : 40\n",
+    ),
+    "twelve bare columns": by_year("{:7}", " -99.99", "2001   2003\n", foot=" -99.99\nIndex 3.4\n"),
+    "a station beside each year": by_year(",{}", ",", f"Station,Year,{','.join(NAMES)}\n", "66,{}"),
+    "flags across": "geo\\time" + across("\t{d} ") + "\nA,EUR,DE" + across("\t{v} p") + "\n",
+    "footnotes below": '"Prices 1 2"\n\nItem'
+    + across(",{b} {d.year}")
+    + '\n,"2002=100"\nAll'
+    + across(",{v}")
+    + '\n\nFootnotes:\n1,"Not a cost of living."\n2,"See <a href="x">this</a>."\n',
+    "years above months": "Line,"
+    + across(",{d.year}")
+    + "\nLine,"
+    + across(",{b}")
+    + "\n1,Output"
+    + across(",{v}")
+    + "\n",
+    "dates of releases across": monthly(
+        "{d};{v};{x};{x}", "Title;A;B;C\nUpdated;2025-04-04;2025-03-05;2025-02-05\n", step=-1
+    ),
+    "the same dates again": monthly(
+        "{y} {m} {v}", foot="\n# by another method\n" + monthly("{y} {m} {x}")
+    ),
+}
+
+
+@pytest.mark.parametrize("name", LAYOUTS)
+def test_every_layout_gives_the_whole_series(name):
+    assert dated(read(LAYOUTS[name])) == dict(zip(map(str, MONTHS), VALUES, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "2011 12 18 2011.9630 52.4 / 2011 12 25 2011.9822 53.1 / 2012 1 1 2012.0014 51.8",
+            {"2011-12-18": 52.4, "2011-12-25": 53.1, "2012-01-01": 51.8},
+        ),
+        ("1990.5;12.1 / 1991.5;14.0 / 1992.5;13.2", {"1990": 12.1, "1991": 14, "1992": 13.2}),
+        ("year,x / 2001,215 p / 2002,: / 2003,231 e", {"2001": 215, "2003": 231}),
+        ("year,x / 2001,7 / 2002,8¹ / 2003²,9 (p)", {"2001": 7, "2002": 8, "2003": 9}),
+        ("year;x / 2001;2,50B / 2002;1,1K / 2003;30M", {"2001": 2.5e9, "2002": 1100, "2003": 3e7}),
+        ("year,x / 2001,1.5A / 2002,2.5B / 2003,F", {"2001": 1.5, "2002": 2.5}),
+        ("year,x / 2001,432 kg / 2002,440 kg", {"2001": 432, "2002": 440}),
+        ("x / 432 kg / 440 kg", {"observation 1": 432, "observation 2": 440}),
+        (
+            "year,doy,x / 2020,365,5 / 2020,366,7 / 2021,1,6",
+            {"2020-12-30": 5, "2020-12-31": 7, "2021-01-01": 6},
+        ),
+        ("t,x / 2020-S1,5 / 2020-S2,7 / 2021-S1,6", {"2020-01": 5, "2020-07": 7, "2021-01": 6}),
+        ("t,x / 2019/2020,5 / 2020/2021,7 / 2021/2022,6", {"2019": 5, "2020": 7, "2021": 6}),
+        (
+            "time,x / 1600041600,5 / 1600128000000,7 / 1600214400,6",
+            {"2020-09-14": 5, "2020-09-15": 7, "2020-09-16": 6},
+        ),
+        (
+            "updated,TIME_PERIOD,OBS_VALUE / 12/03/24,2020,5 / 12/03/24,2021,7 / 11/03/24,2022,6",
+            {"2020": 5, "2021": 7, "2022": 6},
+        ),
+        ("id,year,x / 7011,2001,5 / 7020,2002,7 / 7013,2003,6", {"2001": 5, "2002": 7, "2003": 6}),
+    ],
+)
+def test_the_right_values(text, expected):
+    assert dated(read(lines(text))) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "option", "answer", "expected"),
+    [
+        (
+            "Monat;Preis / 01.2024;1,759 / 02.2024;1,802",
+            "decimal",
+            ",",
+            {"2024-01": 1.759, "2024-02": 1.802},
+        ),
+        (
+            "date,x / 050103,5 / 050104,7 / 050105,6",
+            "date_order",
+            "ymd",
+            {"2005-01-03": 5, "2005-01-04": 7, "2005-01-05": 6},
+        ),
+        ("t,x / 2020-01,5 / 2020-02,7 / 2020-00,12", "last_row", 3, {"2020-01": 5, "2020-02": 7}),
+        ("t,x / 20d,14 / 2020-01,5 / 2020-02,7", "first_row", 3, {"2020-01": 5, "2020-02": 7}),
+    ],
+)
+def test_advice_leads_to_the_right_values(text, option, answer, expected):
+    with pytest.raises(OptionNeeded) as caught:
+        read(lines(text))
+    assert caught.value.option == option and answer in caught.value.choices
+    assert dated(read(lines(text), **{option: answer})) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("year,x / 2001,4 kg / 2002,900 g / 2003,5 lb / 2004,7 oz", "same decimal mark and unit"),
+        ("year,x / 2001,5 / 2001,7.5 / 2001,6 / 2002,4 / 2002,8.5", "only 2 dates"),
+        ("year,t / 2001,2001.5 / 2002,2002.5", "None of the columns"),
+        ("2001 5 6 / 2002 7 / 2003 8 9 / 2004 1 2", "Line 2 has 2 fields"),
+        ("Date\tM02\t", "no column of numbers"),
+    ],
+)
+def test_what_would_be_misread_is_refused(text, cause):
+    with pytest.raises(sb.InputError, match=cause):
+        read(lines(text))
+
+
+def test_years_quarters_and_months_in_one_column():
+    text = lines(
+        "Title,Prices / Release date,20-05-2022 / Notes, / 2020,1.5 / 2021,2.5 / 2021 Q3,3.5 / "
+        "2021 Q4,4.5 / 2021 SEP,5.5 / 2021 OCT,6.5"
+    )
+    loaded = read(text)
+    assert dated(loaded) == {"2021-09": 5.5, "2021-10": 6.5}
+    assert loaded.series.name == "Prices, monthly"
+    assert "leaves out 2 quarterly rows and 2 yearly rows" in loaded.cautions[0]
+    assert dated(read(text, group="quarterly")) == {"2021Q3": 3.5, "2021Q4": 4.5}
+    assert dated(read(text, group="yearly")) == {"2020": 1.5, "2021": 2.5}
+
+
+def test_one_shop_at_a_time():
+    text = lines("shop,year,sales / 1,2001,10.5 / 1,2002,11.5 / 2,2001,70.2 / 2,2002,71.9")
+    first = read(text)
+    assert dated(first) == {"2001": 10.5, "2002": 11.5}
+    assert "grouped by 'shop'. The group '1' was chosen" in first.cautions[0]
+    for group in (2, "2"):
+        assert dated(read(text, group=group)) == {"2001": 70.2, "2002": 71.9}
+
+
+def test_a_group_answers_to_any_of_its_labels():
+    labels = [
+        (code, name, item) for code, name in [("CL", "Chile"), ("PE", "Peru")] for item in "ab"
+    ]
+    rows = [
+        f"{y},{','.join(each)},{10 * i + y % 7}"
+        for y in (2002, 2003)
+        for i, each in enumerate(labels)
+    ]
+    text = "\n".join(["year,code,country,item,value", *rows])
+    for group in ("PE, b", "peru,b", "b, Peru"):
+        assert read(text, group=group).series.tolist() == [30, 31]
+    assert "'PE, a' was chosen; the file also has 'PE, b'" in read(text, "Peru").cautions[0]
+    with pytest.raises(OptionNeeded, match="no group 'Bolivia'"):
+        read(text, group="Bolivia")
+
+
+def test_a_column_beside_the_months_can_still_be_named():
+    assert dated(read(LAYOUTS["an unfinished year"], "ann")) == dict.fromkeys(
+        ["2001", "2002", "2003"], 4.25
+    )
+
+
+@settings(derandomize=True, deadline=None, max_examples=25)
+@given(st.permutations(range(3)), st.integers(1, 27), st.sampled_from(["", "\n"]))
+def test_a_header_that_comes_again_in_any_order(order, cut, gap):
+    rows = [
+        ["Date", "Open", "Close"],
+        *([str(d), str(-v), str(v)] for d, v in zip(MONTHS, VALUES, strict=True)),
+    ]
+    later = [[row[j] for j in order] for row in [rows[0], *rows[cut + 1 :]]]
+    text = f"\n{gap}".join("\n".join(map(",".join, part)) for part in (rows[: cut + 1], later))
+    assert dated(read(text, "Close")) == dict(zip(map(str, MONTHS), VALUES, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("values", "codes"),
+    [
+        ([0, 310, 45, 12, 230, 99, 7, 80, 150, 60], [-99.9]),
+        ([3.5, -2, 8, 4, 1, 0, -6, 5, 2, 9], [-99.99, -999, 999.9]),
+        ([0, 31, 45, 12, 23, 99, 7, 80, 15, 60], [-1, -1, -1]),
+        ([-1, -1, -1, 0, 1, 2, 2, 5, 14, 9, 12], []),
+        ([-99, -80, 40, 120, -60, 10, 5, -30, 70, 999, 20], []),
+    ],
+)
+def test_codes_for_missing_are_told_from_values(values, codes):
+    series = read("x\n" + "\n".join(map(str, [*values, *codes]))).series
+    np.testing.assert_array_equal(series, [*values, *[np.nan] * len(codes)])
