@@ -89,7 +89,9 @@ def doubt(grid: CellGrid, j: int, index: pd.Index | None) -> int:
             return 2
         if any((values == getattr(dates, part)).all() for part in ("month", "day", "day_of_year")):
             return 1
-    counts = (np.abs(np.diff(parse_numbers(grid.cells[:1000, j]))) == 1).all()
+    counts = (
+        values[0] % 1 == 0 and (np.abs(np.diff(parse_numbers(grid.cells[:1000, j]))) == 1).all()
+    )
     constant = (grid.cells[:, j] == grid.cells[0, j]).all()
     named = _ID.fullmatch(grid.names[j]) or TIME_WORD.fullmatch(grid.names[j])
     return int(bool(named or (len(rows) > 2 and (counts or constant))))

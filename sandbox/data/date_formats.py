@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from babel.dates import get_day_names, get_month_names
 
+from sandbox.core.arrays import Ints
 from sandbox.core.parameters import Choice, Optional
 from sandbox.data.dates import frequency, timestamps
 from sandbox.data.numbers import FOOTNOTE
@@ -25,9 +26,9 @@ CLOCK = re.compile(
 MONTHS = list(get_month_names("abbreviated", locale="en").values())
 SPANS = {"": "single days", "M": "monthly", "Q": "quarterly", "H": "half-yearly", "Y": "yearly"}
 _FOOTNOTES = re.compile(rf"(?: ?(?:{FOOTNOTE})| [pre]){{1,3}}$")
-# Two numbers, or a number and a month: "Q1" and "250K" are no dates.
+# "Q1", "250K" and "15-24" are no dates.
 _SHAPE = re.compile(
-    r"(?=.*\d-.*\d|.*[A-Z][a-z])(?=.*\d)(?:\d{1,4}|[A-Z]\w*)(?:-(?:W-\d\d?|\d{1,4}|[A-Z]\w*)){1,2}"
+    r"(?!\d{1,3}-\d{1,3}$)(?=.*\d-.*\d|.*[A-Z][a-z])(?=.*\d)(?:\d{1,4}|[A-Z]\w*)(?:-(?:W-\d\d?|\d{1,4}|[A-Z]\w*)){1,2}"
 )
 # Each format, after `_tidy`, with the period that it names and the order that it assumes.
 _FORMATS = [
@@ -87,6 +88,8 @@ def _tidy(cell: str) -> str:
         return cell[:4] if cell[4:] == "13" else tidy
     tokens = re.findall(r"\d+|[^\W\d_]+", without_footnotes(cell[:60]).lower().removesuffix("jj00"))
     tidy = "-".join(filter(None, (_words().get(token, token) for token in tokens)))
+    if tidy[:3] in MONTHS and tidy[4:7] in MONTHS:  # Jan-Mar 2020 is known in March
+        return tidy[4:]
     return tidy + "-1" if "W" in tidy and len(tokens) == 3 else tidy
 
 
@@ -102,8 +105,8 @@ def looks_like_date(cell: str) -> bool:
     return bool(_SHAPE.fullmatch(tidy)) and one_year
 
 
-def parse_dates(cells: np.ndarray, order: str | None = None) -> Timing:
-    """Dates with or without times of day, months, quarters, weeks or years."""
+def parse_dates(cells: np.ndarray, order: str | None = None, like: str = "") -> Timing:
+    """Dates with or without times, or periods. Messages quote `like`, if the file had that."""
     texts = pd.Series(cells.tolist(), dtype=object)
     if (
         re.fullmatch(r"\d{4}-\d\d-\d\d([T ][\d:.]+Z?)?", texts[0])
@@ -119,7 +122,7 @@ def parse_dates(cells: np.ndarray, order: str | None = None) -> Timing:
     tidy = pd.Index(
         [_tidy(day[:-1] if timed and day[-1:] == "T" else day) for day in days], dtype=object
     )
-    found = _of_any_span(tidy, order, days)
+    found = _of_any_span(tidy, order, np.full(len(days), like, object) if like else days)
     index = found.index[codes]
     if found.spans is not None:
         return Timing(index, found.note, spans=found.spans[codes])
@@ -179,7 +182,10 @@ def _days(tidy: pd.Index, order: str | None, first: str) -> Timing:
     best = {
         key[1]: index for key, index in reversed(parsed.items()) if index.isna().sum() == fewest
     }
-    if len(best) > 1 and not fewest:
+    one, *others = best.values()
+    if all(map(one.equals, others)) and others:  # 01/01/2020, 01/01/2021
+        return Timing(one)
+    if others and not fewest:
         best = _most_regular(best, first)
     assumed, index = best.popitem()
     return Timing(index, f"Dates were read {ORDERS[assumed]}." if assumed else "")
@@ -225,7 +231,9 @@ def _with_format(tidy: pd.Index, spelling: str, period: str) -> pd.Index:
     if dates.hasnans:
         return dates
     if "%y" in spelling:
-        dates = _in_their_centuries(dates)
+        years = in_their_centuries(dates.year.to_numpy(np.int64))
+        parts = {"year": years, "month": dates.month, "day": dates.day}
+        dates = pd.DatetimeIndex(pd.to_datetime(parts, errors="coerce"))
     if period == "H":  # dated by their first months, as pandas has no such period
         months = 12 * (dates.year - 1970) + 6 * (dates.month - 1)
         return pd.PeriodIndex.from_ordinals(months, freq="M").where(dates.month <= 2)
@@ -237,9 +245,7 @@ def _with_format(tidy: pd.Index, spelling: str, period: str) -> pd.Index:
     return dates.to_period(period) if period else dates
 
 
-def _in_their_centuries(dates: pd.DatetimeIndex) -> pd.DatetimeIndex:
+def in_their_centuries(years: Ints) -> Ints:
     """Two-digit years run on through 99 to 00, and end no later than ten years from now."""
-    years = np.unwrap(dates.year.to_numpy(np.int64), period=100)
-    years -= 100 * -((pd.Timestamp.now().year + 10 - years.max()) // 100)
-    parts = {"year": years, "month": dates.month, "day": dates.day}
-    return pd.DatetimeIndex(pd.to_datetime(parts, errors="coerce"))
+    years = np.unwrap(years, period=100)
+    return years + 100 * ((pd.Timestamp.now().year + 10 - years.max()) // 100)

@@ -12,8 +12,8 @@ _PACKED = {6: r"(..)(..)(..)", 8: r"(..)(..)([12]...)"}
 _PACKED_TIMES = {10: "%Y%m%d%H", 12: "%Y%m%d%H%M", 14: "%Y%m%d%H%M%S"}
 
 
-def numeric_dates(values: Floats, named: bool, order: str | None = None) -> Timing | None:
-    """Dates written as numbers. Most need a column that is `named` as time."""
+def numeric_dates(values: Floats, named: bool, order: str | None, padded: bool) -> Timing | None:
+    """Most need a column that is `named` as time. If `padded` with zeros, they count nothing."""
     low, high = values.min(), values.max()
     years = np.floor(values + 1e-6)
     if (values == years).all() and low >= 1000 and high < 1e14:
@@ -25,8 +25,11 @@ def numeric_dates(values: Floats, named: bool, order: str | None = None) -> Timi
                 return found
         # 050103 would be in 2037 as a spreadsheet's day, which is too far ahead for data.
         too_late = low > (pd.Timestamp.now() - DAY_ZERO).days + 730
-        if named and too_late and (packed := _packed(digits, order)):
+        if named and (too_late or padded) and (packed := _packed(digits, order)):
             return packed
+        quarters = low > 15_000 and high < 23_000 and set(values % 10) == {1, 2, 3, 4}
+        if named and quarters and high - low > 4:  # 20204, 20211
+            return _fractional_years(values // 10, values % 10 / 10)
     if low >= 1000 and high < 2300:
         return _fractional_years(years, values - years)
     if named and low >= 3000 and high < 60_000:
@@ -51,8 +54,10 @@ def _packed(digits: np.ndarray, order: str | None) -> Timing | None:
     width += width in (5, 7)  # spreadsheets drop a leading zero
     if width not in _PACKED:
         return None
-    padded = pd.Index(np.strings.zfill(digits, width))
-    found = parse_dates(padded.str.replace(_PACKED[width], r"\1/\2/\3", regex=True).values, order)
+    full = pd.Index(np.strings.zfill(digits, width))
+    found = parse_dates(
+        full.str.replace(_PACKED[width], r"\1/\2/\3", regex=True).values, order, full[0]
+    )
     return None if found.index.hasnans else found
 
 

@@ -60,13 +60,14 @@ def _clean_digits(line: str, mark: str) -> int:
 def _one_column(top: str, figures: list[str], mark: str) -> bool:
     """Whether lines such as 12,5 or 1 234 are single numbers rather than a time and a value."""
     named = mark == "," and mark in top and top[:1] not in "0123456789-+"
-    numbers = sum(is_number(line.strip('"')) for line in figures)
+    numbers = sum(kind(line.strip('"')) in ("number", "measure") for line in figures)
     if named or numbers < max(1, 0.9 * (len(figures) - 1)):
         return False
     if len(figures) == 1:
         return figures[0].count(mark) < 2
-    leading = [line.partition(mark)[0] for line in figures]
-    steps = np.diff([float(part) for part in leading if part.isdecimal()])
+    halves = [line.partition(mark) for line in figures]
+    leading = [time for time, _, value in halves if time.isdecimal() and is_number(value)]
+    steps = np.diff(list(map(float, leading)))
     one_way = len(steps) > 1 and ((steps > 0).all() or (steps < 0).all())
     return not one_way
 

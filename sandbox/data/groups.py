@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from sandbox.core.arrays import Ints
-from sandbox.data.cells import CellGrid, share
+from sandbox.data.cells import TIME_WORD, CellGrid, spread
 from sandbox.data.choosing import VALUE_NAMES, answering_to
 from sandbox.data.date_formats import SPANS, Timing
 from sandbox.data.questions import OptionNeeded
@@ -42,7 +42,7 @@ def find_groups(grid: CellGrid, kinds: list[str], timing: Timing) -> Groups:
         return Groups()
     dates = _joined(pd.factorize(timing.index)[0], pd.factorize(spans)[0])
     keys = _keys(grid, kinds, timing, dates)
-    parts = [grid.cells[:, j].astype(object) for j in keys] or _restarts(dates)
+    parts = [_labels(grid, j, timing) for j in keys] or _restarts(dates)
     if timing.spans is not None:
         parts.append(pd.Series(spans).map(SPANS).to_numpy())
     if not parts:
@@ -75,7 +75,7 @@ def _keys(grid: CellGrid, kinds: list[str], timing: Timing, dates: Ints) -> list
     for j in _candidates(grid, kinds, timing):
         cells = grid.cells[:, j]
         if left and (cells != cells[0]).any():
-            codes = pd.factorize(cells.astype(object))[0]
+            codes = pd.factorize(_labels(grid, j, timing))[0]
             fewer = _repeats(dates, *found.values(), codes)
             if (
                 fewer < left
@@ -100,18 +100,24 @@ def _keys(grid: CellGrid, kinds: list[str], timing: Timing, dates: Ints) -> list
 
 
 def _candidates(grid: CellGrid, kinds: list[str], timing: Timing) -> list[int]:
-    """Columns of text, and then of whole numbers, but for the last that could be the values."""
+    """Columns of words, and then of numbers, but for that which is most like the values."""
     free = [j for j in range(min(len(kinds), 60)) if j not in timing.columns]
-    numbers = [j for j in free if kinds[j] == "number"]
-    values = [j for j in numbers if grid.names[j].lower() in VALUE_NAMES] or numbers[-1:]
-    if grid.by_year:
-        values = numbers[:1]
-    ids = [j for j in numbers if j not in values and share(_is_id, grid.cells[:, j]) > 0.9]
-    return [j for j in free if kinds[j] == "text"] + ids
+    numbers = [j for j in free if kinds[j] == "number" and not TIME_WORD.fullmatch(grid.names[j])]
+
+    def likeness(j: int) -> tuple[bool, int, int]:
+        named = grid.names[j].lower() in VALUE_NAMES or (grid.by_year is not None and j == 1)
+        return named, len(set(spread(grid.cells[:, j], 1000))), j
+
+    values = max(numbers, key=likeness, default=None)
+    return [j for j in free if kinds[j] in ("text", "date")] + [j for j in numbers if j != values]
 
 
-def _is_id(cell: str) -> bool:
-    return cell.removesuffix(".0").isalnum() or " " in cell
+def _labels(grid: CellGrid, j: int, timing: Timing) -> np.ndarray:
+    """Before the dates, a label may be written only in the first row of its series."""
+    cells = grid.cells[:, j].astype(object)
+    if j < min(timing.columns) and cells[0]:
+        return cells[np.maximum.accumulate(np.arange(len(cells)) * (cells != ""))]
+    return cells
 
 
 def _restarts(dates: Ints) -> list[np.ndarray]:

@@ -99,7 +99,7 @@ def missing_codes(values: Floats) -> list[float]:
     """Values that stand for "missing": nines far from every real value, or a heap of −1."""
     known, times = np.unique(values[np.isfinite(values)], return_counts=True)
     ends = {*range(len(known))[:3], *range(len(known))[-3:]}
-    suspects = sorted(i for i in ends if known[i] == -1 or _nines(known[i]) > 1)
+    suspects = sorted(i for i in ends if known[i] == -1 or 1 < _nines(known[i]) < 9)
     others = np.repeat(np.delete(known, suspects), np.delete(times, suspects))
     return [known[i] for i in suspects if len(others) > 1 and _is_code(known[i], times[i], others)]
 
@@ -115,7 +115,7 @@ def _is_code(code: float, times: int, others: Floats) -> bool:
     if code == -1:  # a real −1 would be no commoner than the values just above zero
         small = ((others > 0) & (others <= 2)).sum()
         return bool(never_negative and others.max() > 10 and times > max(2, 2 * small))
-    if len(others) < 10 and (nines < 3 or code > 0):
+    if len(others) < 10 and code > -99.5:
         return False
     if code > 0:
         return bool(nines > 3 and code - others.max() > 2 * np.ptp(others))

@@ -43,7 +43,11 @@ def with_every_year(sheet: Sheet) -> Sheet:
             parts = each(part_of_year if named else _numbered_month, cells[:, j])
             years, blank = each(year_of, cells[:, j - 1]), cells[:, j - 1] == ""
             wanting = blank & (parts != "")
-            if years.any() and wanting.sum() >= max(1, (years > 0).sum() / 2):
+            written = years[(parts != "") & ~blank]
+            year_by_year = written.all() and np.isin(np.diff(written), (-1, 0, 1)).sum() >= 0.8 * (
+                len(written) - 1
+            )
+            if years.any() and year_by_year and wanting.sum() >= max(1, len(written)):
                 cells = cells.copy()
                 cells[wanting, j - 1] = carried_years(years, parts)[wanting].astype(str)
                 return replace(sheet, cells=cells)

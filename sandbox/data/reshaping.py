@@ -1,15 +1,27 @@
 """Tables in which time runs across: with a row for each series, or for each year."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from sandbox.core.arrays import Bools
-from sandbox.data.cells import WHOLE_YEAR, CellGrid, is_comment, kind, part_of_year, share, year_of
+from sandbox.data.cells import (
+    WHOLE_YEAR,
+    CellGrid,
+    each,
+    is_comment,
+    kind,
+    part_of_year,
+    share,
+    year_of,
+)
 from sandbox.data.date_formats import MONTHS
 from sandbox.data.headers import distinct
 from sandbox.data.numbers import decimal_mark, is_number, parse_numbers
 from sandbox.data.repairs import carried_years
 from sandbox.data.sheets import TEXT, Sheet
 
+_NUMBERED = [str(month) for month in range(1, 13)]
 _CYCLES = [
     (MONTHS, ["month", "January to December"]),
     (["Q1", "Q2", "Q3", "Q4"], ["quarter", "Q1 to Q4"]),
@@ -18,21 +30,15 @@ _CYCLES = [
 
 def on_its_side(sheet: Sheet, first: int) -> CellGrid | None:
     """A table with a date at the top of each column, and a series in each row from `first`."""
-    near = sorted({*range(min(first, 60)), *range(max(0, first - 400), first + 60)})
-    tops = [i for i in near if i + 1 < len(sheet.cells) and _dates_across(sheet, i) is not None]
-    top = max((i for i in tops if i <= first), default=tops[0] if tops else None)
-    if top is None:
+    above = range(min(first, len(sheet.cells) - 2), max(first - 1000, -1), -1)
+    near = [*above, *range(first + 1, min(first + 60, len(sheet.cells) - 1))]
+    found = ((i, dates) for i in near if (dates := _dates_across(sheet, i)) is not None)
+    top, dates = next(found, (0, np.array([""])))
+    dated, first = dates != "", max(first, top + 1)
+    below = sheet.cells[first:]
+    if not dated.any() or any(_runs_down(below[:, j]) for j in (0, np.argmax(dated))):
         return None
-    dates = _dates_across(sheet, top)
-    assert dates is not None
-    dated, below = dates != "", sheet.cells[top + 1 :]
-    if any(
-        _runs_down(below[:, j])
-        for j in {0, int(np.argmax(dated))}
-        if len(below) > 1 or not dated[j]
-    ):
-        return None
-    rows, cautions = _series_rows(sheet, top, max(first, top + 1), dated)
+    rows, cautions = _series_rows(sheet, top, first, dated)
     if not len(rows):
         return None
     rows = np.r_[top, rows]
@@ -50,11 +56,9 @@ def on_its_side(sheet: Sheet, first: int) -> CellGrid | None:
 
 def _runs_down(cells: np.ndarray) -> bool:
     """Whether a column holds dates, so that the dates across are only of its columns' releases."""
-    return share(lambda cell: kind(cell) == "date", cells) > 0.5 or (
-        share(year_of, cells) > 0.8
-        and (np.abs(np.diff(parse_numbers(cells[-4:]))) == 1).all()
-        and len(cells) > 2
-    )
+    years = len(cells) > 2 and share(year_of, cells) > 0.8
+    in_order = years and (np.abs(np.diff(parse_numbers(cells[-4:]))) == 1).all()
+    return bool(in_order) or share(lambda cell: kind(cell) == "date", cells) > 0.5
 
 
 def _series_rows(
@@ -82,7 +86,7 @@ def _is_header_like(sheet: Sheet, i: int, top: int) -> bool:
 def _dates_across(sheet: Sheet, i: int) -> np.ndarray | None:
     """The date at the head of each column, or "", if row `i` has them or has the years' months."""
     row = sheet.cells[i]
-    if (row != "").sum() < 3 or is_comment(row[0]):
+    if (row != "").sum() < 3 or is_comment(row[0]) or share(_is_value, row) > 0.3:
         return None
     row = np.array([cell.partition(" [")[0] for cell in row], TEXT)
     years = np.array(list(map(year_of, row)))
@@ -92,7 +96,10 @@ def _dates_across(sheet: Sheet, i: int) -> np.ndarray | None:
     if i + 1 < len(sheet.cells) and _under_years(row, sheet.cells[i + 1]) is not None:
         return None
     others = [cell for cell in row[~dated] if cell]
-    months_down = i + 1 < len(sheet.cells) and part_of_year(sheet.cells[i + 1, 0])
+    if i and dated.all() and (sheet.cells[i - 1] != "").all():  # figures near 2000, under a header
+        return None
+    below = sheet.cells[i + 1 : i + 14, 0].tolist()
+    months_down = below[:12] == _NUMBERED or any(map(part_of_year, below[:1]))
     if dated.sum() < (2 if months_down else 3) or len(others) > 12 + dated.sum():
         return None
     steps = np.diff(years[years > 0])  # prices near 2000 are not in order, evenly
@@ -101,6 +108,10 @@ def _dates_across(sheet: Sheet, i: int) -> np.ndarray | None:
     if not in_order or len(set(row[dated])) < dated.sum() or any(map(is_number, others)):
         return None
     return np.where(years > 0, years.astype(TEXT), np.where(dated, row, ""))
+
+
+def _is_value(cell: str) -> bool:
+    return kind(cell) == "number" and not year_of(cell)
 
 
 def _under_years(above: np.ndarray, row: np.ndarray) -> np.ndarray | None:
@@ -123,43 +134,66 @@ def _as_labels(names: list[str]) -> tuple[bool, int, int]:
 
 def seasons_stacked(grid: CellGrid) -> CellGrid:
     """A row for each year and a column for each month or quarter, as one series."""
-    parts = list(map(part_of_year, grid.names))
-    years = (j for j in range(min(12, len(parts))) if share(year_of, grid.cells[:, j]) > 0.8)
-    year = next((j for j in years if parts[j] in ("", WHOLE_YEAR)), None)
+    parts = list(map(part_of_year, grid.names[:60]))
+    dated = (j for j, part in enumerate(parts[:12]) if part in ("", WHOLE_YEAR))
+    year = next((j for j in dated if share(_first_year, grid.cells[:, j]) > 0.8), None)
     if year is None:
         return grid
-    cautions = grid.cautions
     if _twelve_unnamed(grid, year):
         parts[year + 1 : year + 13] = MONTHS
-        cautions += ("The twelve columns after the year were taken as January to December.",)
+        caution = "The twelve columns after the year were taken as January to December."
+        grid = replace(grid, cautions=(*grid.cautions, caution))
     for cycle, names in _CYCLES:
-        held = [j for j, part in enumerate(parts) if part in cycle][: len(cycle)]
-        if [parts[j] for j in held] not in (cycle, cycle[::-1]):
+        columns = [j for j, part in enumerate(parts) if part in cycle][: len(cycle)]
+        places = np.array([cycle.index(parts[j]) for j in columns], np.int64)
+        steps = np.diff(places)
+        fewest = 3 if cycle is MONTHS else 4  # Q1 to Q3 may be three questions
+        if len(columns) < fewest or set(steps % len(cycle)) not in ({1}, {len(cycle) - 1}):
             continue
-        columns = sorted(held, key=lambda j: cycle.index(parts[j]))
-        labels = [j for j in range(min(columns)) if j != year]
-        order = np.argsort(list(map(year_of, grid.cells[:, year])), kind="stable")
-        table = grid.cells[order]
-        dates = (
-            table[:, [year]] if not all(map(year_of, table[:, year])) else _years(table[:, [year]])
-        )
-        kept = [np.repeat(table[:, j], len(cycle)) for j in labels]
-        dates = dates + " " + np.array(cycle, TEXT)
-        cells = np.column_stack([dates.ravel(), table[:, columns].ravel(), *kept])
-        lines = np.broadcast_to(grid.lines[order][:, columns].reshape(-1, 1), cells.shape)
-        names = distinct([*names, *(grid.names[j] for j in labels)], [])
-        return CellGrid(names, [], cells, lines, grid.separator, grid.skipped, cautions, True, grid)
+        if (steps == -1).all():
+            return _stacked(grid, year, columns[::-1], parts, names)
+        # From July to June, only a year such as 2020-21 says which the months belong to.
+        if (steps == 1).all() or share(year_of, grid.cells[:, year]) < 0.2:
+            return _stacked(grid, year, columns, parts, names, places < places[0])
     return grid
 
 
-def _years(cells: np.ndarray) -> np.ndarray:
-    return np.vectorize(year_of)(cells).astype(TEXT)
+def _stacked(
+    grid: CellGrid,
+    year: int,
+    columns: list[int],
+    parts: list[str],
+    names: list[str],
+    later: Bools | int = 0,
+) -> CellGrid:
+    """`later` marks the columns that belong to the year after their row's."""
+    years = each(_first_year, grid.cells[:, year])
+    order = np.argsort(years, kind="stable")
+    table, years = grid.cells[order], years[order, None]
+    written = np.where(years > 0, (years + later).astype(TEXT), table[:, [year]])
+    dates = written + " " + np.array([parts[j] for j in columns], TEXT)
+    labels = [j for j in range(min(columns)) if j != year]
+    kept = [np.repeat(table[:, j], len(columns)) for j in labels]
+    cells = np.column_stack([dates.ravel(), table[:, columns].ravel(), *kept])
+    lines = np.broadcast_to(grid.lines[order][:, columns].reshape(-1, 1), cells.shape)
+    if (parts[columns[0]], parts[columns[-1]]) != ("Jan", "Dec"):
+        names = [names[0], f"{parts[columns[0]]} to {parts[columns[-1]]}"]
+    names = distinct([*names, *(grid.names[j] for j in labels)], [])
+    return replace(
+        grid, names=names, headings=[], cells=cells, lines=lines, reshaped=True, by_year=grid
+    )
+
+
+def _first_year(cell: str) -> int:
+    """2020 for "2020", and for "2020-21"."""
+    year = year_of(cell[:4])
+    return year if year and cell[5:] in (str(year + 1), str(year + 1)[2:]) else year_of(cell)
 
 
 def _twelve_unnamed(grid: CellGrid, year: int) -> bool:
     """Columns 1 to 12, or twelve without names, after which may come their mean or their sum."""
     rest = range(year + 1, len(grid.names))
-    if [name.lstrip("0") for name in grid.names[year + 1 : year + 14]] == [*map(str, range(1, 13))]:
+    if [name.lstrip("0") for name in grid.names[year + 1 : year + 14]] == _NUMBERED:
         return True
     one_each = len(set(grid.cells[:, year])) == len(grid.cells)
     if len(rest) not in (12, 13) or not one_each or not all(map(grid.is_unnamed, rest)):

@@ -12,6 +12,7 @@ _WORDED_DATE = r"(?:\d\d?\.? (?P<after>[^\W\d]+)\.?|(?P<before>[^\W\d]+)\.? \d\d
 _WORD = r'"[^"]*"(?!\S)|-?\d+\.\d+(?=-\d+\.\d)|[^ \t\n]+'
 _CELL, _PLAIN_CELL = re.compile(f"{_WORDED_DATE}|{_WORD}"), re.compile(_WORD)
 _NOT_PLAIN = re.compile(r'["#%\xa0\u202f]|\.\d+-')
+_WIDE = re.compile(r"\s{2,}|\t")
 Word = tuple[int, int, str]  # where it starts and ends, and its text
 
 
@@ -28,14 +29,20 @@ def words(line: str) -> list[Word]:
 
 @dataclass(frozen=True)
 class Columns:
-    """Most lines of figures have `count` cells, within these `spans` if they are aligned."""
+    """Most lines of figures have `count` cells, within these `spans` if they are aligned.
+
+    If they are `wide` apart, a single space lies only between thousands.
+    """
 
     count: int
     spans: list[tuple[int, int]]
+    wide: bool = False
 
     @classmethod
     def of(cls, figures: list[str]) -> "Columns":
         rows = [row for line in figures if _are_figures(row := words(line.expandtabs()))]
+        if _thousands_are_spaced(figures):
+            return cls(0, [], wide=True)
         weights = Counter(len(row) for row in rows for _ in row[:50])
         count = weights.most_common(1)[0][0] if weights else 0
         columns = zip(*(row for row in rows if len(row) == count), strict=True)
@@ -44,6 +51,8 @@ class Columns:
         return cls(count, spans if apart else [])
 
     def split(self, line: str) -> list[str]:
+        if self.wide:
+            return _WIDE.split(line.strip())
         cells = line.split()
         plain = cells and cells[-1][-1].isdecimal() and not _NOT_PLAIN.search(line)
         if plain and len(cells) == self.count:
@@ -89,6 +98,15 @@ class Columns:
             return self.count
         overlaps = [min(word[1], end) - max(word[0], start) for start, end in self.spans]
         return overlaps.index(max(overlaps))
+
+
+def _thousands_are_spaced(figures: list[str]) -> bool:
+    """As in "2001    1 234". A year that came again would show that 1 is its month."""
+    rows = [_WIDE.split(line.strip()) for line in figures]
+    rows = [row for row in rows if _is_figure(row[0].partition(" ")[0])]
+    spaced = any(" " in cell and kind(cell) == "number" for row in rows for cell in row[1:])
+    whole = all(len(row) == len(rows[0]) and "text" not in map(kind, row) for row in rows)
+    return spaced and whole and len({row[0] for row in rows}) == len(rows)
 
 
 def _is_figure(text: str) -> bool:

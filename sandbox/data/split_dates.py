@@ -7,7 +7,7 @@ from itertools import takewhile
 import numpy as np
 import pandas as pd
 
-from sandbox.data.cells import WHOLE_YEAR, CellGrid, each, part_of_year, share, spread, year_of
+from sandbox.data.cells import WHOLE_YEAR, CellGrid, each, part_of_year, share, spread
 from sandbox.data.date_formats import MONTHS
 from sandbox.data.sheets import TEXT
 
@@ -15,7 +15,7 @@ _PARTS = {
     "month": r"month|mth|mon|mo|mn|mm?|period|monat|mes|mês|mese|mois|maand",
     "quarter": r"quarter|qtr|q|quartal|trimestre",
     "week": r"week|wk|kw|woche|semana|semaine",
-    "day": r"#?day|dd?|dy|doy|tag|d[ií]a|jour",
+    "day": r"#?day|dd?|da|dy|doy|tag|d[ií]a|jour",
     "hour": r"hour|hr|hh?|stunde|hora|heure",
     "minute": r"minute|mi|mn|mm|minuto",
     "second": r"second|sec|ss",
@@ -23,10 +23,9 @@ _PARTS = {
 Joined = tuple[np.ndarray, list[int]]  # the dates as text, and the columns that they are from
 
 
-def from_year(grid: CellGrid, year: int) -> Joined | None:
+def from_year(grid: CellGrid, year: int, years: np.ndarray) -> Joined | None:
     """The dates, if other columns say where in its year each row lies."""
     parts = named_parts(grid, year) or _unnamed_parts(grid, year) or _months_by_content(grid, year)
-    years = each(lambda cell: str(year_of(cell)), grid.cells[:, year])
     worded = [j for j in range(min(40, len(grid.names))) if _holds_seasons(grid.cells[:, j])]
     if worded:
         within, seasons = worded[0], each(_season, grid.cells[:, worded[0]])
@@ -77,10 +76,12 @@ def _unnamed_parts(grid: CellGrid, year: int) -> dict[str, int]:
     dates = grid.cells[:400, year : year + len(parts) + 1]
     if len(set(map(tuple, dates))) == len(set(dates[:, 0])):
         return {}
-    if list(parts) == ["month"]:
-        months = [cell.lstrip("0") for cell in grid.cells[:400, year + 1]]
-        if set(months) == set("1234") and len(set(grid.cells[:400, year])) > 1:
+    if list(parts) == ["month"] and not _holds_seasons(dates[:, 1]):
+        months, years = {int(cell) for cell in dates[:, 1]}, len(set(dates[:, 0]))
+        if months == {1, 2, 3, 4} and years > 1:
             return {"quarter": year + 1}
+        if max(months) < 12 and years > 2:  # more likely the numbers of several series
+            return {}
     return parts
 
 

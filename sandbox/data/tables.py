@@ -11,7 +11,7 @@ import pandas as pd
 from sandbox.core.arrays import Floats, Ints
 from sandbox.core.errors import InputError
 from sandbox.core.text import count, listing
-from sandbox.data.cells import CellGrid, kind, spread
+from sandbox.data.cells import CellGrid, kind, spread, year_of
 from sandbox.data.choosing import VALUE_NAMES, Column, answering_to, columns_named, doubt, position
 from sandbox.data.date_formats import SPANS, Timing
 from sandbox.data.groups import Groups, find_groups
@@ -108,6 +108,7 @@ class Table:
             if column is None
             else position(grid, column, "column", cautions)
         )
+        self._check_dates_are_its_own(j)
         group, rows = self._group(group, j, cautions)
         lines = grid.lines[rows, j]
         cells = Cells(grid.names[j], grid.cells[rows, j], lines, notes, cautions)
@@ -192,6 +193,23 @@ class Table:
             name
         ]
 
+    def _check_dates_are_its_own(self, j: int) -> None:
+        """Tables side by side have their dates after an empty column, or under one name."""
+        if self.dates_chosen or not self.timing:
+            return
+        grid, first = self.grid, self.timing.columns[0]
+        for k in range(j - 1, first + 1, -1):
+            twin = any(row[k] == row[first] != "" for row in grid.headings[-1:])
+            apart = self.kinds[k - 1 : k + 1] == ["missing", "date"] and grid.is_unnamed(k - 1)
+            after_values = "number" in self.kinds[first + 1 : k]
+            if (
+                (twin or apart)
+                and after_values
+                and (grid.cells[:, k] != grid.cells[:, first]).any()
+            ):
+                cause = f"Column {grid.names[j]!r} seems to have dates of its own."
+                raise OptionNeeded(cause, "date_column", {grid.names[k]: ""})
+
     def _check_repeats(self, index: pd.Index, cautions: list[str]) -> None:
         """Dates that mostly repeat belong to several series, or lack a part that was not found."""
         repeats = len(index) - index.nunique()
@@ -202,11 +220,7 @@ class Table:
             "no column was found that tells them apart."
         )
         if getattr(index, "freqstr", "") == "Y-DEC" and not self.dates_chosen:
-            assert self.timing is not None
-            years = self.grid.names[self.timing.columns[0]]
-            raise OptionNeeded(
-                cause, "date_column", {years: "years, each with several values of one series"}
-            )
+            raise InputError(f"{cause} Give each row its month, or the name of its series.")
         cautions.append(cause)
 
     def _undated(self, values: Floats, lines: Ints, notes: list[str]) -> tuple[pd.Series, Ints]:
@@ -229,6 +243,7 @@ def _kinds(grid: CellGrid) -> list[str]:
         del seen["missing"]
         seen["number"] += seen.pop("measure", 0)
         if 10 * seen["date"] > seen.total():  # years may stand among quarters
-            seen["date"] += seen.pop("number")
+            years = sum(map(bool, map(year_of, spread(cells, most))))
+            seen.update(date=years, number=-years)
         kinds.append(seen.most_common(1)[0][0] if seen.total() else "missing")
     return kinds

@@ -8,15 +8,18 @@ import pandas as pd
 
 from sandbox.core.arrays import Floats
 from sandbox.core.errors import InputError
-from sandbox.data.cells import TIME_WORD, CellGrid, share, spread, year_of
-from sandbox.data.date_formats import CLOCK, NO_DATES, Timing, parse_dates
+from sandbox.data.cells import TIME_WORD, CellGrid, each, part_of_year, share, spread, year_of
+from sandbox.data.date_formats import CLOCK, NO_DATES, Timing, in_their_centuries, parse_dates
 from sandbox.data.date_numbers import numeric_dates
 from sandbox.data.dates import frequency
 from sandbox.data.numbers import decimal_mark, parse_numbers
 from sandbox.data.questions import OptionNeeded
+from sandbox.data.sheets import TEXT
 from sandbox.data.split_dates import from_year, named_parts, with_clock
 
 _PACKED_DATE = re.compile(r"(1[6-9]|20)\d\d(0[1-9]|1[0-2])([0-3]\d)?")
+_PACKED_WEEK = re.compile(r"(19|20)\d\d[0-5]\d")
+_TWO_DIGITS = re.compile(r"\d\d")
 _MONTH_POINT_YEAR = re.compile(r"(0?[1-9]|1[0-2])\.(19|20)\d\d")
 
 
@@ -24,6 +27,8 @@ def find_timing(
     grid: CellGrid, kinds: list[str], chosen: int | None, order: str | None
 ) -> Timing | None:
     """Written dates come first, then numbers in a column named as time, then any run of years."""
+    if chosen is not None and share(part_of_year, grid.cells[:, chosen]) > 0.7:
+        chosen = None  # months need the column of their years
     titles = zip(grid.names, *grid.headings[-3:], strict=True)
     named = [j == chosen or any(map(TIME_WORD.search, words)) for j, words in enumerate(titles)]
     if chosen is None and kinds.count("date") + kinds.count("number") < 2:
@@ -95,11 +100,11 @@ def _one_way(values: Floats) -> bool:
 def _are_years(cells: np.ndarray) -> bool:
     """Years one after another, which may stand still for months and start again for each series."""
     years = np.array(list(map(year_of, cells[:2000])))
-    steps = np.diff(years[years > 0])
-    if (years > 0).mean() < 0.8 or not len(steps):
+    known = years[years > 0]
+    if len(known) < max(2, 0.8 * len(years)):
         return False
-    rising, falling = (np.isin(steps, (0, step)).mean() for step in (1, -1))
-    return bool(max(rising, falling) >= 0.85)
+    steps, again = np.diff(known), (known[1:] == known[0]) & (known[:-1] == known[-1])
+    return any((np.isin(steps, (0, step)) | again).mean() >= 0.85 for step in (1, -1))
 
 
 def _written(grid: CellGrid, j: int, order: str | None) -> Timing:
@@ -122,11 +127,18 @@ def _numeric(
         return _written(grid, j, None)
     in_order = _one_way(values) or _are_years(cells)
     first = j == 0 and grid.is_unnamed(0)
-    found = numeric_dates(values, alone or ((named or first) and in_order), order)
+    if alone and share(_TWO_DIGITS.fullmatch, cells) == 1 and "month" in named_parts(grid, j):
+        split = from_year(grid, j, in_their_centuries(values.astype(np.int64)).astype(TEXT))
+        return split and _checked(grid, parse_dates(split[0]), split[1], split[0])
+    if "week" in grid.names[j].lower() and share(_PACKED_WEEK.fullmatch, cells) == 1:
+        weeks = each(lambda cell: f"{cell[:4]}-W{cell[4:]}", cells)
+        return _checked(grid, parse_dates(weeks), [j], cells)
+    padded = share(lambda cell: cell[:1] == "0", cells) > 0
+    found = numeric_dates(values, alone or ((named or first) and in_order), order, padded)
     if found is None:
         return None
     year = _column_of_years(grid, j, values) if alone or named or in_order else None
-    if year is not None and (split := from_year(grid, year)):
+    if year is not None and (split := from_year(grid, year, each(_year_text, grid.cells[:, year]))):
         return _checked(grid, parse_dates(split[0]), split[1], split[0])
     if not alone:  # prices near 2000 are no years: those come in order, evenly
         if found.index.dtype.kind == "f":  # decimal years that are no months or quarters
@@ -141,6 +153,10 @@ def _numeric(
         if not (even and (in_order or named)):
             return None
     return _checked(grid, found, [j], cells)
+
+
+def _year_text(cell: str) -> str:
+    return str(year_of(cell))
 
 
 def _column_of_years(grid: CellGrid, j: int, values: Floats) -> int | None:

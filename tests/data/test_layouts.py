@@ -142,6 +142,29 @@ def test_every_layout_gives_the_whole_series(name):
             "updated,TIME_PERIOD,OBS_VALUE / 12/03/24,2020,5 / 12/03/24,2021,7 / 11/03/24,2022,6",
             {"2020": 5, "2021": 7, "2022": 6},
         ),
+        (
+            "x / 215 p / 231 e / 240",
+            {"observation 1": 215, "observation 2": 231, "observation 3": 240},
+        ),
+        ("x / 2,50B / 980,5M", {"observation 1": 2.5e9, "observation 2": 980.5e6}),
+        ("Year   Pop / 2001   1 234 / 2002   1 250", {"2001": 1234, "2002": 1250}),
+        (
+            "t,x / 01/01/2020,5 / 01/01/2021,7 / 01/01/2022,6",
+            {"2020-01-01": 5, "2021-01-01": 7, "2022-01-01": 6},
+        ),
+        ("yr mo x / 99 11 5 / 99 12 7 / 00 1 6", {"1999-11": 5, "1999-12": 7, "2000-01": 6}),
+        ("Week,x / 202052,5 / 202053,7", {"2020-12-21": 5, "2020-12-28": 7}),
+        ("t,x / Oct-Dec 2020,5 / Nov-Jan 2021,7", {"2020-12": 5, "2021-01": 7}),
+        ("Year,Nov,Dec,Jan / 2020-21,5,7,6", {"2020-11": 5, "2020-12": 7, "2021-01": 6}),
+        ("Shop,Year,x / A,2001,5 / ,2002,7 / B,2001,1 / ,2002,2", {"2001": 5, "2002": 7}),
+        (
+            "year,x,shop / 2001,5.5,1 / 2001,1.5,2 / 2002,7.5,1 / 2002,2.5,2",
+            {"2001": 5.5, "2002": 7.5},
+        ),
+        (
+            "t,sales,staff / 2020-01,1500,3 / 2020-02,,4 / 2020-03,,2 / 2020-04,1210,5",
+            {"2020-01": 1500, "2020-04": 1210},
+        ),
         ("id,year,x / 7011,2001,5 / 7020,2002,7 / 7013,2003,6", {"2001": 5, "2002": 7, "2003": 6}),
     ],
 )
@@ -165,6 +188,18 @@ def test_the_right_values(text, expected):
             {"2005-01-03": 5, "2005-01-04": 7, "2005-01-05": 6},
         ),
         ("t,x / 2020-01,5 / 2020-02,7 / 2020-00,12", "last_row", 3, {"2020-01": 5, "2020-02": 7}),
+        (
+            "date,x / 030103,5 / 030104,7 / 030105,6",
+            "date_order",
+            "dmy",
+            {"2003-01-03": 5, "2004-01-03": 7, "2005-01-03": 6},
+        ),
+        (
+            "Date,x,Date,Close / 2020-01,1,2019-05,7 / 2020-02,2,2019-06,5",
+            "date_column",
+            "Date column 2",
+            {"2019-05": 7, "2019-06": 5},
+        ),
         ("t,x / 20d,14 / 2020-01,5 / 2020-02,7", "first_row", 3, {"2020-01": 5, "2020-02": 7}),
     ],
 )
@@ -227,6 +262,12 @@ def test_a_group_answers_to_any_of_its_labels():
     assert "'PE, a' was chosen; the file also has 'PE, b'" in read(text, "Peru").cautions[0]
     with pytest.raises(OptionNeeded, match="no group 'Bolivia'"):
         read(text, group="Bolivia")
+
+
+@pytest.mark.parametrize("name", ["months by name", "year beside January"])
+@pytest.mark.parametrize("date_column", [0, 1])
+def test_either_part_of_a_split_date_may_be_pointed_at(name, date_column):
+    assert read(LAYOUTS[name], 2, date_column=date_column).series.index.equals(MONTHS)
 
 
 def test_a_column_beside_the_months_can_still_be_named():
