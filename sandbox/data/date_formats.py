@@ -247,5 +247,5 @@ def _with_format(tidy: pd.Index, spelling: str, period: str) -> pd.Index:
 
 def in_their_centuries(years: Ints) -> Ints:
     """Two-digit years run on through 99 to 00, and end no later than ten years from now."""
-    years = np.unwrap(years, period=100)
+    years = np.unwrap(years, period=100).astype(np.int64)
     return years + 100 * ((pd.Timestamp.now().year + 10 - years.max()) // 100)

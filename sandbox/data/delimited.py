@@ -4,18 +4,19 @@ import csv
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import chain
+from itertools import chain, takewhile
 
 import numpy as np
 
 from sandbox.core.errors import InputError
-from sandbox.data.cells import is_comment, kind
+from sandbox.data.cells import is_comment, kind, year_of
 from sandbox.data.date_formats import CLOCK
 from sandbox.data.numbers import is_number
 from sandbox.data.spaced import Columns, words
 
 NO_SEPARATOR = "\0"
 _MOST_BROKEN = 100
+_STARTS_AS_FIGURE = re.compile(r' *"?[-+−($€£]? ?\d')
 _QUOTED = re.compile(r'"[^"]*"')
 
 
@@ -38,7 +39,8 @@ def find_separator(opening: str) -> str:
         for mark in "\t;|, "
         if sum(n if mark in line.strip() or line.startswith(mark) else -n for line, n in bare) > 0
     ]
-    top = next((line for line in opening.split("\n", 1000) if not is_comment(line[:1])), "")
+    above = takewhile(lambda line: not _STARTS_AS_FIGURE.match(line), opening.split("\n", 1000))
+    top = next((line for line in reversed([*above]) if line and not is_comment(line[:1])), "")
     if not marks or (marks[0] in ", " and _one_column(top.strip(" "), figures, marks[0])):
         return NO_SEPARATOR
     sample = figures[:: len(figures) // 20 + 1]
@@ -59,7 +61,7 @@ def _clean_digits(line: str, mark: str) -> int:
 
 def _one_column(top: str, figures: list[str], mark: str) -> bool:
     """Whether lines such as 12,5 or 1 234 are single numbers rather than a time and a value."""
-    named = mark == "," and mark in top and top[:1] not in "0123456789-+"
+    named = mark == "," and mark in top
     numbers = sum(kind(line.strip('"')) in ("number", "measure") for line in figures)
     if named or numbers < max(1, 0.9 * (len(figures) - 1)):
         return False
@@ -69,7 +71,8 @@ def _one_column(top: str, figures: list[str], mark: str) -> bool:
     leading = [time for time, _, value in halves if time.isdecimal() and is_number(value)]
     steps = np.diff(list(map(float, leading)))
     one_way = len(steps) > 1 and ((steps > 0).all() or (steps < 0).all())
-    return not one_way
+    two_years = len(steps) == 1 == abs(steps[0]) and all(map(year_of, leading))
+    return not (one_way or two_years)
 
 
 def _split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:

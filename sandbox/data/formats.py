@@ -96,7 +96,7 @@ def _text(content: bytes, encoding: str | None, rows: Rows) -> Sheet:
         text = " ".join(listed[1].split())
     # StringIO would hold four bytes for each character.
     lines = io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), "utf-8")
-    first = min(rows.first or 1, MAX_ROWS) - 1
+    first = max(min(rows.first or 1, MAX_ROWS) - 2, 0)  # with the line that may be their header
     opening = "".join(islice(lines, first, min(rows.last or MAX_ROWS, first + 1000))) or text
     opening = opening[:200_000]
     separator = find_separator(opening)

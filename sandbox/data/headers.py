@@ -30,10 +30,10 @@ class Header:
         return _uncommented(row) in self.headings
 
 
-def find_header(sheet: Sheet, start: int, key: int, valued: Bools, fields: int) -> Header:
-    """The header of the rows from `start`, which have so many `fields`, and figures in `valued`."""
-    above = _above(sheet, start)
-    shifted = bool(above) and _has_row_names(sheet, above[-1], start)
+def find_header(sheet: Sheet, near: range, key: int, valued: Bools, fields: int) -> Header:
+    """The header, among the rows `near` above a table of so many `fields` and `valued` columns."""
+    above = _candidates(sheet, near)
+    shifted = bool(above) and _has_row_names(sheet, above[-1], near.stop)
     above = [i for i in above if _fits(sheet, i, fields - shifted, key)]
     rows = {i: _uncommented(sheet.cells[i]) for i in above}
     rows = {i: ["", *row[:-1]] if shifted else row for i, row in rows.items()}
@@ -64,11 +64,10 @@ def _uncommented(row: np.ndarray) -> list[str]:
     return [row[0].lstrip("#% ") if is_comment(row[0]) else row[0], *row[1:]]
 
 
-def _above(sheet: Sheet, start: int) -> list[int]:
+def _candidates(sheet: Sheet, near: range) -> list[int]:
     """The lines that may be the header. Of comments, only the last few may."""
     last = 3 if sheet.separator == " " else 1
-    near = range(max(0, start - 40), start)
-    rows = [i for i in near if i >= start - last or not is_comment(sheet.cells[i, 0])]
+    rows = [i for i in near if i >= near.stop - last or not is_comment(sheet.cells[i, 0])]
     return [i for i in rows if not sheet.cells[i, 0].startswith("```")]
 
 

@@ -79,7 +79,7 @@ class _Body:
 
     def grid(self) -> CellGrid:
         sheet, start = self.sheet, self._start()
-        header = find_header(sheet, self._top(start), self.key, self.valued, self.fields)
+        header = find_header(sheet, self._above(start), self.key, self.valued, self.fields)
         body, cautions = self._rows(start, header)
         self._check_fields(header, body)
         used = np.zeros(len(sheet.lines), bool)
@@ -134,11 +134,13 @@ class _Body:
             start -= 1
         return start
 
-    def _top(self, start: int) -> int:
-        """The table's own first row, which may lie above the user's."""
+    def _above(self, start: int) -> range:
+        """The rows between any earlier table and this one, which may begin above the user's row."""
         while self.first and start and self._is_data(start - 1) and not self._is_stub(start - 1):
             start -= 1
-        return start
+        near = range(max(0, start - 40), start)
+        earlier = [i for i in near if i < self.first and self._is_data(i) and self._has_figures(i)]
+        return range(earlier[-1] + 1, start) if earlier else near
 
     def _is_damaged_data(self, i: int) -> bool:
         """A row whose key is missing or mistyped, but which is no title, header or footer."""

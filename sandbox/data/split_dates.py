@@ -20,6 +20,7 @@ _PARTS = {
     "minute": r"minute|mi|mn|mm|minuto",
     "second": r"second|sec|ss",
 }
+_MOST = {"month": 13, "quarter": 4, "week": 53, "day": 366}
 Joined = tuple[np.ndarray, list[int]]  # the dates as text, and the columns that they are from
 
 
@@ -29,11 +30,15 @@ def from_year(grid: CellGrid, year: int, years: np.ndarray) -> Joined | None:
     worded = [j for j in range(min(40, len(grid.names))) if _holds_seasons(grid.cells[:, j])]
     if worded:
         within, seasons = worded[0], each(_season, grid.cells[:, worded[0]])
-    elif len(set(years)) == len(years) > 3 or not {"month", "quarter", "week", "day"} & {*parts}:
+    elif len(set(years)) == len(years) > 3 or not _MOST.keys() & parts:
         return None
     else:
-        part = next(part for part in ("month", "quarter", "week", "day") if part in parts)
+        part = next(part for part in _MOST if part in parts)
         within, numbers = parts[part], _whole(grid, parts[part])
+        if (
+            share(_up_to(_MOST[part]), numbers) + share(part_of_year, numbers) < 0.8
+        ):  # "mm" may be of rain
+            return None
         if part == "day":
             return _days_of_year(grid, years, parts, year)
         letter = {"quarter": "Q", "week": "W"}.get(part)
@@ -109,8 +114,6 @@ def _days_of_year(
     grid: CellGrid, years: np.ndarray, parts: dict[str, int], year: int
 ) -> Joined | None:
     numbers = _whole(grid, parts["day"])
-    if share(_up_to(366), numbers) < 0.9:
-        return None
     dates = pd.to_datetime((years + "-" + numbers).tolist(), format="%Y-%j", errors="coerce")
     cells, clocks = with_clock(grid, np.array(dates.strftime("%Y-%m-%d").fillna(""), TEXT), parts)
     return cells, [year, parts["day"], *clocks]

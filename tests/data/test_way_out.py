@@ -41,6 +41,12 @@ def test_the_rows_that_are_named_are_read_under_their_header(first, last, name, 
         assert (series.name, series.rename(str).to_dict()) == (name, expected)
 
 
+def test_a_second_table_has_its_own_header():
+    text = "year,mm\n2001,610\n2002,580\n\nyear,cm\n2001,12\n2002,31\n"
+    assert read(text).series.tolist() == [610, 580]
+    assert read(text, "cm", first_row=6).series.tolist() == [12, 31]
+
+
 def test_a_series_says_where_it_lay():
     loaded = read(TWO_TABLES, "sun", first_row=5, last_row=6)
     place = loaded.place
