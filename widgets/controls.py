@@ -130,7 +130,7 @@ class Form:
         if isinstance(declared, File):
             upload = self.files.get(name)
             control |= {"kind": "file", "limit": declared.limit, "accept": declared.accept}
-            self.controls.append(control | {"file": upload and upload.name})
+            self.controls.append(control | {"content": upload and upload.name})
             return upload  # type: ignore[return-value]
         described, allowed = _describe(name, declared, beyond)
         value = declared.default
@@ -143,6 +143,20 @@ class Form:
         if style != "hidden":
             self.controls.append(control | described)
         return value
+
+    def suited(self, name: str, declared: Integer, style: Style = "") -> int:
+        """A slider whose range and default depend on the data.
+
+        It follows its default until it is moved, and returns there if its range leaves it behind.
+        """
+        last_default = f"{name}_default"
+        asked, (low, high, _) = self.given.get(name), declared.slider  # type: ignore[misc]
+        if isinstance(asked, int) and (
+            asked == self.given.get(last_default) or not low <= asked <= high
+        ):
+            self.given = {**self.given, name: declared.default}
+        self.values[last_default] = declared.default
+        return self(name, declared, style)
 
     def section(self, title: str, *, folded: bool = False) -> None:
         """Put the controls that follow under a heading that folds."""

@@ -15,6 +15,7 @@ from typing import Any
 
 from sandbox.charts.blocks import flattened
 from sandbox.core.errors import InputError
+from sandbox.core.text import listing
 from widgets import frames
 from widgets.controls import File, Form, Upload
 from widgets.definition import Definition, Layout
@@ -25,6 +26,9 @@ Reply = tuple[dict[str, Any], list[bytes]]
 
 DAMAGED_LINK = "This link is damaged, so the default settings are shown."
 UNEXPECTED = "These settings could not be computed. Try others, or reload the page."
+FILE_GONE = (
+    "{} is no longer in this tab. Choose it again to carry on with your settings, or press Remove."
+)
 
 
 def _give_way() -> None:
@@ -49,7 +53,9 @@ class Session:
     def __init__(self, experiment: Definition, send: Callable[..., None]) -> None:
         self.experiment, self.send = experiment, send
         self.files: dict[str, Upload] = {}
+        self.keys: dict[str, Any] = {}  # the browser's own name for each file
         self.arriving = bytearray()
+        self.problem = ""
         self.form = Form({})
         self.arguments: Mapping[str, Any] = {}
         self.shown: list[Any] = []
@@ -87,7 +93,9 @@ class Session:
         return ""
 
     def _frame(self, request: Mapping[str, Any]) -> Reply:
-        self.layouts = iter(())
+        self.layouts, self.shown = iter(()), []
+        if missing := self._missing(request.get("files")):
+            return self._without(missing), []
         state, notice = request["state"], ""
         error = self._fill(state)
         if request.get("link") and (self.form.refused or state.keys() - self.form.values.keys()):
@@ -98,11 +106,31 @@ class Session:
             place = str(drag["handle"]), int(drag["index"]), float(drag["x"]), float(drag["y"])
             error = self._fill({**state, **self.experiment.drag(self.form.values, *place)})
         content = {"state": self.form.values, "controls": self.form.controls, "notice": notice}
+        self.problem = error
         if error:
             return {**content, "error": error}, []
         self.layouts = self.experiment.layouts(self.arguments)
         frame, buffers = self._advance(self.layouts)
         return {**content, **frame}, buffers
+
+    def _missing(self, wanted: Mapping[str, Any] | None) -> dict[str, str]:
+        """Keep only the files that the browser holds. Returns the names of those not yet sent."""
+        if wanted is None:
+            return {}
+        sent = {name for name, file in wanted.items() if self.keys.get(name) == file["key"]}
+        self.files = {name: file for name, file in self.files.items() if name in sent}
+        return {name: str(file["name"]) for name, file in wanted.items() if name not in self.files}
+
+    def _without(self, missing: Mapping[str, str]) -> dict[str, Any]:
+        """No results and no settings, for they would be of other data: only the way to a file."""
+        self._fill({})
+        self.problem = FILE_GONE.format(listing(missing.values()))
+        controls = [
+            {**control, "content": missing.get(control["name"], control["content"])}
+            for control in self.form.controls
+            if control["kind"] == "file"
+        ]
+        return {"missing": list(missing), "controls": controls, "error": self.problem}
 
     def _advance(self, layouts: Iterator[Layout]) -> Reply:
         try:
@@ -116,12 +144,16 @@ class Session:
         return {"blocks": blocks, "more": self.experiment.refines}, [numbers]
 
     def _script(self) -> str:
+        if self.problem:
+            raise InputError(self.problem)
         return script(self.experiment, self.arguments)
 
     def _download(self, request: Mapping[str, Any]) -> None:
         view = View(self.experiment, self.form, self.shown)
 
         def work() -> Reply:
+            if not view.blocks:
+                raise InputError(self.problem or "There is nothing to download.")
             name, content = view.file(request)
             return {"name": name}, [content]
 
@@ -131,14 +163,11 @@ class Session:
             self._answer(request, work)
 
     def _upload(self, request: Mapping[str, Any], buffers: list[Any]) -> Reply:
-        """Take one chunk of a file. A request without a file name forgets the file."""
+        """Take one chunk of a file."""
         control = request["control"]
         declared = self.form.declared.get(control)
         if not isinstance(declared, File):
             raise InputError("This page takes no file here.")
-        if request.get("name") is None:
-            self.files.pop(control, None)
-            return {}, []
         if request["offset"] == 0:
             self.arriving = bytearray()
         if request["offset"] != len(self.arriving):
@@ -149,5 +178,6 @@ class Session:
             raise InputError(f"The file is larger than the limit of {declared.limit / 1e6:.0f} MB.")
         if len(self.arriving) >= request["size"]:
             self.files[control] = Upload(str(request["name"])[:200], bytes(self.arriving))
+            self.keys[control] = request.get("key")
             self.arriving = bytearray()
         return {}, []

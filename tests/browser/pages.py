@@ -74,6 +74,13 @@ def place_of(page, title, x, y):
     return chart(page, title).evaluate(PLACE, [x, y])
 
 
+def drag(page, title, start, end):
+    page.mouse.move(*place_of(page, title, *start))
+    page.mouse.down()
+    page.mouse.move(*place_of(page, title, *end), steps=4)
+    page.mouse.up()
+
+
 def table_rows(page):
     rows = page.locator(".xp-table tbody tr").evaluate_all(
         "rows => rows.map(row => [...row.cells].map(cell => cell.textContent))"

@@ -13,6 +13,7 @@ from playwright.sync_api import expect
 
 from benchmarks.serving import serving
 from tests.browser.accessibility import serious_violations
+from tests.browser.pages import drag, settle, value_of, visit
 from tests.server.course import write_course
 from tests.server.visiting import wait_until_ended
 from widgets.server.visits import PAGES_PER_BROWSER
@@ -183,6 +184,21 @@ def test_the_click_that_wakes_a_resting_page_is_carried_out(room, member):
     member.get_by_role("button", name="Show the Python").click()
     expect(member.get_by_role("textbox", name="This view in Python")).to_contain_text("noise(")
     assert member.locator("dialog").count() == 1
+
+
+def test_a_drag_that_ends_before_a_resting_page_wakes_is_carried_out(room, member):
+    visit(member, room.url("explorer"))
+    tabs = [member.context.request.get(room.url("tool")) for _ in range(PAGES_PER_BROWSER)]
+    assert all(tab.ok for tab in tabs)
+    expect(member.locator("#sb-status")).to_contain_text("resting")
+    waking = []
+    member.route(room.url("explorer"), lambda route: waking.append(route))
+    drag(member, "Inverse roots", (0.9, 0), (-0.5, 0))
+    (held,) = waking
+    held.continue_()
+    member.wait_for_selector("#sb-status[data-state=back]")
+    settle(member)
+    assert value_of(member, "phi1") == pytest.approx(-0.5, abs=0.02)
 
 
 def test_behind_nginx_pages_work_and_survive_a_dropped_connection(

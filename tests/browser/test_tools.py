@@ -13,6 +13,7 @@ from tests.browser.pages import (
     chart,
     choose,
     control,
+    drag,
     marks_of,
     place_of,
     press,
@@ -30,14 +31,6 @@ def step(page, name, key, times=1):
     control(page, name).locator("[type=range]").focus()
     for _ in range(times):
         page.keyboard.press(key)
-    settle(page)
-
-
-def drag(page, title, start, end):
-    page.mouse.move(*place_of(page, title, *start))
-    page.mouse.down()
-    page.mouse.move(*place_of(page, title, *end), steps=4)
-    page.mouse.up()
     settle(page)
 
 
@@ -83,9 +76,11 @@ def test_the_explorer_shows_the_librarys_numbers_as_sliders_move(site, page):
 def test_roots_and_the_triangles_point_can_be_dragged_and_values_show_on_hover(site, page):
     visit(page, site.url("explorer"))
     drag(page, "Inverse roots", (0.9, 0), (-0.5, 0))
+    settle(page)
     assert value_of(page, "phi1") == pytest.approx(-0.5, abs=0.02)
     press(page, "Cycles")
     drag(page, "triangle", (1.5, -0.85), (-0.5, 0.2))
+    settle(page)
     assert [value_of(page, "phi1"), value_of(page, "phi2")] == pytest.approx([-0.5, 0.2], abs=0.03)
     page.mouse.move(*place_of(page, "ACF", 2, 0.5))
     sample = marks_of(page, "ACF")["sample"]["y"][1]

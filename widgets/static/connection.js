@@ -29,12 +29,11 @@ export class Connection {
     });
   }
 
-  // Each chunk waits for the last one's acknowledgement. A null file forgets the upload.
-  async upload(control, file, onProgress) {
-    if (!file) return this.ask({ type: "upload", control });
+  // Each chunk waits for the last one's acknowledgement.
+  async upload(control, { file, key }, onProgress) {
     for (let offset = 0; ; offset += CHUNK_BYTES) {
       const chunk = await file.slice(offset, offset + CHUNK_BYTES).arrayBuffer();
-      const request = { type: "upload", control, name: file.name, size: file.size, offset };
+      const request = { type: "upload", control, name: file.name, key, size: file.size, offset };
       const reply = await this.ask(request, [chunk]);
       if (reply.error || reply.lost || offset + CHUNK_BYTES >= file.size) return reply;
       onProgress((offset + CHUNK_BYTES) / file.size);

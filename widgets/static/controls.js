@@ -1,10 +1,12 @@
 // Real, labelled inputs from the kernel's descriptions. Each builder returns its node, and a
 // function that shows a value without disturbing the input that the user is working.
+import { Cells } from "./cells.js";
 import { button, element, same, sentence, setAttributes, setChanged, setText, uniqueId } from "./dom.js";
 import { touchTrack } from "./touch.js";
 import { readNumber } from "./typing.js";
 
 const ROUND = [10, 11, 12, 13, 14, 15, 16, 18, 20, 22, 25, 28, 30, 35, 40, 45, 50, 55, 60, 70, 80, 90];
+const PASTED = "pasted.txt";
 const CATCH_SHARE = 0.025; // of a slider's length
 const [SHORT_NUMBER, LONGEST_NUMBER] = [6, 40]; // in characters
 
@@ -170,20 +172,35 @@ const CONTROLS = {
     };
     const input = element("input", { type: "file", accept: control.accept, "aria-label": control.label, hidden: true, onchange });
     const area = element("textarea", { rows: 4, "aria-label": "Pasted text", placeholder: "Paste a column or a table" });
-    const use = button("Use this text", () => send(new File([area.value], "pasted.txt")));
+    const use = button("Use this text", () => send(new File([area.value], PASTED)));
     const ondrop = (event) => {
       event.preventDefault();
       if (event.dataTransfer.files[0]) send(event.dataTransfer.files[0]);
+    };
+    const choose = button(control.label, () => input.click(), { class: "xp-button xp-primary" });
+    const fileName = element("span");
+    const remove = () => send(null).then(() => choose.focus());
+    const entry = element(".entry", {}, fileName, button("Remove", remove));
+    const follow = async ({ content }) => {
+      entry.hidden = !content;
+      setText(fileName, content ?? "");
+      const { file } = host.uploads.held.get(control.name) ?? {};
+      if (file?.name === PASTED && !area.value) area.value = await file.text(); // after a reload
     };
     const node = element(
       ".file",
       { ondragover: (event) => event.preventDefault(), ondrop },
       input,
-      button(control.label, () => input.click(), { class: "xp-button xp-primary" }),
-      control.file && element(".entry", {}, element("span", {}, control.file), button("Remove", () => send(null))),
+      choose,
+      entry,
       element("details", {}, element("summary", {}, "or paste"), area, use),
     );
-    return [node];
+    return [Object.assign(node, { follow })];
+  },
+
+  cells(control, host) {
+    const cells = new Cells(control, host);
+    return [Object.assign(cells.node, { follow: (changed) => cells.follow(changed) })];
   },
 
   buttons({ label, changes }, host) {
@@ -208,23 +225,24 @@ function arrange(parent, nodes) {
 
 export class Panel {
   constructor(host) {
-    Object.assign(this, { host, built: new Map(), controls: [], node: element(".panel.fields"), tabs: element(".tab-bar") });
+    Object.assign(this, { host, built: new Map(), controls: [], node: element(".panel.fields"), tabs: element(".tab-bar"), wide: element(".wide-controls") });
   }
 
   declare(controls) {
     if (same(controls, this.controls)) return;
     const built = new Map();
-    const children = new Map([[this.node, []], [this.tabs, []]]);
+    const children = new Map([[this.node, []], [this.tabs, []], [this.wide, []]]);
     let parent = this.node;
     for (const control of controls) {
-      // Buttons and sliders keep their node, and so the focus, when only their effect changes.
-      let key = JSON.stringify({ ...control, folded: null, catches: null, changes: control.changes?.map(([words, to]) => [words, Object.keys(to)]) });
+      // A control keeps its node, and so the focus and any text, when only its effect or content changes.
+      let key = JSON.stringify({ ...control, folded: null, content: null, catches: null, changes: control.changes?.map(([words, to]) => [words, Object.keys(to)]) });
       while (built.has(key)) key += "+";
       const [node, show] = this.built.get(key)?.parts ?? CONTROLS[control.kind](control, this.host);
       built.set(key, { parts: [node, show], name: control.name });
       Object.assign(node, { changes: control.changes, catches: control.catches });
       if (control.name) node.dataset.control = control.name;
-      children.get(control.style === "tabs" ? this.tabs : node.body ? this.node : parent).push(node);
+      children.get({ tabs: this.tabs, main: this.wide }[control.style] ?? (node.body ? this.node : parent)).push(node);
+      node.follow?.(control);
       if (node.body) children.set((parent = node.body), []);
     }
     for (const [holder, nodes] of children) arrange(holder, nodes);

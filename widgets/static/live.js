@@ -6,6 +6,7 @@ import { nearestStop, Panel, stops } from "./controls.js";
 import { button, element, same, save, setText, showText } from "./dom.js";
 import { Lecture } from "./lecture.js";
 import { Prompts } from "./prompts.js";
+import { Uploads } from "./uploads.js";
 
 const SWEEP_MS = 8000;
 const CONTROLS_WAIT_MS = 30;
@@ -13,8 +14,10 @@ const CONTROLS_WAIT_MS = 30;
 class Experiment {
   constructor(model, parent) {
     this.setup = model.get("setup");
-    Object.assign(this, { state: {}, active: {}, files: new Map(), theory: true, version: 0, finished: [] });
+    Object.assign(this, { state: {}, active: {}, theory: true, version: 0, finished: [] });
     this.connection = new Connection(model, () => this.recover());
+    this.uploads = new Uploads(this.connection, this.setup.name, (words) => setText(this.message, words));
+    this.uploads.restore();
     this.panel = new Panel(this);
     this.stage = new Stage(this);
     this.prompts = new Prompts(this);
@@ -31,7 +34,7 @@ class Experiment {
     const { layout, title, name } = this.setup;
     const tools = element(".tools", {}, this.pinLabel, ...Object.values(this.buttons));
     const bar = element(".bar", {}, element("strong.title", {}, title), this.panel.tabs, tools);
-    const parts = layout === "questions" ? [this.panel.node, this.message] : [bar, this.panel.node, element(".main", {}, this.message, this.stage.node, this.prompts.node)];
+    const parts = layout === "questions" ? [this.panel.node, this.message] : [bar, this.panel.node, element(".main", {}, this.message, this.panel.wide, this.stage.node, this.prompts.node)];
     this.node = element(`section.live.${layout}`, { "aria-label": title, "data-experiment": name }, ...parts);
     this.node.experiment = this;
     parent.append(this.node);
@@ -52,8 +55,10 @@ class Experiment {
 
   async openAddress() {
     const given = readAddress(this.setup.name, this.setup.link.version);
-    const { _pin: pin, _theory: theory, _show: show, ...values } = given ?? {};
-    this.notice = given ? "" : this.setup.link.damaged;
+    // A link with settings is about its own data. Any other address opens what the tab holds.
+    if (Object.keys(given ?? {}).some((name) => name !== "_show")) this.forgetFiles();
+    const { _pin: pin, _theory: theory, _show: show, ...values } = { ...given, ...this.uploads.settings };
+    this.notice = given || this.uploads.any ? "" : this.setup.link.damaged;
     if ((theory !== false) !== this.theory) this.toggleTheory();
     if (this.pinned) this.togglePin();
     if (pin && typeof pin === "object") {
@@ -66,7 +71,7 @@ class Experiment {
     }
     this.state = this.prompts.open(values);
     if (show) this.finished.push(() => this.node.scrollIntoView({ block: "center", behavior: "instant" }));
-    this.refresh({ link: true });
+    this.refresh({ link: !this.uploads.any });
   }
 
   change(values) {
@@ -95,8 +100,9 @@ class Experiment {
   }
 
   forgetFiles() {
-    for (const name of this.files.keys()) this.connection.upload(name, null);
-    this.files.clear();
+    if (!this.uploads.any) return;
+    this.uploads.forget();
+    this.clear();
   }
 
   drag(state, drag) {
@@ -118,11 +124,13 @@ class Experiment {
     let reply;
     while (this.pending) {
       const [sent, extra] = [{ ...this.state }, this.pending];
-      this.pending = null;
-      reply = await this.connection.ask({ type: "frame", state: sent, ...extra });
-      if (!reply.lost) this.adopt(reply, sent);
+      const files = this.uploads.wanted;
+      Object.assign(this, { pending: null, unanswered: extra });
+      reply = await this.connection.ask({ type: "frame", state: sent, files, ...extra });
+      if (reply.missing && (await this.uploads.send(reply.missing))) this.pending ??= extra;
+      else if (!reply.lost && same(files, this.uploads.wanted)) this.adopt(reply, sent);
     }
-    this.asking = false;
+    Object.assign(this, { asking: false, unanswered: null });
     const { version } = this;
     while (reply.more && version === this.version) {
       reply = await this.connection.ask({ type: "more" });
@@ -138,6 +146,10 @@ class Experiment {
       this.notice = reply.notice;
       this.state = {};
       sent = {};
+    }
+    if (reply.missing) {
+      this.panel.declare(reply.controls);
+      reply.error = this.uploads.problem ?? reply.error;
     }
     if (reply.state) {
       this.active = reply.state;
@@ -155,6 +167,7 @@ class Experiment {
   show({ blocks, buffer, error }) {
     setText(this.message, error || this.notice);
     this.node.classList.toggle("xp-stale", Boolean(error));
+    if (error && this.uploads.any) this.stage.show([]); // it may be of another column or sheet
     if (!blocks) return;
     this.stage.show(withArrays(blocks, buffer));
     const theory = this.stage.blocks.some((block) => block.theory || block.marks?.some((mark) => mark.theory));
@@ -170,17 +183,19 @@ class Experiment {
 
   record() {
     if (this.restoring) return;
-    const values = { ...this.active };
+    const values = { ...(this.uploads.any ? this.state : this.active) };
     if (this.pinned) values._pin = this.pinnedChanges();
     if (!this.theory) values._theory = false;
     setText(this.pinLabel, this.pinned ? this.describe(values._pin) : "");
     // An upload stays out of the address, and so do the settings that name its columns.
-    writeAddress(this.setup.name, this.setup.link.version, this.files.size ? {} : values);
+    this.uploads.keep(values);
+    writeAddress(this.setup.name, this.setup.link.version, this.uploads.any ? {} : values);
   }
 
   async copyLink() {
     for (const node of document.querySelectorAll(".xp-live")) node.experiment.record();
     const link = shareableLink(this.setup.layout === "lesson" && this.setup.name);
+    if (this.uploads.any) setText(this.message, "A link holds neither your file nor its settings.");
     try {
       await navigator.clipboard.writeText(link);
       setText(this.buttons.link, "Copied");
@@ -282,26 +297,25 @@ class Experiment {
     if (reply) save(reply.name, reply.buffer);
   }
 
-  async sendFile(name, file) {
-    const progress = (share) => setText(this.message, `Sending ${file.name}: ${Math.round(100 * share)}%`);
-    const unreadable = () => ({ error: `${file.name} could not be read. Choose it again.` });
-    const reply = await this.connection.upload(name, file, progress).catch(unreadable);
-    setText(this.message, reply.error ?? (file ? `Reading ${file.name}…` : ""));
-    return !reply.error && !reply.lost;
+  // A null file is put away. The next frame's request has a new one sent.
+  async upload(control, file) {
+    const again = file && this.uploads.awaits(control.name, file.name);
+    if (file) await this.uploads.hold(control, file);
+    else this.uploads.forget([control.name]);
+    this.clear();
+    this.reset(again ? this.state : {}); // choices made for one series need not suit the next
+    this.record();
   }
 
-  async upload({ name }, file) {
-    if (!(await this.sendFile(name, file))) return;
-    if (file) this.files.set(name, file);
-    else this.files.delete(name);
-    this.reset({}); // choices made for one series need not suit the next
+  // Nothing of one series may stay beside the next.
+  clear() {
+    if (this.pinned) this.togglePin();
+    this.stage.show([]);
   }
 
-  // A new kernel knows nothing, so it is shown the controls and sent the files again.
-  async recover() {
-    if (this.files.size) await this.connection.ask({ type: "frame", state: {} });
-    for (const [name, file] of this.files) await this.sendFile(name, file);
-    this.refresh();
+  // A new kernel is asked what the last one left unanswered, such as the end of a drag.
+  recover() {
+    this.refresh(this.pending ?? this.unanswered ?? {});
   }
 
   close() {

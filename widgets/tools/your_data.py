@@ -1,22 +1,18 @@
 """The page "Your data": a file or an example, through every step of the diagnosis."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
 import sandbox as sb
 from sandbox.analysis.findings import ROOT
-from sandbox.analysis.source import as_loaded
-from sandbox.data.date_formats import DATE_ORDER
-from sandbox.data.examples import EXAMPLE
-from sandbox.data.files import DECIMAL, DataFile
 from sandbox.data.gaps import DUPLICATE_REMEDIES, GAP_REMEDIES
-from sandbox.data.sheets import MAX_BYTES
 from sandbox.diagnostics.rolling import STEP, WINDOW
 from sandbox.diagnostics.series_reading import TREND
 from sandbox.modelling.fitted import HORIZON
-from widgets import Download, File, Form, Layout, Preset, Upload, Words, experiment
+from widgets import Download, Form, Layout, Preset, experiment
+from widgets.controls import Style
+from widgets.tools.file_controls import chosen_source, optional
 from widgets.tools.process_controls import explorer_link
 
 STEPS = {
@@ -30,34 +26,9 @@ STEPS = {
     "residuals": "Residuals",
     "forecast": "Forecast",
 }
-OF_A_FILE = "sheet", "column", "group", "date_column", "date_order", "decimal"
+LABELS = {"duplicates": "repeated dates", "gaps": "gaps", "period": "season's length"}
+UNDIFFERENCED = {"differences": 0, "seasonal_differences": 0, "detrend": False}
 MOST_WINDOW_VALUES = 50_000_000  # keeps the rolling tests of a long file within a second
-
-
-@dataclass(frozen=True, eq=False)
-class Chosen(sb.Source):
-    """A source that can write the Python which reads it again."""
-
-    arguments: str = ""
-
-    def code(self, prefix: str = "sb.") -> str:
-        return f"{prefix}Source.of({self.arguments})"
-
-
-@lru_cache(maxsize=1)
-def opened(file: Upload, sheet: str | None) -> DataFile:
-    return DataFile(file.content, file.name, sheet)
-
-
-@lru_cache(maxsize=1)
-def source_of(example: str, file: Upload | None, start: str, end: str, **options: Any) -> Chosen:
-    given = {"start": start, "end": end, **options}
-    settings = "".join(f", {name}={value!r}" for name, value in given.items() if value)
-    if file is None:
-        loaded, origin = as_loaded(sb.example(example)), f"sb.example({example!r})"
-    else:
-        loaded, origin = opened(file, options.pop("sheet")).read(**options), repr(file.name)
-    return Chosen(loaded, start, end, origin + settings)
 
 
 @lru_cache(maxsize=3)
@@ -65,49 +36,15 @@ def analysis_of(source: sb.Source, transform: sb.Transform, **options: Any) -> s
     return sb.Analysis(source, transform, **options)
 
 
-def optional(form: Form, name: str, label: str, options: Any, unset: str = "automatic") -> Any:
-    words = options if isinstance(options, dict) else {key: key[:60] for key in options[:500]}
-    return form(name, sb.Choice(label, "", {"": unset, **words})) or None
-
-
-def file_controls(form: Form, file: Any) -> dict[str, Any]:
-    """Those that settle an ambiguous file come first, so that they show when reading fails."""
-    chosen: dict[str, Any] = dict.fromkeys(OF_A_FILE)
-    chosen["date_order"] = optional(form, "date_order", "order of dates", DATE_ORDER.inner.options)  # type: ignore[attr-defined]
-    chosen["decimal"] = optional(form, "decimal", "decimal mark", DECIMAL.inner.options)  # type: ignore[attr-defined]
-    try:
-        sheets = opened(file, None).sheets
-    except sb.InputError:
-        sheets = ()
-    if len(sheets) > 1:
-        chosen["sheet"] = optional(form, "sheet", "sheet", sheets)
-    table = opened(file, chosen["sheet"])
-    names = {name: name[:60] for name in table.grid.names[:100] if name} | {"none": "no dates"}
-    chosen["date_column"] = optional(form, "date_column", "dates", names)
-    timing = table.timing(chosen["date_column"], chosen["date_order"])
-    chosen["column"] = optional(form, "column", "column", table.columns(timing))
-    if groups := list(table.groups(timing)):
-        chosen["group"] = optional(form, "group", "group", groups)
-    return chosen
-
-
 def controls(form: Form) -> dict[str, Any]:
     step = form("step", sb.Choice("step", "series", STEPS), "tabs")
-    file = form(
-        "file", File("Choose your file", limit=MAX_BYTES, accept=".csv,.tsv,.txt,.dat,.xlsx")
-    )
-    example = form("example", EXAMPLE.but(label="or an example"), "hidden" if file else "")
-    data = {"example": example, "file": file, **(file_controls(form, file) if file else {})}
-    data["start"] = form("start", Words("start", hint="such as 2008"), "compact")
-    data["end"] = form("end", Words("end", hint="or 2012-06"), "compact")
-    source = source_of(**data)
-    coverage = source.coverage
+    source = chosen_source(form)
     options: dict[str, Any] = {}
-    for name, label, remedies, present in (
-        ("duplicates", "repeated dates", DUPLICATE_REMEDIES, len(coverage.repeated)),
-        ("gaps", "gaps", GAP_REMEDIES, coverage.missing.any()),
+    for name, remedies, present in (
+        ("duplicates", DUPLICATE_REMEDIES, len(source.coverage.repeated)),
+        ("gaps", GAP_REMEDIES, source.coverage.missing.any()),
     ):
-        options[name] = optional(form, name, label, remedies, "choose…") if present else None
+        options[name] = optional(form, name, LABELS[name], remedies, "choose…") if present else None
     form.section("Transform")
     scale = form("scale", sb.Transform.scale.but(label="take"))
     orders = {
@@ -118,31 +55,49 @@ def controls(form: Form) -> dict[str, Any]:
         )
     }
     periods = {str(period): str(period) for period in (2, 4, 5, 7, 12, 24, 52)} | {"1": "none"}
-    period = optional(form, "period", "season's length", periods, "from the dates")
+    period = optional(form, "period", LABELS["period"], periods, "from the dates")
     options["period"] = period and int(period)
     detrend = form("detrend", sb.Transform.detrend)
     transform = sb.Transform(scale=scale, period=options["period"], detrend=detrend, **orders)
 
-    def of_step(name: str, declared: Any, *steps: str) -> Any:
-        return form(name, declared, "" if step in steps else "hidden")
+    def only_in(*steps: str) -> Style:
+        return "" if step in steps else "hidden"
 
-    options["trend"] = of_step("trend", TREND, "unit_root", "power", "rolling")
-    usual = min(max(len(coverage.present) // 4, 30), 250)
+    options["trend"] = form("trend", TREND, only_in("unit_root", "power", "rolling"))
+    try:
+        analysis = analysis_of(source, transform, **options)
+        n, usual = len(analysis.values), analysis.window()
+    except sb.InputError:  # the page says why
+        n, usual = 10**4, WINDOW.default
+    window = form.suited("window", windows(n, usual), only_in("series", "rolling"))
     settings = {
-        "window": of_step("window", WINDOW.but(default=usual), "series", "rolling"),
-        "stride": of_step("stride", STEP, "rolling"),
-        "root": of_step("root", ROOT, "power"),
-        "horizon": of_step("horizon", HORIZON, "forecast"),
+        "window": window,
+        "stride": form.suited("stride", strides(n, window), only_in("rolling")),
+        "root": form("root", ROOT, only_in("power")),
+        "horizon": form("horizon", HORIZON, only_in("forecast")),
     }
     return {"step": step, "source": source, "transform": transform, "options": options, **settings}
 
 
-def undecided(source: sb.Source, error: sb.InputError) -> Layout:
+def windows(n: int, usual: int) -> sb.Integer:
+    """Even the longest leaves room to roll."""
+    longest = max(min(3 * n // 4, 2000), usual, WINDOW.low + 1)
+    return WINDOW.but(default=usual, slider=(WINDOW.low, longest, 1))
+
+
+def strides(n: int, window: int) -> sb.Integer:
+    """From the shortest that is quick, to the longest that leaves several windows."""
+    least = max(n * window // MOST_WINDOW_VALUES, 1)
+    most = max(min(100 * least, (n - window) // 4), least + 1)
+    return STEP.but(default=least, slider=(least, most, 1))
+
+
+def undecided(source: sb.Source, error: Any) -> Layout:
     """What was read, when the diagnosis cannot go on without a choice."""
-    words = str(error)
-    for name, control in ("gaps", "gaps"), ("duplicates", "repeated dates"):
-        if f"Set {name} to 'interpolate'" in words or f"Set {name} to 'first'" in words:
-            words = f"{words.partition(' Set ')[0]} Choose what to do under “{control}”."
+    if label := LABELS.get(getattr(error, "option", "")):
+        words = error.for_control(label)
+    else:
+        words = f"{error} Another series, “start”, “end” or transform may allow this step."
     warning = sb.Text(words, "Before going on.", "warning")
     return [warning, source.chart(), source.table(), *source.remarks()]
 
@@ -166,8 +121,8 @@ def downloads(analysis: sb.Analysis, step: str, settings: dict[str, Any]) -> lis
     "Diagnose a series",
     controls,
     presets=[
-        Preset("Log prices", {"scale": "log", "step": "unit_root"}),
-        Preset("Returns", {"scale": "log-returns", "step": "memory"}),
+        Preset("Log prices", {**UNDIFFERENCED, "scale": "log", "step": "unit_root"}),
+        Preset("Returns", {**UNDIFFERENCED, "scale": "log-returns", "step": "memory"}),
         Preset(
             "Is GDP trend-stationary?",
             {"example": "gdp", "scale": "log", "step": "power"},
@@ -193,12 +148,10 @@ def your_data(
 ) -> Iterator[Layout]:
     try:
         analysis = analysis_of(source, transform, **options)
-        n = len(analysis.values)
-        window = min(window, n)
-        stride = max(stride, n * window // MOST_WINDOW_VALUES)
+        window = min(window, len(analysis.values))
         settings = {"horizon": horizon, "window": window, "step": stride, "root": root}
         cautions = [] if step == "series" else [t for t in source.remarks() if t.heading]
         for layout in analysis.stream(step, **settings):
-            yield [source.line(), *cautions, *layout, downloads(analysis, step, settings)]
+            yield [analysis.source.line(), *cautions, *layout, downloads(analysis, step, settings)]
     except sb.InputError as error:
         yield undecided(source, error)
