@@ -25,6 +25,7 @@ CLOCK = re.compile(
 )
 MONTHS = list(get_month_names("abbreviated", locale="en").values())
 SPANS = {"": "single days", "M": "monthly", "Q": "quarterly", "H": "half-yearly", "Y": "yearly"}
+_EARLY_YEAR = r"\b1[3-6]\d\d\b"
 _FOOTNOTES = re.compile(rf"(?: ?(?:{FOOTNOTE})| [pre]){{1,3}}$")
 # "Q1", "250K" and "15-24" are no dates.
 _SHAPE = re.compile(
@@ -175,7 +176,7 @@ def _days(tidy: pd.Index, order: str | None, first: str) -> Timing:
         return Timing(years, f"Years such as {first!r} are dated by the year in which they start.")
     _require_years(tidy[:200], first)
     formats = [entry for entry in _FORMATS if not order or entry[2] in ("", order)]
-    fits = [pd.to_datetime(sample, format=f, errors="coerce").notna().sum() for f, *_ in formats]
+    fits = [_parsed(sample, f).notna().sum() for f, *_ in formats]
     rivals = [entry for entry, fit in zip(formats, fits, strict=True) if fit == max(fits)]
     parsed = {(f, assumed): _with_format(tidy, f, period) for f, period, assumed in rivals}
     fewest = min(index.isna().sum() for index in parsed.values())
@@ -226,8 +227,18 @@ def _most_regular(by_order: dict[str, pd.Index], first: str) -> dict[str, pd.Ind
     return regular
 
 
-def _with_format(tidy: pd.Index, spelling: str, period: str) -> pd.Index:
+def _parsed(tidy: pd.Index, spelling: str) -> pd.DatetimeIndex:
+    """pandas 2 reads no date before 1678, but the calendar repeats every 400 years."""
     dates = pd.to_datetime(tidy, format=spelling, errors="coerce")
+    if not dates.hasnans or not (early := tidy.str.contains(_EARLY_YEAR)).any():
+        return dates
+    later = tidy.str.replace(_EARLY_YEAR, lambda year: str(int(year[0]) + 400), regex=True)
+    dates = pd.to_datetime(later, format=spelling, errors="coerce").as_unit("us")
+    return dates - np.timedelta64(146_097, "D") * early
+
+
+def _with_format(tidy: pd.Index, spelling: str, period: str) -> pd.Index:
+    dates = _parsed(tidy, spelling)
     if dates.hasnans:
         return dates
     if "%y" in spelling:

@@ -129,7 +129,12 @@ def date_text(date: Any) -> str:
 
 
 def timestamps(index: pd.Index) -> pd.DatetimeIndex:
-    return index.to_timestamp() if isinstance(index, pd.PeriodIndex) else index.tz_localize(None)
+    if not isinstance(index, pd.PeriodIndex):
+        return index.tz_localize(None)
+    if not (index.year < 1678).any():
+        return index.to_timestamp()
+    days = index.asfreq("D", "start").asi8.astype("datetime64[D]")  # pandas 2 would overflow
+    return pd.DatetimeIndex(days.astype("datetime64[us]"))
 
 
 def _usual(spans: np.ndarray) -> Any:

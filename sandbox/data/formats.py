@@ -45,7 +45,9 @@ def load_sheet(content: bytes, sheet: str | None, encoding: str | None, rows: Ro
         if content.startswith(b"\x1f\x8b"):
             content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(MAX_BYTES + 1)
             check_limit(len(content), MAX_BYTES, "bytes when unpacked")
-    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError):
+    except InputError:
+        raise
+    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, ValueError):
         raise InputError(_NOT_A_TABLE) from None
     return _text(content, encoding, rows)
 

@@ -15,7 +15,7 @@ from sandbox.data.cells import (
     share,
     year_of,
 )
-from sandbox.data.date_formats import MONTHS
+from sandbox.data.date_formats import MONTHS, month_number, without_footnotes
 from sandbox.data.headers import distinct
 from sandbox.data.numbers import decimal_mark, is_number, parse_numbers
 from sandbox.data.repairs import carried_years
@@ -36,7 +36,7 @@ def on_its_side(sheet: Sheet, first: int) -> CellGrid | None:
     top, dates = next(found, (0, np.array([""])))
     dated, first = dates != "", max(first, top + 1)
     below = sheet.cells[first:]
-    if not dated.any() or any(_runs_down(below[:, j]) for j in (0, np.argmax(dated))):
+    if not dated.any() or any(_runs_down(below[:, j]) for j in (0, np.argmax(dated), -1)):
         return None
     rows, cautions = _series_rows(sheet, top, first, dated)
     if not len(rows):
@@ -58,7 +58,8 @@ def _runs_down(cells: np.ndarray) -> bool:
     """Whether a column holds dates, so that the dates across are only of its columns' releases."""
     years = len(cells) > 2 and share(year_of, cells) > 0.8
     in_order = years and (np.abs(np.diff(parse_numbers(cells[-4:]))) == 1).all()
-    return bool(in_order) or share(lambda cell: kind(cell) == "date", cells) > 0.5
+    varied = len(set(cells[:50])) > min(len(cells), 50) / 2
+    return bool(in_order) or (varied and share(lambda cell: kind(cell) == "date", cells) > 0.5)
 
 
 def _series_rows(
@@ -135,7 +136,12 @@ def _as_labels(names: list[str]) -> tuple[bool, int, int]:
 def seasons_stacked(grid: CellGrid) -> CellGrid:
     """A row for each year and a column for each month or quarter, as one series."""
     parts = list(map(part_of_year, grid.names[:60]))
-    dated = (j for j, part in enumerate(parts[:12]) if part in ("", WHOLE_YEAR))
+    if any(map(month_number, grid.names[:60])):  # DJF beside the months is no month
+        parts = [
+            part * (part not in MONTHS or bool(month_number(without_footnotes(name))))
+            for part, name in zip(parts, grid.names, strict=False)
+        ]
+    dated = (j for j, part in enumerate(parts) if part in ("", WHOLE_YEAR))
     year = next((j for j in dated if share(_first_year, grid.cells[:, j]) > 0.8), None)
     if year is None:
         return grid
@@ -172,7 +178,7 @@ def _stacked(
     table, years = grid.cells[order], years[order, None]
     written = np.where(years > 0, (years + later).astype(TEXT), table[:, [year]])
     dates = written + " " + np.array([parts[j] for j in columns], TEXT)
-    labels = [j for j in range(min(columns)) if j != year]
+    labels = [j for j in range(min(columns)) if j != year and year < min(columns)]
     kept = [np.repeat(table[:, j], len(columns)) for j in labels]
     cells = np.column_stack([dates.ravel(), table[:, columns].ravel(), *kept])
     lines = np.broadcast_to(grid.lines[order][:, columns].reshape(-1, 1), cells.shape)
@@ -200,6 +206,7 @@ def _twelve_unnamed(grid: CellGrid, year: int) -> bool:
         return False
     cells = grid.cells[:200, year + 1 :]
     values = parse_numbers(cells.ravel(), decimal_mark(cells.ravel()) or ".").reshape(cells.shape)
-    mean, room = values[:, :12].mean(axis=1), values[:, :12].std(axis=1) / 10
-    closes = any((np.abs(values[:, -1] / n - mean) <= room).mean() > 0.5 for n in (1, 12))
+    with np.errstate(all="ignore"):
+        mean, room = values[:, :12].mean(axis=1), values[:, :12].std(axis=1) / 10
+        closes = any((np.abs(values[:, -1] / n - mean) <= room).mean() > 0.5 for n in (1, 12))
     return len(rest) == 12 or closes

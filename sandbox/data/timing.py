@@ -138,7 +138,7 @@ def _numeric(
     if found is None:
         return None
     year = _column_of_years(grid, j, values) if alone or named or in_order else None
-    if year is not None and (split := from_year(grid, year, each(_year_text, grid.cells[:, year]))):
+    if year is not None and (split := from_year(grid, year, values.astype(np.int64).astype(TEXT))):
         return _checked(grid, parse_dates(split[0]), split[1], split[0])
     if not alone:  # prices near 2000 are no years: those come in order, evenly
         if found.index.dtype.kind == "f":  # decimal years that are no months or quarters
@@ -155,16 +155,14 @@ def _numeric(
     return _checked(grid, found, [j], cells)
 
 
-def _year_text(cell: str) -> str:
-    return str(year_of(cell))
-
-
 def _column_of_years(grid: CellGrid, j: int, values: Floats) -> int | None:
     """This column if it holds whole years, or one before it that has its decimal years' own."""
     if grid.reshaped or values.max() >= 2300:
         return None
+    if (values % 1 == 0).all():
+        return j
     whole = np.floor(spread(values)).tolist()
-    same = (k for k in range(j + 1) if list(map(year_of, spread(grid.cells[:, k]))) == whole)
+    same = (k for k in range(j) if list(map(year_of, spread(grid.cells[:, k]))) == whole)
     return next(same, None)
 
 
