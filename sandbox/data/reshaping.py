@@ -103,9 +103,8 @@ def _dates_across(sheet: Sheet, i: int) -> np.ndarray | None:
     months_down = below[:12] == _NUMBERED or any(map(part_of_year, below[:1]))
     if dated.sum() < (2 if months_down else 3) or len(others) > 12 + dated.sum():
         return None
-    steps = np.diff(years[years > 0])  # prices near 2000 are not in order, evenly
-    even = len(steps) < 1 or abs(np.median(steps)) in (1, 5, 10)
-    in_order = len(steps) < 1 or (even and abs(np.sign(steps).mean()) == 1)
+    steps = np.diff(years[years > 0])  # prices near 2000 are not in order, or so close together
+    in_order = not len(steps) or (abs(np.median(steps)) <= 10 and abs(np.sign(steps).mean()) == 1)
     if not in_order or len(set(row[dated])) < dated.sum() or any(map(is_number, others)):
         return None
     return np.where(years > 0, years.astype(TEXT), np.where(dated, row, ""))
