@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 
 import sandbox as sb
+import widgets
 from sandbox.formats import fixed, number
-from widgets import Layout, Preset, Question, exercises, experiment
+from widgets import Form, Layout, Preset, Question, exercises, experiment
 
 SEED = sb.SEED.but(default=54)  # its first path is typical; that of seed 1 is far in the tail
 PHI = sb.Number("coefficient", 0.6, symbol="φ", slider=(-1, 1.03, 0.01))
@@ -34,9 +35,15 @@ def memory_words(phi: float) -> sb.Text:
     return sb.Text(words, "Momentum." if phi > 0 else "Alternation.", "good", theory=True)
 
 
+def memory_controls(form: Form) -> dict[str, Any]:
+    phi = form("phi", PHI)
+    form.catch("phi", [-1, 1])
+    return {"phi": phi, "seed": form("seed", SEED)}
+
+
 @experiment(
     "From alternation to the unit root",
-    {"phi": PHI, "seed": SEED},
+    memory_controls,
     presets=[
         Preset(
             "Momentum",
@@ -126,11 +133,13 @@ def mean_reversion(phi: float, constant: float, start: float, seed: int) -> Layo
     ]
 
 
-def dragged_point(values: Any, handle: str, index: int, x: float, y: float) -> dict[str, float]:
-    return {
-        "phi1": round(float(np.clip(x, -2, 2)), 2),
-        "phi2": round(float(np.clip(y, -1.2, 1.2)), 2),
-    }
+def triangle_controls(form: Form) -> dict[str, Any]:
+    phi1 = form("phi1", sb.Number("first lag", 0.8, symbol="φ₁", slider=(-2, 2, 0.01)))
+    phi2 = form("phi2", sb.Number("second lag", -0.05, symbol="φ₂", slider=(-1.2, 1.2, 0.01)))
+    # Each slider catches on the edges that it can cross.
+    form.catch("phi1", np.round([1 - phi2, phi2 - 1], 10))
+    form.catch("phi2", np.round([1 - phi1, 1 + phi1, -1], 10))
+    return {"phi1": phi1, "phi2": phi2, "seed": form("seed", SEED)}
 
 
 def inequalities(phi1: float, phi2: float) -> sb.Table:
@@ -159,11 +168,7 @@ def triangle_words(process: sb.Process) -> sb.Text:
 
 @experiment(
     "The AR(2) triangle",
-    {
-        "phi1": sb.Number("first lag", 0.8, symbol="φ₁", slider=(-2, 2, 0.01)),
-        "phi2": sb.Number("second lag", -0.05, symbol="φ₂", slider=(-1.2, 1.2, 0.01)),
-        "seed": SEED,
-    },
+    triangle_controls,
     presets=[
         Preset(
             "Two small coefficients",
@@ -189,7 +194,7 @@ def triangle_words(process: sb.Process) -> sb.Text:
             outcome="No. φ₂ − φ₁ = 1.04, and the path zigzags ever wider.",
         ),
     ],
-    drag=dragged_point,
+    drag=widgets.explorer.drag,  # it catches on an edge
 )
 def triangle(phi1: float, phi2: float, seed: int) -> Layout:
     process = sb.AR(phi=[phi1, phi2])
@@ -242,7 +247,8 @@ def cycles(modulus: float, period: float, seed: int) -> Layout:
     process = cyclical(modulus, period)
     lags = np.arange(41)
     acf = sb.correlogram(process.simulate(300, seed=seed), 40, exact=process.acf(40), brief=True)
-    acf = acf.adding(sb.Line(lags[1:], process.acf(40)[1:], 1, colour="theory", theory=True))
+    curve = sb.Line(lags[1:], process.acf(40)[1:], 1, name="exact", colour="theory", theory=True)
+    acf = acf.adding(curve)
     tips = [root.inverse for root in process.roots]
     spokes = np.array([tips[0], 0, tips[1]])
     roots = sb.roots_chart(process, draggable=True)

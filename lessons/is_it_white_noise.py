@@ -182,10 +182,10 @@ def choosing_lags(lag: int, theta: float, n: int, seed: int) -> Iterator[Layout]
     for pvalues in sb.accumulate(by_lag, process, n, paths=[500, *[1500] * 3], seed=seed):
         rates = (pvalues[:, np.array(choices) - 1] <= 0.05).mean(axis=0)
         margin = 1.96 * np.sqrt(rates * (1 - rates) / len(pvalues))
-        points = sb.Points(choices, rates, rates - margin, rates + margin)
+        points = sb.Points(choices, rates, rates - margin, rates + margin, name="rejections")
         power = sb.Chart(
             "Ljung-Box rejections",
-            [sb.Rule(y=0.05, label="5% level"), sb.Line(choices, rates), points],
+            [sb.Rule(y=0.05, label="5% level"), sb.Line(choices, rates, name="rejections"), points],
             sb.Axis("lags tested together", (0, 31), integer=True),
             sb.Axis("", (0, 1.02), percent=True),
             f"The rate is {percent(rates[choices.index(lag)])} with m = {lag}, and "
@@ -261,8 +261,10 @@ def many_looks(looks: str, corrected: bool, seed: int) -> Iterator[Layout]:
         alarms = sb.Chart(
             "At least one look rejects",
             [
-                sb.Bars(range(chosen + 1), rates, 0.6, colour="muted", opacity=0.4),
-                sb.Bars([chosen], [rates[chosen]], 0.6, colour="theory"),
+                sb.Bars(
+                    range(chosen + 1), rates, 0.6, name="false alarms", colour="muted", opacity=0.4
+                ),
+                sb.Bars([chosen], [rates[chosen]], 0.6, name="the looks chosen", colour="theory"),
                 sb.Rule(y=0.05, colour="ink", label="promised: 5%"),
                 *(
                     sb.Label(i, max(rate, 0.05) + 0.016, percent(rate), colour="ink")

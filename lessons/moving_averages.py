@@ -102,14 +102,15 @@ def twins(theta: float, seed: int) -> Layout:
             sb.Band([-1, 1], [-0.6, -0.6], [0.6, 0.6], label="invertible", colour="muted"),
             sb.Line(grid, grid / (1 + grid**2), colour="theory", theory=True),
             sb.Rule(y=rho),
-            sb.Points([theta], [rho], size=5),
+            sb.Points([theta], [rho], size=5, name="this process"),
         ],
         sb.Axis("θ", (-5, 5)),
         sb.Axis("ρ₁", (-0.6, 0.6)),
         f"ρ₁ = θ / (1 + θ²), which is {number(rho)} at θ = {number(theta)}.",
     )
     if theta:
-        curve = curve.adding(sb.Points([1 / theta], [rho], size=7, shape="ring", colour="green"))
+        twin = sb.Points([1 / theta], [rho], size=7, shape="ring", name="its twin", colour="green")
+        curve = curve.adding(twin)
     reach = 3.5 * np.sqrt(process.autocovariance(0)[0])
     paths = []
     for row, (colour, member) in enumerate(pair.items()):

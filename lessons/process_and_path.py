@@ -159,8 +159,10 @@ def moments(name: str, seed: int) -> Layout:
     moving = [moment for moment, (_, exact) in pairs.items() if np.ptp(exact) > 1e-9]
     words, axis = f"Twenty paths of a process with {CANDIDATES[name]}.", sb.Axis("y", (-8, 8))
     faint = {"width": 1, "colour": "muted", "opacity": 0.35}
-    paths = sb.path_chart(f"20 of {CROWD:,} paths", y[1:20], words, axis, **faint)
-    paths = paths.adding(sb.Line(t, y[0])).but(x=TIME)
+    paths = sb.path_chart(
+        f"20 of {CROWD:,} paths", y[1:20], words, axis, name="other paths", **faint
+    )
+    paths = paths.adding(sb.Line(t, y[0], name="path 1")).but(x=TIME)
     if moving:
         words = f"The date changes the {' and the '.join(moving)}."
         verdict = sb.Text(words, "Not stationary.", "warning", theory=True)
@@ -294,9 +296,13 @@ def averages(n: int, phi: float, level: float, seed: int) -> Layout:
     margin = special.ndtri(0.975) * sd
     # The two paths whose averages end furthest apart show the most.
     picked = {"sample": running[:, -1].argmax(), "green": running[:, -1].argmin()}
+    names = [f"path {row + 1}" for row in range(len(y))]
     paths = sb.Chart(
         "Two of the paths",
-        [sb.Line(t, y[row], width=1, colour=colour) for colour, row in picked.items()],
+        [
+            sb.Line(t, y[row], width=1, name=names[row], colour=colour)
+            for colour, row in picked.items()
+        ],
         sb.Axis("t", integer=True),
         sb.Axis("y", (-4 - 2 * level, 4 + 2 * level)),
         "The paths with the highest and the lowest average.",
@@ -305,9 +311,12 @@ def averages(n: int, phi: float, level: float, seed: int) -> Layout:
         "Averages of 20 paths",
         [
             sb.Band(t, -margin, margin, label="95% band", colour="theory", theory=True),
-            sb.Line(t, running, width=1, colour="muted", opacity=0.5),
+            sb.Line(t, running, width=1, name=names, colour="muted", opacity=0.5),
             sb.Rule(y=0, colour="theory", theory=True),
-            *(sb.Line(t, running[row], colour=colour) for colour, row in picked.items()),
+            *(
+                sb.Line(t, running[row], name=names[row], colour=colour)
+                for colour, row in picked.items()
+            ),
         ],
         sb.Axis("values averaged", integer=True),
         sb.Axis("average so far", (-2 - level, 2 + level)),

@@ -120,10 +120,10 @@ def shared_shocks(s: int, t: int, seed: int) -> Layout:
     path = sb.Chart(
         "One path",
         [
-            sb.Line(steps, one, width=1, colour="muted"),
+            sb.Line(steps, one, width=1, name="path", colour="muted"),
             sb.Line(steps[: first + 1], one[: first + 1], 2.4, label="in both", colour="green"),
             sb.Line(steps[first : last + 1], one[first : last + 1], 2.4, label="in the later only"),
-            sb.Points([s, t], one[[s, t]], size=4, colour="ink"),
+            sb.Points([s, t], one[[s, t]], size=4, name=["at s", "at t"], colour="ink"),
         ],
         sb.Axis("date", (0, 100), integer=True),
         sb.Axis("y"),
@@ -140,9 +140,9 @@ def shared_shocks(s: int, t: int, seed: int) -> Layout:
     covariance = sb.Chart(
         f"Covariance with date {s}",
         [
-            sb.Line(dates, found),
+            sb.Line(dates, found, name="sample covariance"),
             sb.Line(dates, exact, dashed=True, label="min(s, t)", colour="theory", theory=True),
-            sb.Points([t], [found[t - 1]], size=4, colour="ink"),
+            sb.Points([t], [found[t - 1]], size=4, name="at t", colour="ink"),
         ],
         sb.Axis("t", (0, 100), integer=True),
         sb.Axis(limits=(0, 110)),

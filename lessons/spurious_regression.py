@@ -19,8 +19,12 @@ def scatter(name: str, y: np.ndarray, x: np.ndarray, prefix: str) -> tuple[sb.Ch
     chart = sb.Chart(
         f"In {name}",
         [
-            sb.Points(x, y, size=2, colour="purple", opacity=0.7),
-            sb.Line(ends, line.intercept + line.slope * ends, width=2, colour="ink"),
+            sb.Points(
+                x, y, size=2, name=f"{prefix}y against {prefix}x", colour="purple", opacity=0.7
+            ),
+            sb.Line(
+                ends, line.intercept + line.slope * ends, width=2, name="fitted line", colour="ink"
+            ),
         ],
         sb.Axis(f"{prefix}x"),
         sb.Axis(f"{prefix}y"),

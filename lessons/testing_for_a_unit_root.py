@@ -35,13 +35,15 @@ def pile_chart(statistics: np.ndarray, cut: float) -> sb.Chart:
     total, bars = len(statistics), sb.density_bars(statistics, -6, 4, 50)
     area, normal = total * bars.width, sb.normal_curve(-4, 4)
     marks = [
-        sb.Bars(bars.x, np.asarray(bars.y) * area, bars.width, opacity=0.6),
+        sb.Bars(bars.x, np.asarray(bars.y) * area, bars.width, name="walks", opacity=0.6),
         sb.Rule(x=cut, label=f"true 5%: {fixed(cut, 2)}", colour="ink", theory=True),
         sb.Rule(x=NORMAL_CUT, label="normal 5%", colour="theory", theory=True),
         sb.Line(
             normal.x, np.asarray(normal.y) * area, label="normal", colour="theory", theory=True
         ),
-        sb.Points(statistics[-1:], [0], shape="diamond", size=6, colour="green"),
+        sb.Points(
+            statistics[-1:], [0], shape="diamond", size=6, name="latest walk", colour="green"
+        ),
     ]
     return sb.Chart(
         f"The t-ratios of {count(total, 'walk')}",
@@ -188,13 +190,19 @@ def two_tests(phi: float, slope: float, trend: str, seed: int) -> Layout:
     pull, ends = sb.fit_line(np.diff(gaps), gaps[:-1]), np.array([gaps.min(), gaps.max()])
     centre, total = "line" if trend == "ct" else "mean", np.cumsum(gaps)
     words = f"200 values, up to {fixed(abs(gaps).max(), 1)} from their fitted {centre}."
-    path = sb.path_chart(f"The series and its fitted {centre}", y, words)
-    path = path.adding(sb.Line(t, y - gaps, dashed=True, colour="ink"))
+    path = sb.path_chart(f"The series and its fitted {centre}", y, words, name="series")
+    path = path.adding(sb.Line(t, y - gaps, dashed=True, name=f"fitted {centre}", colour="ink"))
     adf = sb.Chart(
         "ADF: is there a pull back?",
         [
-            sb.Points(gaps[:-1], np.diff(gaps), size=2, opacity=0.6),
-            sb.Line(ends, pull.intercept + pull.slope * ends, width=2.5, colour="ink"),
+            sb.Points(gaps[:-1], np.diff(gaps), size=2, name="next change", opacity=0.6),
+            sb.Line(
+                ends,
+                pull.intercept + pull.slope * ends,
+                width=2.5,
+                name="fitted pull",
+                colour="ink",
+            ),
         ],
         sb.Axis(f"gap from the {centre}"),
         sb.Axis("next change", (-5, 5)),
@@ -265,7 +273,9 @@ def four_readings(phi: float, n: int, shift: float, seed: int) -> Iterator[Layou
             here = codes[:500] == code
             across = (left + (edge if code > 1 else 3)) / 2
             marks += [
-                sb.Points(adf[here], kpss[here], size=2, colour=colour, opacity=0.6),
+                sb.Points(
+                    adf[here], kpss[here], size=2, name=READINGS[code], colour=colour, opacity=0.6
+                ),
                 sb.Label(
                     across,
                     9 if code % 2 else 0.011,

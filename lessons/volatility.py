@@ -253,8 +253,14 @@ def false_alarms(alpha: float, persistence: float, seed: int) -> Iterator[Layout
             sb.Band(
                 [0, 101], [-margin] * 2, [margin] * 2, colour="muted", label="95% white noise band"
             ),
-            sb.Points(samples[~outside], first[~outside]),
-            sb.Points(samples[outside], first[outside], colour="theory", shape="square"),
+            sb.Points(samples[~outside], first[~outside], name="inside the band"),
+            sb.Points(
+                samples[outside],
+                first[outside],
+                name="outside the band",
+                colour="theory",
+                shape="square",
+            ),
         ],
         sb.Axis("sample", (0, 101)),
         sb.Axis.covering([first - 0.01, first + 0.01], -0.25, 0.25),

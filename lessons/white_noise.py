@@ -84,7 +84,9 @@ def flagged_correlogram(y: np.ndarray, lags: int, reach: float, alpha: float = 0
     outside = np.flatnonzero(abs(r) > sb.acf_band(y, lags, alpha=alpha))[1:]
     chart = sb.correlogram(y, lags, alpha=alpha, brief=True)
     if len(outside):
-        chart = chart.adding(sb.Points(outside, r[outside], shape="ring", size=6, colour="ink"))
+        name = "outside the band"
+        rings = sb.Points(outside, r[outside], shape="ring", size=6, name=name, colour="ink")
+        chart = chart.adding(rings)
     return chart.but(y=sb.Axis(limits=(-reach, reach)))
 
 

@@ -4,6 +4,7 @@ from pytest import approx
 import sandbox as sb
 from lessons import autoregression as lesson
 from tests.lessons.claims import says
+from tests.widgets.visitor import Visitor
 
 LESSON = "04-autoregression"
 
@@ -64,7 +65,19 @@ def test_drags_land_within_the_sliders():
     assert lesson.dragged_root({}, "AR", 1, 0, -0.8) == {"modulus": 0.8, "period": 4}
     for x, y in (0, 0), (9, 0), (-9, 0), (-9, 9):
         assert lesson.cycles.run(**lesson.dragged_root({}, "AR", 0, x, y))
-        assert lesson.triangle.run(**lesson.dragged_point({}, "triangle", 0, x, y))
+        assert lesson.triangle.run(**lesson.triangle.drag({}, "triangle", 0, x, y))
+
+
+def test_drags_and_sliders_catch_at_the_unit_root():
+    for x, y in (0.7, 0.29), (0.7, 0.34), (-0.41, 0.62), (0.3, -1.03):
+        dropped = lesson.triangle.drag({}, "triangle", 0, x, y)
+        assert lesson.triangle.run(**dropped)[-1].heading == "A unit root."
+    for found in lesson.memory, lesson.triangle:
+        sliders = [c for c in Visitor(found).frame()["controls"] if c["kind"] == "slider"]
+        for slider in sliders:
+            reached = [at for at in slider["catches"] if slider["min"] <= at <= slider["max"]]
+            headings = [found.run(**{slider["name"]: at})[-1].heading for at in reached]
+            assert headings == ["A unit root."] * 2
 
 
 def test_the_solutions():

@@ -43,7 +43,8 @@ def figures_in(text):
 
 def prose_around(module, experiment):
     """The words of the experiment's section, less those that are folded away."""
-    (path,) = Path(lessons.__file__).parent.glob(f"??-{module.replace('_', '-')}.ipynb")
+    notebooks = Path(lessons.__file__).parent.glob("*.ipynb")
+    (path,) = (p for p in notebooks if f"{module}.{experiment.name}()" in p.read_text("utf-8"))
     text = "\n".join(cell.source for cell in nbformat.read(path, as_version=4).cells)
     (section,) = (part for part in text.split("\n## ") if f"{module}.{experiment.name}()" in part)
     return re.sub("<details>.*?</details>", "", section, flags=re.DOTALL)

@@ -6,6 +6,7 @@ from pytest import approx
 from scipy import stats
 
 import sandbox as sb
+from lessons import bootstrap_by_hand as by_hand
 from lessons import when_the_table_is_wrong as lesson
 from tests.lessons.claims import says
 from tests.lessons.rates import about, rejections, simulated
@@ -76,7 +77,7 @@ def test_neither_test_sees_through_a_break():
 
 
 def test_a_draw_is_the_formula_in_the_prose():
-    yours, steps, latest, _, _ = lesson.draw_by_draw.run(draws=3)
+    yours, steps, latest, _, _ = by_hand.draw_by_draw.run(draws=3)
     changes, (shocks, residuals) = np.diff(yours.marks[0].y), (mark.y for mark in steps.marks)
     assert residuals == approx(changes - changes.mean())
     assert abs(shocks) == approx(abs(residuals)) and 0.35 < (shocks == residuals).mean() < 0.65
@@ -85,7 +86,7 @@ def test_a_draw_is_the_formula_in_the_prose():
 
 def pile_of(**values):
     """The count of draws that are as extreme, that of all draws, and the sentence beneath."""
-    *_, pile, verdict = lesson.draw_by_draw.run(**values)
+    *_, pile, verdict = by_hand.draw_by_draw.run(**values)
     counts = {mark.label: mark.y.sum() for mark in pile.marks if isinstance(mark, sb.Bars)}
     return counts.get("as extreme", 0), sum(counts.values()), verdict
 
@@ -102,12 +103,12 @@ def test_the_pile_grows_by_one_draw_and_its_shaded_bars_give_p():
 def test_the_buttons_add_draws_up_to_the_limit():
     for draws, after in (1, [2, 11, 501, 1]), (1995, [1996, 1999, 1999, 1]):
         form = Form({"draws": draws})
-        lesson.draw_by_draw.arguments(form)
+        by_hand.draw_by_draw.arguments(form)
         assert [change["draws"] for _, change in form.controls[0]["changes"]] == after
 
 
 def test_the_opening_sample():
-    wild, resampled, fitted = (preset.settings for preset in lesson.draw_by_draw.presets)
+    wild, resampled, fitted = (preset.settings for preset in by_hand.draw_by_draw.presets)
     settings = wild, resampled, fitted, fitted | {"imposed": True}
     pvalues = [(1 + pile_of(**values)[0]) / 1000 for values in settings]
     by_table = sb.ADF(lags=0, null="finite")(CALMING.simulate(200, seed=wild["seed"])).pvalue
@@ -117,7 +118,7 @@ def test_the_opening_sample():
 
 
 def test_why_wild_and_why_the_null_is_imposed():
-    calming, ar = (lesson.recipes.run(series=name, seed=7)[0] for name in ("calming", "ar"))
+    calming, ar = (by_hand.recipes.run(series=name, seed=7)[0] for name in ("calming", "ar"))
     assert "1,000 series" in ar.title and says(LESSON, "Here 1,000 series")
     for found, claim in zip(calming.marks[0].y[:2], (0.05, 0.48), strict=True):
         assert found == approx(claim, abs=0.005 + 3 * math.sqrt(claim * (1 - claim) / 1000))
@@ -126,10 +127,10 @@ def test_why_wild_and_why_the_null_is_imposed():
 
 
 def test_arithmetic():
-    answers = [question.answer for question in lesson.questions.controls.asked]
+    answers = [question.answer for question in by_hand.questions.controls.asked]
     assert answers[:3] == approx([0.04, 99, -2])
-    assert lesson.bootstrap_pvalue(-9, np.zeros(19)) == 0.05
-    assert lesson.bootstrap_pvalue(-9, np.zeros(99)) == 0.01
+    assert by_hand.bootstrap_pvalue(-9, np.zeros(19)) == 0.05
+    assert by_hand.bootstrap_pvalue(-9, np.zeros(99)) == 0.01
     few, many = (math.sqrt(0.06 * 0.94 / draws) for draws in (99, 1999))
     assert says(LESSON, f"= {few:.3f}$", f"down to {many:.3f}", "with 19 draws it cannot be below")
     assert sb.ADF(null="bootstrap").null_distribution(100).name.endswith("1,999 draws")
