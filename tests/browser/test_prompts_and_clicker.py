@@ -90,6 +90,13 @@ def test_keys_play_the_game_and_reach_its_buttons(site, page):
     expect(game).to_contain_text("It was")
     expect(game).to_contain_text("/6")
 
+    keys(page, "ArrowUp", "ArrowDown")
+    expect(game).to_contain_text("/6")
+    keys(page, *["PageDown"] * 16)
+    expect(game).to_contain_text("Game over")
+    keys(page, "ArrowUp", "ArrowDown")
+    expect(game).to_contain_text("Round 1 of 10")
+
 
 def test_returns_keep_the_chosen_column_and_gaps(site, page):
     y = sb.RandomWalk(start=100).simulate(80, paths=2, seed=1).T

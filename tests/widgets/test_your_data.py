@@ -110,6 +110,13 @@ def test_a_forecast_of_differences_is_in_her_own_units_and_marks_hidden_rows():
     assert "first differences of the logs" in words(owner)
 
 
+@pytest.mark.parametrize("step", ["shape", "memory", "rolling"])
+def test_the_header_names_a_transform(step):
+    assert "Below are" not in your_data.run(example="nile", step=step)[0].text
+    header = your_data.run(example="nile", step=step, scale="log-returns")[0]
+    assert header.text.endswith("Below are its log returns.")
+
+
 @pytest.mark.parametrize("label", ["Returns", "Log prices"])
 def test_a_preset_of_a_transform_is_all_of_the_transform(label):
     (preset,) = (preset for preset in your_data.presets if preset.label == label)

@@ -25,6 +25,7 @@ export class Lecture {
     document.addEventListener("keydown", (event) => this.key(event), { signal });
     host.setLecture(this);
     if (afresh) host.prompts.rewind();
+    if (afresh && this.playedOut()) host.reset({});
     this.showKeys();
     // Entering full screen covers the dialog, so it is shown again afterwards.
     if (!document.fullscreenElement) document.documentElement.requestFullscreen?.().then(() => this.raise(), () => {});
@@ -57,10 +58,18 @@ export class Lecture {
 
   // Stepping back into an experiment finds it as it was left.
   step(direction) {
-    const { setup, prompts } = this.host;
-    const onwards = direction > 0 && this.buttons().find(({ textContent }) => setup.clicker.includes(textContent));
+    const onwards = direction > 0 && this.onwards();
     if (onwards) onwards.click();
-    else if (!prompts.step(direction)) this.neighbour(direction, direction > 0);
+    else if (!this.host.prompts.step(direction)) this.neighbour(direction, direction > 0);
+  }
+
+  onwards() {
+    return this.buttons().find(({ textContent }) => this.host.setup.clicker.includes(textContent));
+  }
+
+  // A game that a rehearsal finished. One that is under way is never wiped.
+  playedOut() {
+    return this.host.setup.clicker.length > 0 && this.buttons().length > 0 && !this.onwards();
   }
 
   buttons() {

@@ -102,6 +102,14 @@ def undecided(source: sb.Source, error: Any) -> Layout:
     return [warning, source.chart(), source.table(), *source.remarks()]
 
 
+def header(analysis: sb.Analysis, step: str) -> sb.Text:
+    """The series, and any transform of it. A forecast is of the series itself, and says so."""
+    line, words = analysis.source.line(), analysis.transform.words()
+    if words == "values" or step == "forecast":
+        return line
+    return sb.Text(f"{line.text} Below are its {words}.", line.heading)
+
+
 def downloads(analysis: sb.Analysis, step: str, settings: dict[str, Any]) -> list[Any]:
     def report() -> bytes:
         return analysis.to_html(**settings).encode("utf-8")
@@ -152,6 +160,6 @@ def your_data(
         settings = {"horizon": horizon, "window": window, "step": stride, "root": root}
         cautions = [] if step == "series" else [t for t in source.remarks() if t.heading]
         for layout in analysis.stream(step, **settings):
-            yield [analysis.source.line(), *cautions, *layout, downloads(analysis, step, settings)]
+            yield [header(analysis, step), *cautions, *layout, downloads(analysis, step, settings)]
     except sb.InputError as error:
         yield undecided(source, error)
