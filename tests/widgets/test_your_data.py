@@ -140,7 +140,7 @@ def test_a_preset_of_a_transform_is_all_of_the_transform(label):
         (TABLE, {"first_row": "99"}, "first row"),
         (TABLE, {"last_row": "the end"}, "last row"),
         (TABLE + "é", {"encoding": "utf-8"}, "encoding"),
-        ("x;y\n1950;1,234\n1951;2,345\n1952;3,456", {}, "decimal mark"),
+        ("x;y\n1950;1,234\n1951;2,345\n1952;3,456", {}, "decimals"),
         ("x,y\n01/02/2020,1\n05/03/2020,2\n11/07/2020,4", {}, "date order"),
     ],
     ids=lambda value: value if len(value) < 20 else "",

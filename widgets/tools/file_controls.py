@@ -24,13 +24,13 @@ LABELS = {  # by the reader's options, which are the controls' names
     "first_row": "first row",
     "last_row": "last row",
     "date_order": "date order",
-    "decimal": "decimal mark",
+    "decimal": "decimals",
     "date_column": "dates",
     "column": "column of values",
     "group": "group",
 }
 OF_THE_CELLS = "sheet", "encoding", "first_row", "last_row"
-KINDS = "CSV or other text, Excel, OpenDocument or Stata."
+KINDS = "A file may be CSV or other text, Excel, OpenDocument or Stata."
 WAY_OUT = "If the table was misjudged, name its rows and columns in the cells below."
 MOST_OPTIONS, LONGEST_OPTION = 500, 60
 
