@@ -19,16 +19,27 @@ def notes(found: dict[str, object]) -> str:
     return "; ".join(words for words, holds in found.items() if holds)
 
 
-def outside_the_model(traits: Traits, terms: int, unit_roots: int, breaks: bool = False) -> str:
-    """What neither hypothesis allows, given `terms` of mean and trend and at most `unit_roots`."""
+def outside_the_model(
+    traits: Traits, terms: int, unit_roots: int, breaks: bool = False, long_memory: bool = False
+) -> str:
+    """What neither hypothesis allows, given `terms` of mean and trend and at most `unit_roots`.
+
+    Where one hypothesis is a unit root, the other is short memory, unless it admits `long_memory`.
+    """
     if not traits.random or traits.explosive:
         return "an explosive root" if traits.explosive else "nothing random"
     omitted = {0: "a mean", 1: "a trend"}.get(traits.trend_degree, "a curved trend")
+    d = traits.unit_roots + traits.fractional
     return notes(
         {
             "more than one unit root" if unit_roots else "a unit root": (
-                traits.unit_roots > unit_roots
+                traits.unit_roots > unit_roots and not traits.fractional
             ),
+            f"d = {d:g}: neither stationary nor a unit root": traits.fractional and d >= 0.5,
+            f"d = {d:g}: stationary, but not I(0)": (
+                traits.fractional and d < 0.5 and unit_roots and not long_memory
+            ),
+            "a unit root that depends on the regime": traits.regime_unit_root,
             "a seasonal or cyclical unit root": traits.other_unit_roots,
             f"{omitted} that the test omits": traits.trend_degree >= terms,
             "a level shift that the test omits": traits.level_shifts and not breaks,

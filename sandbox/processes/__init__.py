@@ -1,5 +1,6 @@
 """Processes, their shocks, their exact theory, and simulation."""
 
+from sandbox.processes.arfima import ARFIMA
 from sandbox.processes.deterministic import LevelShift, Seasons, Trend, TrendBreak
 from sandbox.processes.draws import Draws, blocks
 from sandbox.processes.ensemble import Ensemble
@@ -17,11 +18,13 @@ from sandbox.processes.shocks import (
 )
 from sandbox.processes.sums import Sum, SumOfPaths
 from sandbox.processes.theory import ExactProcess
+from sandbox.processes.threshold import ThresholdAR
 from sandbox.processes.traits import Traits
 
 __all__ = [
     "AR",
     "ARCH",
+    "ARFIMA",
     "ARIMA",
     "ARMA",
     "GARCH",
@@ -41,6 +44,7 @@ __all__ = [
     "StudentT",
     "Sum",
     "SumOfPaths",
+    "ThresholdAR",
     "Traits",
     "Trend",
     "TrendBreak",

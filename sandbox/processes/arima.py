@@ -20,8 +20,10 @@ from sandbox.processes.roots import Root
 from sandbox.processes.shocks import Gaussian, Shocks, forgetting_time
 from sandbox.processes.theory import ExactProcess
 from sandbox.processes.traits import Traits
+from sandbox.processes.wording import arima_name
 
 _Side = tuple[Floats, Complexes]
+_STREAMS = Shocks.STREAMS + 1  # of each part: its shocks', and one for its start
 
 MAX_ORDER = 1000  # the longest lag on either side; finding roots takes seconds beyond it
 
@@ -37,6 +39,8 @@ class ArimaTheory(ExactProcess):
     differences do, and are summed from y₀ = 0; an explosive process starts from rest.
     `start` instead sets y to that value for every t ≤ 0, with no earlier shocks.
     """
+
+    is_arima = True
 
     phi = _coefficients("AR coefficients", "φ", 2)
     theta = _coefficients("MA coefficients", "θ", 2)
@@ -180,12 +184,15 @@ class ArimaTheory(ExactProcess):
 
     # Deviations from the mean.
 
-    def deviations(self, draws: Draws, part: int, n: int) -> Floats:
-        """Paths less their mean. Each `part` of a sum draws from streams of its own."""
-        arima = self.filter
-        stream = part * (Shocks.STREAMS + 1)
+    def drawn_shocks(self, draws: Draws, part: int, before: int, n: int) -> Floats:
+        """A run-in and the sample. Each `part` of a sum draws from streams of its own."""
         own = draws.afresh() if self.shocks.foreign else draws  # a user's law may write to them
-        shocks = as_floats(self.shocks.draw(own, stream, self._run_in, n))
+        return as_floats(self.shocks.draw(own, part * _STREAMS, before, n))
+
+    def deviations(self, draws: Draws, part: int, n: int) -> Floats:
+        """Paths less their mean."""
+        arima, stream = self.filter, part * _STREAMS
+        shocks = self.drawn_shocks(draws, part, self._run_in, n)
         if self.traits.uncorrelated and self.sigma == 1:
             return shocks
         loading = arima.start_loading if self._has_past else np.empty((0, 0))
@@ -214,6 +221,25 @@ class ArimaTheory(ExactProcess):
                 covariances += np.outer(weights @ response, response)
         return covariances
 
+    def own_autocovariance(self, lags: int) -> Floats:
+        return self.filter.autocovariance(lags)
+
+    def own_spectrum(self, frequencies: Floats) -> Floats:
+        return self.filter.spectrum(frequencies)
+
+    def own_impulse_response(self, lags: int) -> Floats:
+        return self.filter.impulse_response(lags)
+
+    @property
+    def own_invertible(self) -> bool:
+        return self.filter.invertible
+
+    # Words.
+
+    @property
+    def own_name(self) -> str:
+        return arima_name(self)
+
     def latex_lines(self, y: str = "y", e: str = r"\varepsilon") -> list[str]:
         if self.seasonal_phi or self.seasonal_theta or self.seasonal_d:
             left = (
@@ -230,10 +256,7 @@ class ArimaTheory(ExactProcess):
             left = y if walk else equations.power(r"\Delta ", self.d) + y
             terms = equations.lagged(left, (1,) if walk else self.phi)
             terms += [(1, f"{e}_{{t}}"), *equations.lagged(e, self.theta)]
-        variance = equations.coefficient(self.sigma)
-        if self.sigma != 1:
-            variance = f"({variance})^{{2}}" if "^" in variance else f"{variance}^{{2}}"
         lines = [f"{left}_{{t}} = {equations.sum_of([(self.constant, ''), *terms])}"]
         if self.start is not None:
             lines.append(f"{y}_{{0}} = {equations.coefficient(self.start)}")
-        return [*lines, rf"{e}_{{t}} \sim {self.shocks.latex(variance)}"]
+        return [*lines, equations.law_of(e, self.shocks, self.sigma)]

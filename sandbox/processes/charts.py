@@ -25,6 +25,8 @@ def theory_charts(process: Process, lags: int = 20) -> list[Chart]:
             chart = _by_lag(f"Exact {name}", values, 1, Axis(limits=(-1, 1)))
             charts.append(chart.but(title=chart.title + of))
         charts.append(spectrum_chart(stationary).but(title=f"Spectrum{of}"))
+    if len(process.linear_parts) > 1 and not process.has_theory:
+        return charts  # the parts make no single filter
     return [*charts, impulse_chart(process, lags), roots_chart(process)]
 
 
@@ -81,14 +83,20 @@ def spectrum_chart(process: Process) -> Chart:
     >>> sb.spectrum_chart(sb.AR(phi=-0.5)).description
     'Spectral density, highest at 0.5 cycles per period.'
     """
-    cycles = np.linspace(0, 0.5, 361)
+    powers = process.traits.fractional != 0  # a power law is a line on logarithmic axes
+    cycles = np.geomspace(0.001, 0.5, 361) if powers else np.linspace(0, 0.5, 361)
     density = process.spectrum(2 * np.pi * cycles)
+    peak = f"highest at {number(cycles[density.argmax()])} cycles per period"
+    if powers:
+        limit = "grows without limit" if process.traits.fractional > 0 else "falls to zero"
+        peak = f"on logarithmic axes, which {limit} towards frequency 0"
+        density[density < 1e-12 * density.max()] = np.nan
     return Chart(
         "Spectrum",
         [Line(cycles, density, name="exact spectrum", colour="theory", theory=True)],
-        Axis("cycles per period"),
-        Axis("density per radian", limits=(0, None)),
-        f"Spectral density, highest at {number(cycles[density.argmax()])} cycles per period.",
+        Axis("cycles per period", log=powers),
+        Axis("density per radian", limits=(None if powers else 0, None), log=powers),
+        f"Spectral density, {peak}.",
     )
 
 
@@ -123,7 +131,7 @@ def roots_chart(process: Process, draggable: bool = False) -> Chart:
     reach = max([1.3, *(1.1 * abs(root.inverse) for root in process.roots)])
     listed = "; ".join(map(repr, process.roots[:6])) or "There are no roots"
     return Chart(
-        "Inverse roots",
+        "Inverse roots" + " of the ARMA part" * (not process.has_theory),
         marks,
         Axis("real", (-reach, reach)),
         Axis("imaginary", (-reach, reach)),

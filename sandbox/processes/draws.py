@@ -62,6 +62,12 @@ class Draws:
         """The same numbers in arrays of their own, for code that may write to them."""
         return Draws(self.seed, self.first, count or self.count, self.lineage)
 
+    def within(self, first: int, count: int) -> "Draws":
+        """Up to `count` of these replications, from the one in row `first`."""
+        if first == 0 and count >= self.count:
+            return self
+        return Draws(self.seed, self.first + first, min(count, self.count - first), self.lineage)
+
     def branch(self, index: int) -> "Draws":
         """Independent draws for the same replications."""
         if index not in self._branches:

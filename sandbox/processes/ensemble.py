@@ -1,4 +1,4 @@
-"""Simulated paths beside their exact mean and variance, as levels, differences or detrended."""
+"""Simulated paths beside their mean and variance, as levels, differences or detrended."""
 
 from dataclasses import dataclass, replace
 
@@ -17,12 +17,15 @@ VIEW = Choice(
 )
 MAX_VALUES = 50_000_000
 LARGEST = 1e12  # shock sizes; beyond it a new shock is nearly lost in rounding
+ESTIMATING_PATHS = 400  # for the moments of a process that has no exact ones
 Z_95 = 1.959963984540054
 
 
 @dataclass(frozen=True, eq=False)
 class Ensemble:
-    """`mean` and `variance` are exact for what `paths` holds at the dates `t`.
+    """`mean` and `variance` are of what `paths` holds at the dates `t`.
+
+    They are exact, or else estimated from `estimated_from` paths.
 
     `process` is the viewed process; for "detrended" it is the deviations from the true mean,
     which the residuals from a fitted line estimate. `levels` is the process itself. An explosive
@@ -37,33 +40,33 @@ class Ensemble:
     variance: Floats
     note: str
     levels: Process
+    estimated_from: int = 0
 
     @classmethod
     def of(cls, process: Process, n: int, paths: int, seed: int, view: str) -> "Ensemble":
         n, paths, view = LENGTH.but(low=3).check(n), PATHS.check(paths), VIEW.check(view)
-        if n * paths > MAX_VALUES:
-            raise InputError(f"paths × n may be {MAX_VALUES:,} for a chart, not {n * paths:,}.")
-        levels = process
+        many = 0 if process.exact_moments else max(paths, ESTIMATING_PATHS)
+        if (size := n * max(paths, many)) > MAX_VALUES:
+            raise InputError(f"paths × n may be {MAX_VALUES:,} for a chart, not {size:,}.")
         with np.errstate(all="ignore"):
-            values = process.paths(Draws(SEED.check(seed), 0, paths), n)
-            mean, variance = process.raw_mean(n), process.raw_variance(n)
+            values = process.paths(Draws(SEED.check(seed), 0, many or paths), n)
+            mean, variance = (
+                _moments(values) if many else (process.raw_mean(n), process.raw_variance(n))
+            )
             kept = _dates_in_range(process, mean, variance)
-            t, values = np.arange(1, kept + 1), values[:, :kept]
-            mean, variance = mean[:kept], variance[:kept]
-            if view == "differences":
-                t, values, mean = t[1:], np.diff(values), np.diff(mean)
-                variance = process.raw_variance(n, through=np.array([1.0, -1.0]))[1:kept]
-                process = process.differenced()
-            elif view == "detrended":
-                basis = np.linalg.qr(np.vander(t / kept, 2))[0].T
-                crossed = process.covariance_with(np.pad(basis, ((0, 0), (0, n - kept))))[:, :kept]
-                fitted = (crossed @ basis.T) @ basis
-                variance = (variance + (basis * (fitted - 2 * crossed)).sum(axis=0)).clip(0)
-                values, mean = (y - (y @ basis.T) @ basis for y in (values, mean))
-                process = process if _bends(process) else process.random_part()
+            values = _viewed(values[:, :kept], view)
+            if many:
+                mean, variance = _moments(values)
+            else:
+                mean = _viewed(mean[:kept], view)
+                variance = _viewed_variance(process, variance, kept, view)
+        seen = process.differenced() if view == "differences" else process
+        if view == "detrended" and not _bends(process):
+            seen = process.random_part()
+        values, t = values[:paths], np.arange(kept - len(mean), kept) + 1
         note = f"Explosive: cut at t = {kept:,}, where paths pass a trillion shock sizes."
-        process.finite(np.vstack([values, mean, variance]))
-        return cls(process, view, t, values, mean, variance, note if kept < n else "", levels)
+        seen.finite(np.vstack([values, mean, variance]))
+        return cls(seen, view, t, values, mean, variance, note * (kept < n), process, many)
 
     def verdict(self) -> Text:
         """The verdict on what the paths show, which it names unless that is the levels."""
@@ -76,9 +79,10 @@ class Ensemble:
         return replace(block, heading=f"{subject} {block.heading.lower()}")
 
     def chart(self, highlight: int = 0, title: str = "", most: int | None = None) -> Chart:
-        """The paths, or at `most` so many, with one in front, over the exact mean and 95% band."""
+        """The paths, or at `most` so many, with one in front, over the mean and its band."""
         margin = Z_95 * np.sqrt(self.variance)
         band = "95% band" if self.process.traits.gaussian else "mean ± 1.96 s.d."
+        centre = f"mean of {self.estimated_from:,} paths" if self.estimated_from else "exact mean"
         behind = np.delete(np.arange(len(self.paths)), highlight)[: most and most - 1]
         others, names = self.paths[behind], [f"path {index + 1}" for index in behind.tolist()]
         low, high = self.mean - margin, self.mean + margin
@@ -87,7 +91,7 @@ class Ensemble:
             faint = float(np.clip(1.3 / np.sqrt(len(others)), 0.12, 0.6))
             marks.append(Line(self.t, others, name=names, width=1, colour="muted", opacity=faint))
         marks += [
-            Line(self.t, self.mean, dashed=True, label="exact mean", colour="theory", theory=True),
+            Line(self.t, self.mean, dashed=True, label=centre, colour="theory", theory=True),
             Line(self.t, self.paths[highlight], label=f"path {highlight + 1}"),
         ]
         symbol = {"levels": "y", "differences": "Δy", "detrended": "y less its fitted line"}
@@ -98,12 +102,40 @@ class Ensemble:
             Axis(symbol[self.view]),
             description=(
                 f"{count(len(others) + 1, 'simulated path')} up to t = {self.t[-1]}, where the "
-                f"exact mean is {number(self.mean[-1])} and the standard deviation "
+                f"{centre} is {number(self.mean[-1])} and the standard deviation "
                 f"{number(np.sqrt(self.variance[-1]))}."
             ),
             note=self.note,
             wide=True,
         )
+
+
+def _moments(paths: Floats) -> tuple[Floats, Floats]:
+    return paths.mean(axis=0), paths.var(axis=0, ddof=1)
+
+
+def _line_basis(n: int) -> Floats:
+    return np.linalg.qr(np.vander(np.arange(1, n + 1) / n, 2))[0].T
+
+
+def _viewed(y: Floats, view: str) -> Floats:
+    if view == "detrended":
+        basis = _line_basis(y.shape[-1])
+        return y - (y @ basis.T) @ basis
+    return np.diff(y) if view == "differences" else y
+
+
+def _viewed_variance(process: Process, variance: Floats, kept: int, view: str) -> Floats:
+    """From that of the levels, for the first `kept` dates."""
+    n = len(variance)
+    if view == "differences":
+        return process.raw_variance(n, through=np.array([1.0, -1.0]))[1:kept]
+    if view == "levels":
+        return variance[:kept]
+    basis = _line_basis(kept)
+    crossed = process.covariance_with(np.pad(basis, ((0, 0), (0, n - kept))))[:, :kept]
+    fitted = (crossed @ basis.T) @ basis
+    return (variance[:kept] + (basis * (fitted - 2 * crossed)).sum(axis=0)).clip(0)
 
 
 def _dates_in_range(process: Process, mean: Floats, variance: Floats) -> int:
@@ -128,7 +160,9 @@ def _bends(process: Process) -> list[str]:
 
 def _of_differences(levels: Process, differences: Process) -> Text:
     block, traits = differences.verdict.block(), levels.traits
-    needless = traits.random and not (traits.unit_roots or traits.explosive)
+    needless = traits.random and not (
+        traits.unit_roots or traits.explosive or traits.regime_unit_root
+    )
     sentences = [
         "The levels have no root at z = 1 to remove, so this is over-differencing." * needless,
         block.text,
@@ -142,8 +176,9 @@ def _of_detrended(levels: Process) -> Text:
     block, left = random.verdict.block(), _bends(levels)
     if left and block.tone == "good":
         block = replace(block, heading="Not stationary.", tone="warning")
-    if random.traits.unit_roots or random.traits.other_unit_roots:
-        left.append("a unit root")
+    traits = random.traits
+    if traits.unit_roots or traits.other_unit_roots or traits.regime_unit_root:
+        left.append("long memory" if traits.unit_roots and traits.fractional else "a unit root")
     opening = f"A straight line does not remove {listing(left, 'or')}. " if left else ""
     about = "These residuals estimate the deviations from the true mean."
     if _bends(levels):

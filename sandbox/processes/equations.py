@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from sandbox.charts import Equation
 from sandbox.core.text import subscript, superscript
+from sandbox.processes.shocks import Shocks
 
 Term = tuple[float, str]
 
@@ -61,10 +62,18 @@ def factor(coefficients: Sequence[float], sign: int, period: int = 1) -> str:
     return f"({sum_of([(1, ''), *terms])})" if any(coefficients) else ""
 
 
+def law_of(symbol: str, shocks: Shocks, sigma: float) -> str:
+    variance = coefficient(sigma)
+    if sigma != 1:
+        variance = f"({variance})^{{2}}" if "^" in variance else f"{variance}^{{2}}"
+    return rf"{symbol}_{{t}} \sim {shocks.latex(variance)}"
+
+
 def equation_from(lines: Sequence[str]) -> Equation:
     latex = text = r", \quad ".join(lines)
     for command, symbol in _SYMBOLS.items():
         text = text.replace(command, symbol)
     text = re.sub(r"_\{(.*?)\}", lambda found: subscript(found[1]), text)
     text = re.sub(r"\^\{(-?)(\d+)\}", lambda f: "⁻" * len(f[1]) + superscript(int(f[2])), text)
+    text = re.sub(r"\^\{(.*?)\}", r"^\1 ", text)  # a fraction has no superscript
     return Equation(latex, re.sub(r"\\text\{(.*?)\}", r"\1", text))

@@ -66,7 +66,15 @@ class Process(Value):
     (5, 100)
     """
 
-    has_theory: ClassVar[bool] = False
+    # The classes that can hold it in a sum, the one that knows most last. Sums are processes
+    # themselves, so they are looked up and not imported.
+    sums: ClassVar[tuple[str, ...]] = ("SumOfPaths",)
+    exact_moments: ClassVar[bool] = False
+
+    @property
+    def has_theory(self) -> bool:
+        """Whether it is a known mean plus ARIMA parts, so that its `filter` tells the rest."""
+        return False
 
     def paths(self, draws: Draws, n: int) -> Floats:
         """A row for each of the `draws.count` replications, made from `draws` alone."""
@@ -91,6 +99,8 @@ class Process(Value):
     impulse_response = _unknown("impulse response")
     roots = ar_roots = ma_roots = is_invertible = filter = linear_parts = _unknown("roots")
     verdict = equation = _unknown("verdict and equation")
+    in_words = _unknown("name in words")
+    random_parts = _unknown("parts")
     differenced = random_part = _unknown("related processes")
 
     @property
@@ -152,7 +162,7 @@ class Process(Value):
         if np.isfinite(values).all():
             return values
         date = np.nonzero(~np.isfinite(np.atleast_2d(values)))[1].min()
-        if not self.has_theory:
+        if not (self.exact_moments or self.traits.explosive):
             raise InputError(f"{self!r} made a value that is not finite at t = {date + 1:,}.")
         cause = "is explosive" if self.traits.explosive else "grows too fast"
         raise InputError(
@@ -186,6 +196,5 @@ class Process(Value):
                 f"Only processes add, not {other!r}. For a constant, add Trend(intercept=...), "
                 "and for a function, CustomProcess(function)."
             )
-        # Sums are processes themselves, so they are looked up and not imported.
-        kind: Any = Value.types["Sum" if self.has_theory and other.has_theory else "SumOfPaths"]
+        kind: Any = Value.types[min(self.sums, other.sums, key=len)[-1]]
         return kind(parts=(self, other))

@@ -1,7 +1,8 @@
 """Independent processes added together."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import add
 from typing import Any
 
 import numpy as np
@@ -10,10 +11,10 @@ from sandbox.core.arrays import Floats
 from sandbox.core.errors import InputError
 from sandbox.core.parameters import Parameter
 from sandbox.core.text import listing
+from sandbox.processes.described import Described
 from sandbox.processes.deterministic import Deterministic, Trend, degree_of
 from sandbox.processes.draws import Branch, Draws
 from sandbox.processes.equations import Term, sum_of
-from sandbox.processes.family import LinearProcess
 from sandbox.processes.process import Process
 from sandbox.processes.theory import ExactProcess
 from sandbox.processes.traits import Traits
@@ -75,12 +76,41 @@ class SumOfPaths(Process):
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Sum(ExactProcess, SumOfPaths):
-    """A sum whose parts all have exact theory, and which therefore has it too."""
+class DescribedSum(Described, SumOfPaths):
+    """A sum whose parts all have an equation and a verdict."""
 
     @property
-    def linear_parts(self) -> tuple[LinearProcess, ...]:
-        return self._random_parts
+    def random_parts(self) -> tuple[Any, ...]:
+        return tuple(leaf for part in self.parts for leaf in part.random_parts)
+
+    def differenced(self) -> Any:
+        return reduce(add, (part.differenced() for part in self.parts))
+
+    def random_part(self) -> Any:
+        return reduce(add, [part.random_part() for part in self.random_parts] or [Trend()])
+
+    def latex_lines(self) -> list[str]:
+        terms: list[Term] = []
+        lines: list[str] = []
+        for part in self.parts:
+            if isinstance(part, Deterministic):
+                terms += part.terms()
+                lines += part.definitions()
+        for index, part in enumerate(self.random_parts):
+            primes, which = divmod(index, len(_LETTERS))
+            y, e = (letter + "'" * primes for letter in _LETTERS[which])
+            terms.append((1, f"{y}_{{t}}"))
+            lines += part.latex_lines(y, e)
+        return [f"y_{{t}} = {sum_of(terms)}", *lines]
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Sum(ExactProcess, DescribedSum):
+    """A sum whose parts all have exact theory, and which therefore has it too."""
+
+    @cached_property
+    def linear_parts(self) -> tuple[Any, ...]:
+        return tuple(leaf for part in self.parts for leaf in part.linear_parts)
 
     @property
     def has_zero_mean(self) -> bool:
@@ -101,27 +131,9 @@ class Sum(ExactProcess, SumOfPaths):
     def traits(self) -> Traits:
         traits = Traits.of_sum([part.traits for part in self.parts])
         traits = replace(traits, trend_degree=degree_of(self.polynomial_trend()))
-        if len(self.linear_parts) < 2:
+        if len(self.linear_parts) < 2 or not self.has_theory:
             return traits
         return replace(traits, **self.filter.traits)
 
-    def differenced(self) -> ExactProcess:
-        return Sum(parts=[part.differenced() for part in self.parts])
-
-    def random_part(self) -> ExactProcess:
-        parts = [part.random_part() for part in self.linear_parts]
-        return Sum(parts=parts) if len(parts) > 1 else parts[0] if parts else Trend()
-
-    def latex_lines(self) -> list[str]:
-        terms: list[Term] = []
-        lines: list[str] = []
-        for part in self.parts:
-            if isinstance(part, Deterministic):
-                terms += part.terms()
-                lines += part.definitions()
-        for index, part in enumerate(self.linear_parts):
-            primes, which = divmod(index, len(_LETTERS))
-            y, e = (letter + "'" * primes for letter in _LETTERS[which])
-            terms.append((1, f"{y}_{{t}}"))
-            lines += part.latex_lines(y, e)
-        return [f"y_{{t}} = {sum_of(terms)}", *lines]
+    differenced = DescribedSum.differenced
+    random_part = DescribedSum.random_part

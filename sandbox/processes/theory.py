@@ -1,4 +1,4 @@
-"""Processes with exact theory: a mean that is known in advance, plus independent ARIMA parts."""
+"""Processes with exact theory: a mean that is known in advance, plus independent linear parts."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -7,33 +7,40 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sandbox.charts import Chart, Equation
+from sandbox.charts import Chart
 from sandbox.core.arrays import Floats, as_floats
 from sandbox.core.errors import InputError
 from sandbox.core.parameters import LENGTH
 from sandbox.core.text import listing
 from sandbox.processes.charts import theory_charts
+from sandbox.processes.described import Described
 from sandbox.processes.draws import Draws
-from sandbox.processes.ensemble import Ensemble
-from sandbox.processes.equations import equation_from
 from sandbox.processes.filters import ArimaFilter
 from sandbox.processes.loops.recursions import pacf_from_acf
 from sandbox.processes.polynomials import ONE, Complexes
-from sandbox.processes.process import LAGS, Process
+from sandbox.processes.process import LAGS, NoTheory, Process
 from sandbox.processes.roots import Root
-from sandbox.processes.verdict import Verdict, verdict_on, what_exists
+from sandbox.processes.verdict import what_exists
 from sandbox.processes.wold import wold_filter
-from sandbox.processes.wording import in_words
 
 
-class ExactProcess(Process):
-    has_theory = True
+class ExactProcess(Described):
+    sums = (*Described.sums, "Sum")
+    exact_moments = True
+
+    @property
+    def has_theory(self) -> bool:
+        return all(part.is_arima for part in self.linear_parts)
+
+    @property
+    def random_parts(self) -> tuple[Process, ...]:
+        return self.linear_parts
 
     # What each kind supplies.
 
     @property
     def linear_parts(self) -> tuple[Any, ...]:
-        """Members of the ARIMA family."""
+        """Members of the ARIMA family, and ARFIMAs whose d is not whole."""
         return ()
 
     def raw_mean(self, n: int) -> Floats:
@@ -48,9 +55,6 @@ class ExactProcess(Process):
     def polynomial_trend(self) -> Floats:
         """Coefficients of 1, t, t², ... in the mean, in the long run."""
         return np.zeros(1)
-
-    def latex_lines(self) -> list[str]:
-        raise NotImplementedError
 
     def differenced(self) -> "ExactProcess":
         """The process yₜ - yₜ₋₁. Unit roots that remain start it afresh from zero."""
@@ -71,12 +75,6 @@ class ExactProcess(Process):
             if paths is None:
                 return np.tile(self.raw_mean(n), (draws.count, 1))
             return paths if self.has_zero_mean else paths + self.raw_mean(n)
-
-    def ensemble(
-        self, n: int = 250, *, paths: int = 20, seed: int = 1, view: str = "levels"
-    ) -> Ensemble:
-        """Paths with their exact mean and variance, as "levels", "differences" or "detrended"."""
-        return Ensemble.of(self, n, paths, seed, view)
 
     # Moments at each date.
 
@@ -113,7 +111,7 @@ class ExactProcess(Process):
 
     # Theory of stationary processes.
 
-    def _stationary_filters(self, what: str) -> list[ArimaFilter]:
+    def _stationary_parts(self, what: str) -> tuple[Any, ...]:
         if not self.is_stationary:
             raise InputError(
                 f"{self!r} has no {what}: it is not stationary, having "
@@ -121,13 +119,13 @@ class ExactProcess(Process):
             )
         if not self.traits.random:
             raise InputError(f"{self!r} has no {what}, as nothing in it is random.")
-        return [part.filter for part in self.linear_parts]
+        return self.linear_parts
 
     def autocovariance(self, lags: int = 20) -> Floats:
         """γ at lags 0..lags."""
         lags = LAGS.check(lags)
         return np.sum(
-            [arima.autocovariance(lags) for arima in self._stationary_filters("ACF")], axis=0
+            [part.own_autocovariance(lags) for part in self._stationary_parts("ACF")], axis=0
         )
 
     def acf(self, lags: int = 20) -> Floats:
@@ -144,14 +142,19 @@ class ExactProcess(Process):
 
     def spectrum(self, frequencies: ArrayLike) -> Floats:
         """The spectral density at frequencies in radians; over (-π, π) it integrates to γ₀."""
-        filters = self._stationary_filters("spectrum")
-        return np.sum([arima.spectrum(as_floats(frequencies)) for arima in filters], axis=0)
+        parts = self._stationary_parts("spectrum")
+        return np.sum([part.own_spectrum(as_floats(frequencies)) for part in parts], axis=0)
 
     # Dynamics.
 
     @cached_property
     def filter(self) -> ArimaFilter:
         """The random part as one ARIMA without common factors."""
+        if not self.has_theory:
+            raise NoTheory(
+                f"{self!r} has fractional memory, so it is no single ARIMA. Roots and an impulse "
+                "response are known for each random part by itself."
+            )
         filters = [part.filter for part in self.linear_parts]
         return filters[0] if len(filters) == 1 else wold_filter(filters)
 
@@ -159,11 +162,14 @@ class ExactProcess(Process):
         """ψ at lags 0..lags. For several random parts, the response to a one-step surprise."""
         if not self.traits.random:
             raise InputError(f"{self!r} has no impulse response, as it has no shocks.")
-        return self._by_date(self.filter.impulse_response, LAGS.check(lags), "responses")
+        first, *others = self.linear_parts
+        response = self.filter.impulse_response if others else first.own_impulse_response
+        return self._by_date(response, LAGS.check(lags), "responses")
 
     @property
     def is_invertible(self) -> bool:
-        return self.filter.invertible
+        parts = self.linear_parts
+        return parts[0].own_invertible if len(parts) == 1 else self.filter.invertible
 
     @property
     def roots(self) -> list[Root]:
@@ -190,23 +196,9 @@ class ExactProcess(Process):
         starts = dict.fromkeys(part.own_start_convention for part in self.linear_parts)
         return listing(starts) if starts else "no random part"
 
-    @property
-    def in_words(self) -> str:
-        """A name for a legend, such as "random walk with drift 0.1"."""
-        return in_words(self)
-
-    @property
-    def verdict(self) -> Verdict:
-        """Stationarity, invertibility and common factors, in words."""
-        return verdict_on(self)
-
-    @property
-    def equation(self) -> Equation:
-        return equation_from(self.latex_lines())
-
     def charts(self, n: int = 250, *, paths: int = 20, seed: int = 1) -> list[Chart]:
         """Paths, and whichever of the ACF, PACF, spectrum, impulse response and roots exist."""
-        return [self.ensemble(n, paths=paths, seed=seed).chart(), *theory_charts(self)]
+        return [*super().charts(n, paths=paths, seed=seed), *theory_charts(self)]
 
     @overload
     def __add__(self, other: "ExactProcess") -> "ExactProcess": ...
@@ -214,9 +206,3 @@ class ExactProcess(Process):
     def __add__(self, other: Process) -> Process: ...
     def __add__(self, other: Process) -> Process:
         return super().__add__(other)
-
-    def __str__(self) -> str:
-        return str(self.equation)
-
-    def _repr_latex_(self) -> str:
-        return f"${self.equation.latex}$"

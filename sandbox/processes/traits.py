@@ -19,8 +19,12 @@ class Traits:
     random, explosive, fixed_start : bool
     unit_roots : int
         How many differences make it stationary.
+    fractional : float
+        The memory d less `unit_roots`, where d is not whole: 0.3 for d = 0.3, and −0.2 for d = 0.8.
     other_unit_roots : bool
         Seasonal or cyclical ones.
+    regime_unit_root : bool
+        Whether it wanders in some regimes only, and so is neither I(0) nor I(1).
     ma_errors, ma_unit_root : bool
         Whether there is an MA part, and whether it is over-differenced.
     uncorrelated, uncorrelated_steps : bool
@@ -44,7 +48,9 @@ class Traits:
     random: bool = False
     explosive: bool = False
     unit_roots: int = 0
+    fractional: float = 0.0
     other_unit_roots: bool = False
+    regime_unit_root: bool = False
     ma_unit_root: bool = False
     ma_errors: bool = False
     uncorrelated: bool = False
@@ -76,14 +82,31 @@ class Traits:
         if len(random) > 1:
             merged["ma_errors"] = not (merged["uncorrelated"] or merged["uncorrelated_steps"])
             merged["ma_unit_root"] = all(part.ma_unit_root for part in random)
+        merged["fractional"] = max(random, key=cls._order).fractional if random else 0.0
         return cls(**merged)
+
+    def _order(self) -> float:
+        return round(self.unit_roots + (self.fractional or -self.ma_unit_root), 12)
+
+    @property
+    def memory(self) -> float | None:
+        """The d for which the random part is I(d); None if there is none, or it is not known."""
+        unruly = self.explosive or self.other_unit_roots or self.regime_unit_root
+        uncounted = self.ma_unit_root and not self.fractional
+        return (
+            float(self._order())
+            if self.known and self.random and not (unruly or uncounted)
+            else None
+        )
 
     def obstacles(self) -> list[str]:
         """What keeps the process from being weakly stationary; empty if nothing does."""
         found = {
             "an explosive root": self.explosive,
-            "a unit root": self.unit_roots == 1,
-            f"{self.unit_roots} unit roots": self.unit_roots > 1,
+            f"a memory of d = {self._order():g}": self.fractional and self.unit_roots,
+            "a unit root": self.unit_roots == 1 and not self.fractional,
+            f"{self.unit_roots} unit roots": self.unit_roots > 1 and not self.fractional,
+            "a unit root that depends on the regime": self.regime_unit_root,
             "a seasonal or cyclical unit root": self.other_unit_roots,
             "a trend in its mean": self.trend_degree > 0 and not self.explosive,
             "a shift in its level": self.level_shifts > 0,

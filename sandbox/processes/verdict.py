@@ -40,6 +40,8 @@ class Verdict(Report):
 
 
 def verdict_on(process: Process) -> Verdict:
+    if not process.has_theory:
+        return Verdict(_headline(process), _part_by_part(process), "", "", "", _shocks(process))
     parts = process.linear_parts
     only = parts[0] if len(parts) == 1 else None
     return Verdict(
@@ -100,8 +102,10 @@ def _headline(process: Process) -> str:
         return "Deterministic."
     if traits.explosive:
         return "Explosive."
+    if traits.fractional and traits.unit_roots:
+        return f"Not stationary: d = {number(traits.unit_roots + traits.fractional, 6)}."
     if traits.unit_roots or traits.other_unit_roots:
-        several = traits.unit_roots > 1 or len(process.filter.unit) > 2
+        several = traits.unit_roots > 1 or (process.has_theory and len(process.filter.unit) > 2)
         return f"Not stationary: {'unit roots' if several else 'a unit root'}."
     if traits.obstacles() == ["a trend in its mean"] and not traits.fixed_start:
         return "Trend-stationary."
@@ -109,7 +113,9 @@ def _headline(process: Process) -> str:
         return "Not stationary."
     if traits.uncorrelated:
         return "White noise."
-    if not traits.ma_errors:
+    if traits.fractional:
+        return f"Stationary, with {'long' if traits.fractional > 0 else 'negative'} memory."
+    if not traits.ma_errors or not process.has_theory:
         return "Stationary."
     return "Stationary and invertible." if process.is_invertible else "Stationary, not invertible."
 
@@ -150,13 +156,28 @@ def _stationarity(process: Process) -> str:
         sentences.append(
             f"A shock is gone after lag {reach}." if reach else "The random part is uncorrelated."
         )
-    others = [reason for reason in traits.obstacles() if "root" not in reason]
+    return " ".join(sentences + _other_obstacles(process))
+
+
+def _other_obstacles(process: Process) -> list[str]:
+    """Those that do not come from the roots or the memory."""
+    reasons = process.traits.obstacles()
+    others = [reason for reason in reasons if "root" not in reason and "memory" not in reason]
     if others == ["a fixed starting value"]:
-        sentences.append("But it starts at a fixed value, so it is stationary only in the limit.")
-    elif others:
-        also = "It also has" if len(process.filter.unit) > 1 else "But it has"
-        sentences.append(f"{also} {listing(others)}.")
-    return " ".join(sentences)
+        return ["But it starts at a fixed value, so it is stationary only in the limit."]
+    also = "But it has" if others == reasons else "It also has"
+    return [f"{also} {listing(others)}."] if others else []
+
+
+def _part_by_part(process: Process) -> str:
+    """Where the random parts make no single ARIMA, each that is not one speaks for itself."""
+    parts: tuple[Any, ...] = process.random_parts
+    own = [part for part in parts if not part.has_theory]
+    sentences = [part.own_verdict for part in own]
+    if rest := [part for part in parts if part.has_theory]:
+        plain = listing(_headline(part).lower().rstrip(".").replace(":", ",") for part in rest)
+        sentences.append(f"That is of one part; the independent rest is {plain}.")
+    return " ".join(sentences + _other_obstacles(process))
 
 
 def _times(count: int) -> str:

@@ -1,5 +1,6 @@
 """A process named in words, as in a legend: "AR(1) with φ = 0.9, plus a level shift of 8"."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from sandbox.charts.blocks import with_minus_signs
@@ -12,7 +13,6 @@ _SHOCKS = {
     "StudentT": "t({df:g}) shocks",
     "Skewed": "shocks of skewness {skewness:g}",
     "Uniform": "uniform shocks",
-    "GARCH": "GARCH({alpha:g}, {beta:g}) shocks",
     "ARCH": "ARCH({alpha:g}) shocks",
     "ChangingVariance": "shocks whose s.d. changes by a factor of {ratio:g}",
 }
@@ -25,15 +25,24 @@ _SYMBOLS = {"phi": "φ", "theta": "θ", "seasonal_phi": "Φ", "seasonal_theta": 
 
 
 def in_words(process: Process) -> str:
-    random = process.linear_parts
-    others = (part for part in getattr(process, "parts", [process]) if part not in random)
-    first, *rest = [*map(_linear, random), *map(_deterministic, others)]
+    random: tuple[Any, ...] = process.random_parts
+    others = (part for part in getattr(process, "parts", [process]) if not part.traits.random)
+    first, *rest = [*(part.own_name for part in random), *map(_deterministic, others)]
     return with_minus_signs(f"{first}, plus {listing(rest)}" if rest else first)
 
 
 def _from_table(table: dict[str, str], value: Any) -> str:
     words = table.get(type(value).__name__)
     return repr(value) if words is None else words.format(**vars(value))
+
+
+def _law(shocks: Any) -> str:
+    if type(shocks).__name__ != "GARCH":
+        return _from_table(_SHOCKS, shocks)
+    falls = f", {shocks.gamma:g}" * bool(shocks.gamma)
+    name = f"{'GJR' if falls else 'GARCH'}({shocks.alpha:g}, {shocks.beta:g}{falls}) shocks"
+    driver = _from_table(_SHOCKS, shocks.innovations).replace("shocks", "innovations")
+    return f"{name} from {driver}" if driver else name
 
 
 def _deterministic(part: Any) -> str:
@@ -44,18 +53,23 @@ def _deterministic(part: Any) -> str:
     return f"a trend of slope {part.slope:g}" if part.slope else f"a constant {part.intercept:g}"
 
 
-def _linear(part: Any) -> str:
+def arima_name(part: Any) -> str:
     sides = {side: values for side in _SYMBOLS if any(values := getattr(part, side))}
     if not part.seasonal_d and (part.d, sides) in [(1, {}), (0, {"phi": (1,)})]:
         name, sides = "random walk", {}
     else:
         name = _family(part, *(len(sides.get(side, ())) for side in _SYMBOLS))
-    details = [f"{_SYMBOLS[side]} = {_numbers(values)}" for side, values in sides.items()]
-    if part.constant:
+    return with_details(name, part, {_SYMBOLS[side]: values for side, values in sides.items()})
+
+
+def with_details(name: str, part: Any, coefficients: dict[str, Sequence[float]]) -> str:
+    """A random part's name, with these coefficients and whatever else is not as usual."""
+    details = [f"{key} = {_numbers(values)}" for key, values in coefficients.items() if values]
+    if getattr(part, "constant", 0):
         details.append(f"{'drift' if name == 'random walk' else 'constant'} {part.constant:g}")
     details += [f"σ = {part.sigma:g}"] * (part.sigma != 1)
-    details += [f"y₀ = {part.start:g}"] if part.start else []
-    details += filter(None, [_from_table(_SHOCKS, part.shocks)])
+    details += [f"y₀ = {part.start:g}"] if getattr(part, "start", 0) else []
+    details += filter(None, [_law(part.shocks)])
     return f"{name} with {listing(details)}" if details else name
 
 
@@ -68,6 +82,6 @@ def _family(part: Any, p: int, q: int, seasonal_p: int, seasonal_q: int) -> str:
     return f"ARMA({p},{q})" if p and q else f"AR({p})" if p else f"MA({q})" if q else "white noise"
 
 
-def _numbers(values: tuple[float, ...]) -> str:
+def _numbers(values: Sequence[float]) -> str:
     written = ", ".join(f"{value:.10g}" for value in values)
     return f"({written})" if len(values) > 1 else written

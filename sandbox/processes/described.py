@@ -1,0 +1,77 @@
+"""Processes that have an equation and a verdict, whether or not they have exact moments."""
+
+import numpy as np
+
+from sandbox.charts import Chart, Equation
+from sandbox.core.arrays import Floats
+from sandbox.core.errors import InputError
+from sandbox.core.text import listing
+from sandbox.data.fractional import convolved
+from sandbox.processes.ensemble import Ensemble
+from sandbox.processes.equations import equation_from
+from sandbox.processes.process import LAGS, NoTheory, Process
+from sandbox.processes.verdict import Verdict, verdict_on
+from sandbox.processes.wording import in_words
+
+LONG_SIMULATION = 250_000
+
+
+class Described(Process):
+    """Each random part supplies its `own_name`, its `own_verdict` and its `latex_lines`."""
+
+    sums = (*Process.sums, "DescribedSum")
+
+    @property
+    def random_parts(self) -> tuple[Process, ...]:
+        return (self,)
+
+    @property
+    def own_name(self) -> str:
+        return repr(self)
+
+    def latex_lines(self) -> list[str]:
+        raise NoTheory(f"{self!r} has no equation of its own.")
+
+    def ensemble(
+        self, n: int = 250, *, paths: int = 20, seed: int = 1, view: str = "levels"
+    ) -> Ensemble:
+        """Paths with their mean and variance, as "levels", "differences" or "detrended"."""
+        return Ensemble.of(self, n, paths, seed, view)
+
+    def simulated_autocovariance(self, lags: int = 20, *, seed: int = 1) -> Floats:
+        """γ at lags 0..lags, estimated from one path of 250,000 values."""
+        lags = LAGS.but(high=LONG_SIMULATION // 10).check(lags)
+        if not self.is_stationary or not self.traits.random:
+            reasons = listing(self.traits.obstacles() or ["nothing random in it"])
+            raise InputError(f"{self!r} has no ACF, having {reasons}.")
+        y = self.simulate(LONG_SIMULATION, seed=seed)
+        y -= y.mean()
+        return convolved(y, y[::-1])[::-1][: lags + 1] / len(y)
+
+    def simulated_acf(self, lags: int = 20, *, seed: int = 1) -> Floats:
+        """ρ at lags 0..lags, estimated from one path of 250,000 values."""
+        autocovariance = self.simulated_autocovariance(lags, seed=seed)
+        return np.divide(autocovariance, autocovariance[0])
+
+    @property
+    def in_words(self) -> str:
+        """A name for a legend, such as "random walk with drift 0.1"."""
+        return in_words(self)
+
+    @property
+    def verdict(self) -> Verdict:
+        """Stationarity, invertibility and common factors, in words."""
+        return verdict_on(self)
+
+    @property
+    def equation(self) -> Equation:
+        return equation_from(self.latex_lines())
+
+    def charts(self, n: int = 250, *, paths: int = 20, seed: int = 1) -> list[Chart]:
+        return [self.ensemble(n, paths=paths, seed=seed).chart()]
+
+    def __str__(self) -> str:
+        return str(self.equation)
+
+    def _repr_latex_(self) -> str:
+        return f"${self.equation.latex}$"
