@@ -101,7 +101,7 @@ def ranking(series: str, criterion: str, p: int, q: int) -> sb.Chart:
         f"{name} above the best",
         [
             sb.Heatmap(np.exp(-above / 6), texts=texts),
-            sb.Line(p + across, q + up, width=3, colour="theory"),
+            sb.Line(p + across, q + up, width=3, colour="theory", name="chosen model"),
         ],
         sb.Axis("p", ticks={0: "0", 1: "1", 2: "2"}),
         sb.Axis("q", ticks={0: "0", 1: "1", 2: "2"}),

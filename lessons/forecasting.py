@@ -270,9 +270,9 @@ def evaluating(phi: float, held: int, seed: int) -> Iterator[Layout]:
         wins = []
         for row, (name, values) in enumerate(zip(first, np.transpose(ratios), strict=True)):
             height, won = 1 - row + np.linspace(-0.3, 0.3, 300)[:done], values < 1
-            for kept, colour in (won, "theory"), (~won, "green"):
-                shown = np.clip(values[kept], 0.2, 5)
-                marks.append(sb.Points(shown, height[kept], size=2, colour=colour, opacity=0.6))
+            for kept, colour, winner in (won, "theory", "AR(1)"), (~won, "green", "naive"):
+                at, named = (np.clip(values[kept], 0.2, 5), height[kept]), f"{name}, {winner} wins"
+                marks.append(sb.Points(*at, size=2, colour=colour, opacity=0.6, name=named))
             wins.append(f"{percent(won.mean(), 0)} by {name}")
         many = sb.Chart(
             f"The ratio in {done} samples",

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from sandbox.core.arrays import Floats
-from sandbox.modelling.differencing import Panel
+from sandbox.modelling.differencing import Panel, shares_of
 from sandbox.modelling.forecasts import Forecast
 from sandbox.modelling.laws import Law, Mixture
 from sandbox.modelling.orders import Model
@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 # These were set on the even-numbered series of the M3 competition.
 TRUSTED = 170  # values, below which the evidence counts for less than it claims
 RECENT, MEMORY = 0.7, 0.15  # the latest errors' share of the variance, and their share of n
-BEST, TWICE = 0.7, 0.6  # the chosen model's prior, and a factor on those of second differences
+BEST, TWICE = 0.7, 0.8  # the chosen model's prior, and a factor on those of second differences
+AGAINST_TWICE = 0.4  # the least power of evidence against those, whose fans are very wide
 SMALLEST_SHARE = 0.015
 POINTS = 400
 
@@ -31,11 +32,10 @@ class Combination:
 
     @classmethod
     def of(cls, panel: Panel, rivals: Mapping[Model, float], best: Model) -> Self:
-        """Real series change their ways, so a short past must not rule a model out."""
         priors = {m: prior * (TWICE if m.order[1] > 1 else 1) for m, prior in rivals.items()}
         priors[best] = priors.get(best, 0) + BEST
-        power = min(len(panel.values) / TRUSTED, 1) ** 2
-        shares = panel.shares(priors, power) or {best: 1.0}
+        evidence = _tempered(panel.evidence(priors), len(panel.values))
+        shares = shares_of(priors, evidence) or {best: 1.0}
         kept = sorted((m for m in shares if shares[m] > SMALLEST_SHARE), key=lambda m: -shares[m])
         total = sum(shares[model] for model in kept)
         weights = {model: shares[model] / total for model in kept}
@@ -51,6 +51,14 @@ class Combination:
         mixtures = [_lately(member.moved_to(y), horizon) for member in self.members]
         mixture = Mixture.pooled(mixtures, self.shares)
         return Forecast(mixture.median()[0], Law.of(mixture), y, index, weights=self.weights)
+
+
+def _tempered(evidence: Mapping[Model, float], n: int) -> dict[Model, float]:
+    """Real series change their ways, so a short past must not rule a model out."""
+    power, top = min(n / TRUSTED, 1) ** 2, max(evidence.values(), default=0.0)
+    behind = max((value for m, value in evidence.items() if m.order[1] > 1), default=top) - top
+    against = max(AGAINST_TWICE - power, 0) * behind
+    return {m: power * value + against * (m.order[1] > 1) for m, value in evidence.items()}
 
 
 def _lately(member: Standardised, horizon: int) -> Mixture:

@@ -5,7 +5,7 @@ the same observations can, whatever their units.
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -40,6 +40,12 @@ def small_models(ds: Sequence[int], seasonal: Seasonal) -> dict[Model, float]:
     }
 
 
+def shares_of(priors: Mapping[Model, float], evidence: Mapping[Model, float]) -> dict[Model, float]:
+    logs = {model: value + math.log(priors[model]) for model, value in evidence.items()}
+    total = np.logaddexp.reduce(list(logs.values()), initial=-math.inf)
+    return {model: math.exp(value - total) for model, value in logs.items()}
+
+
 class Panel:
     """One series' fits, each made once."""
 
@@ -52,14 +58,12 @@ class Panel:
             self._fits[model] = Fit(self.y, model)
         return self._fits[model]
 
-    def shares(self, priors: Mapping[Model, float], power: float = 1.0) -> dict[Model, float]:
-        """Each model's prior times its evidence to this power. Any that fails is left out."""
-        usable = [m for m in priors if has_room(m, len(self.values)) and self.fit(m).converged]
+    def evidence(self, models: Iterable[Model]) -> dict[Model, float]:
+        """The log density that each gives the same values. Any that fails is left out."""
+        usable = [m for m in models if has_room(m, len(self.values)) and self.fit(m).converged]
         given = max((sum(m.difference_lags) + m.shape.terms for m in usable), default=0)
-        logs = {m: power * self.fit(m).standardised.evidence(given) for m in usable}
-        logs = {m: value + math.log(priors[m]) for m, value in logs.items() if math.isfinite(value)}
-        total = np.logaddexp.reduce(list(logs.values()), initial=-math.inf)
-        return {model: math.exp(value - total) for model, value in logs.items()}
+        logs = {model: self.fit(model).standardised.evidence(given) for model in usable}
+        return {model: value for model, value in logs.items() if math.isfinite(value)}
 
     @cached_property
     def cleaned(self) -> tuple["Panel", int]:
@@ -77,21 +81,23 @@ def choose_season(panel: Panel, period: int, seasonal_d: int | None) -> tuple[Se
         Model.of((0, 1, 1), (*form, period), "n" if form[1] else "c"): prior
         for form, prior in forms.items()
     }
-    shares = panel.shares(priors)
-    if not shares or not (seasonal_d is not None or any(m.seasonal[1] for m in shares)):
-        reason = "D = 0, as the series is too short or too regular to judge a seasonal difference."
-        return (0, seasonal_d or 0, 0, period), reason
-    big_p, big_d, big_q, _ = max(shares, key=shares.__getitem__).seasonal
-    differenced = sum(share for model, share in shares.items() if model.seasonal[1])
-    reason = f"D = {big_d}, as a difference at lag {period} has {_share(differenced)}."
-    return (big_p, big_d, big_q, period), reason
+    shares = shares_of(priors, panel.evidence(priors))
+    differenced = [share for model, share in shares.items() if model.seasonal[1]]
+    big_d = int(sum(differenced) > 0.5) if seasonal_d is None else seasonal_d
+    ranked = sorted(shares, key=shares.__getitem__, reverse=True)
+    big_p, _, big_q, _ = next((m.seasonal for m in ranked if m.seasonal[1] == big_d), (0,) * 4)
+    reason = f"a difference at lag {period} has {_share(sum(differenced))}"
+    if not differenced:
+        reason = "the series is too short or too regular to judge a seasonal difference"
+    return (big_p, big_d, big_q, period), f"D = {big_d}, as {reason}."
 
 
 def choose_d(panel: Panel, seasonal: Seasonal) -> tuple[int, bool, str]:
     """The number of differences, whether a linear trend is left, and why."""
     panel, outliers = (panel, 0) if any(seasonal[:3]) else panel.cleaned
     ds = range(max(3 - seasonal[1], 1))
-    if not (shares := panel.shares(small_models(ds, seasonal))):
+    priors = small_models(ds, seasonal)
+    if not (shares := shares_of(priors, panel.evidence(priors))):
         return 0, False, "d = 0, as the series is too short or too regular to judge."
     by_d = [0.0] * len(ds)
     for model, share in shares.items():

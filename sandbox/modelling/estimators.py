@@ -215,8 +215,8 @@ class ForecastErrors(OfModel, Estimator):
 class SelectedOrder(Estimator):
     """The p and q that each criterion picks from a full grid, as something that a study repeats.
 
-    Fits are passed over as in `select`. The quantities are aic_p, aic_q and aic_found, whose mean
-    is how often the true order is found, and so for each criterion.
+    Fits with a unit MA root are passed over. The quantities are aic_p, aic_q and aic_found, whose
+    mean is how often the true order is found, and so for each criterion.
 
     Parameters
     ----------

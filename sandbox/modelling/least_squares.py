@@ -17,6 +17,7 @@ from sandbox.modelling.arima import Fit
 from sandbox.modelling.evaluation import check_units
 from sandbox.modelling.fitted import ConstantVariance, on_demand
 from sandbox.modelling.laws import Law, Mixture
+from sandbox.modelling.loops.estimates import root_facts
 from sandbox.modelling.orders import SEASONAL, Model
 from sandbox.processes import AR, Process, Trend, WhiteNoise
 
@@ -198,7 +199,9 @@ class Autoregression(_LeastSquares):
     def _swamped(self) -> Bools:
         with np.errstate(all="ignore"):
             squares = (self._exact.residuals[:, self.model_df :] ** 2).sum(axis=1)
-            return ~(self.nobs * np.log(squares / self._squares) < MISFIT) & (self.codes == 0)
+            fits = self.nobs * np.log(squares / self._squares) < MISFIT
+        stationary = root_facts(self.phi, self._exact.model.shape)[0] < 1
+        return ~(fits & stationary) & (self.codes == 0)
 
     def coefficient_ends(self, coverage: float) -> Floats:
         own = super().coefficient_ends(coverage)

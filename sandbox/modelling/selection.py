@@ -41,6 +41,7 @@ SEARCH = Choice("search", "stepwise", ["stepwise", "grid"])
 PERIOD = Optional(Integer("period", 1, low=1, high=366))
 NEARLY_UNIT = 0.999
 OVER_DIFFERENCED = "MA root on the unit circle: possibly over-differenced"
+CANCELLING = "roots nearly cancel"
 UNDER_DIFFERENCED = "AR root on the unit circle"
 LONGEST_USUAL = 24  # of the seasons that dates suggest; a year of weeks is no whole number
 
@@ -190,8 +191,8 @@ def select(
     """Choose and fit an ARIMA model, and forecast with all that are plausible.
 
     Small models with and without each difference predict the same values a step ahead, and the
-    better side sets D and then d. A criterion then chooses the orders. Fits that fail, or have a
-    root on the unit circle, are passed over.
+    better side sets D and then d. A criterion then chooses the orders. Fits that fail, have a
+    root on the unit circle, or have roots that nearly cancel beside it, are passed over.
 
     Parameters
     ----------
@@ -309,8 +310,8 @@ def _candidate(fit: Fit, criterion: str) -> Candidate:
         score = getattr(fit, criterion) if fit.codes[0] >= NOT_CONVERGED else math.inf
         return Candidate(fit, score, f"failed: {fit.status}")
     note = OVER_DIFFERENCED if fit.largest_ma_root > NEARLY_UNIT else ""
-    if not note and fit.model.order[0] + fit.model.seasonal[0] and fit.ar_on_boundary:
-        note = UNDER_DIFFERENCED
+    if not note and fit.model.order[0] + fit.model.seasonal[0]:
+        note = UNDER_DIFFERENCED if fit.ar_on_boundary else CANCELLING if fit.cancelling else ""
     return Candidate(fit, getattr(fit, criterion), note)
 
 
@@ -342,6 +343,11 @@ def _ranking_reasons(ranked: list[Candidate], criterion: str) -> list[str]:
         reasons.append(
             f"{passed[0].fit.name} scored better, but was passed over for an MA root on the unit "
             "circle: the series is possibly over-differenced, or that model has terms to spare."
+        )
+    spurious = [c for c in ranked if c.note in (CANCELLING, UNDER_DIFFERENCED)]
+    if not passed and spurious and spurious[0].score < best.score:
+        reasons.append(
+            f"{spurious[0].fit.name} scored better, at a peak that is not to be trusted."
         )
     if failed := sum(c.note.startswith("failed") for c in ranked):
         reasons.append(f"{count(failed, 'fit')} failed.")

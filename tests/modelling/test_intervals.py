@@ -1,5 +1,7 @@
 """Default intervals: against dense matrices on a grid, against SciPy, and by their coverage."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -207,3 +209,11 @@ def test_a_printed_fit_has_intervals_and_pvalues():
     ends = [float(end) for end in interval.split(" to ")]
     assert (name, p) == ("φ₁", "< 0.001")
     assert ends == pytest.approx(fit.intervals()["phi1"], abs=0.001)
+
+
+def test_stored_estimators_keep_the_textbooks_intervals():
+    stored = sb.Results.load(Path(__file__).with_name("version_1_estimators.zip"))
+    assert [each.known for each in stored.design.estimators.values()] == [True] * 3
+    more, cell = stored.extend(to=20), ("AR(phi=0.8)", "MaximumLikelihood()", 40)
+    expected = sb.fit(more.path("AR(phi=0.8)", 40, 19)).intervals(known=True)["phi1"][0]
+    assert more.values(*cell, "phi1.lower")[19] == pytest.approx(expected)

@@ -16,7 +16,6 @@ from tests.widgets.test_every_experiment import CHARTED
 from tests.widgets.visitor import Visitor
 from widgets import experiment, explorer
 
-LOOK_ALLOWED = "case_study", "forecasting"
 BY_POSITION = re.compile(r"^(pinned )?(line|band|bars|stems|points|region|rule|heatmap) \d+")
 
 BY_LOOK = re.compile(rf"\((dashed )?({'|'.join(SEEN_AS.values())}) \w+\)$")
@@ -83,7 +82,7 @@ def test_every_chart_downloads_what_is_on_screen_under_its_own_labels(name):
             assert_same_numbers(rows, marks)
             series = {row["series"].lstrip("'") for row in rows}
             assert all(each and not BY_POSITION.match(each) for each in series), series
-            assert name.partition(".")[0] in LOOK_ALLOWED or not any(map(BY_LOOK.search, series))
+            assert not any(map(BY_LOOK.search, series))
             for mark in (mark for mark in marks if mark["label"] and "name" not in mark):
                 own = [row for row in rows if row["series"].lstrip("'").startswith(mark["label"])]
                 assert own and written(own) >= drawn([mark]), (chart["title"], mark["label"])
