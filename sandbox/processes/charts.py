@@ -63,7 +63,10 @@ def impulse_chart(process: Process, lags: int = 20) -> Chart:
 
 
 def spectrum_chart(process: Process) -> Chart:
-    """A process's exact spectral density, against cycles per period.
+    """A process's spectral density, against cycles per period.
+
+    Under fractional memory both axes are logarithmic. Where there is no exact spectrum, it comes
+    from a long simulation, and says so.
 
     Parameters
     ----------
@@ -85,7 +88,9 @@ def spectrum_chart(process: Process) -> Chart:
     """
     powers = process.traits.fractional != 0  # a power law is a line on logarithmic axes
     cycles = np.geomspace(0.001, 0.5, 361) if powers else np.linspace(0, 0.5, 361)
-    density = process.spectrum(2 * np.pi * cycles)
+    exact = process.exact_moments or not hasattr(process, "simulated_spectrum")
+    density = getattr(process, "spectrum" if exact else "simulated_spectrum")(2 * np.pi * cycles)
+    name = "exact spectrum" if exact else "simulated spectrum"
     peak = f"highest at {number(cycles[density.argmax()])} cycles per period"
     if powers:
         limit = "grows without limit" if process.traits.fractional > 0 else "falls to zero"
@@ -93,10 +98,11 @@ def spectrum_chart(process: Process) -> Chart:
         density[density < 1e-12 * density.max()] = np.nan
     return Chart(
         "Spectrum",
-        [Line(cycles, density, name="exact spectrum", colour="theory", theory=True)],
+        [Line(cycles, density, name=name, colour="theory", theory=True)],
         Axis("cycles per period", log=powers),
         Axis("density per radian", limits=(None if powers else 0, None), log=powers),
         f"Spectral density, {peak}.",
+        note="" if exact else "From one long simulation.",
     )
 
 
@@ -120,22 +126,26 @@ def roots_chart(process: Process, draggable: bool = False) -> Chart:
     angles = np.linspace(0, 2 * np.pi, 97)
     marks: list[Mark] = [Region(np.cos(angles), np.sin(angles), name="unit circle", colour="muted")]
     styles = {"AR": ("sample", "dot"), "difference": ("ink", "cross"), "MA": ("theory", "ring")}
+    styles |= {"below": styles["AR"], "above": ("purple", "ring")}
+    regimes = not process.exact_moments
     for side, (colour, shape) in styles.items():
         if roots := [root.inverse for root in process.roots if root.side == side]:
-            handle = side if draggable and side != "difference" else ""
-            size = (5 if len(roots) < 10 else 3) + 1.5 * (side == "MA")
+            handle = side if draggable and side in ("AR", "MA") else ""
+            size = (5 if len(roots) < 10 else 3) + 1.5 * (shape == "ring")
             style: dict[str, Any] = {"colour": colour, "shape": shape, "size": size}
             marks.append(Points(np.real(roots), np.imag(roots), label=side, handle=handle, **style))
     if not process.roots:
         marks.append(Label(0, 0, "no roots", colour="muted"))
     reach = max([1.3, *(1.1 * abs(root.inverse) for root in process.roots)])
     listed = "; ".join(map(repr, process.roots[:6])) or "There are no roots"
+    of = "" if process.has_theory else " of each regime" if regimes else " of the ARMA part"
+    rule = ", which are stationary or invertible inside the unit circle" * (not of)
     return Chart(
-        "Inverse roots" + " of the ARMA part" * (not process.has_theory),
+        f"Inverse roots{of}",
         marks,
         Axis("real", (-reach, reach)),
         Axis("imaginary", (-reach, reach)),
-        f"Inverse roots, which are stationary or invertible inside the unit circle. {listed}.",
+        f"Inverse roots{of}{rule}. {listed}.",
         square=True,
     )
 

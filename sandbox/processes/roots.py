@@ -10,7 +10,7 @@ from sandbox.processes.polynomials import Complexes
 
 @dataclass(frozen=True, repr=False)
 class Root:
-    """`side` is "AR", "MA" or "difference". `inverse` is 1 / `value`."""
+    """`side` is "AR", "MA", "difference" or a regime. `inverse` is 1 / `value`."""
 
     side: str
     inverse: complex

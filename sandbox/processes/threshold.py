@@ -6,21 +6,23 @@ from functools import cached_property
 
 import numpy as np
 
+from sandbox.charts import Chart
 from sandbox.core.arrays import Floats
 from sandbox.core.parameters import BOUNDED, Checked, Number, Optional
 from sandbox.core.text import number
-from sandbox.processes import equations
+from sandbox.processes import equations, regime_charts
 from sandbox.processes.described import Described
 from sandbox.processes.draws import Draws
 from sandbox.processes.family import AR
 from sandbox.processes.loops.regimes import threshold_paths
 from sandbox.processes.polynomials import ON_CIRCLE
 from sandbox.processes.process import Process
+from sandbox.processes.roots import Root
 from sandbox.processes.shocks import LONGEST_RUN_IN, Shocks, forgetting_time
 from sandbox.processes.traits import Traits
 from sandbox.processes.wording import with_details
 
-_REGIME = Number("", 0.0, low=-1e6, high=1e6, slider=(-2, 1.2, 0.01))
+_REGIME = Number("", 0.0, low=-1e6, high=1e6, slider=(-3, 1.2, 0.01))
 SHORTEST_RUN_IN = 100  # quick regimes may still change places seldom
 
 
@@ -138,6 +140,24 @@ class ThresholdAR(Described):
     def random_part(self) -> Process:
         """The process itself, unless it is linear: its mean is not known, to be taken out."""
         return self._lower.random_part() if self._is_linear else self
+
+    @property
+    def roots(self) -> list[Root]:
+        """Each regime's own. They do not decide stationarity: see `region_chart`."""
+        regimes = {"below": self.below, "above": self.above}
+        return [Root(side, complex(phi)) for side, phi in regimes.items() if phi]
+
+    def region_chart(self, draggable: bool = False) -> Chart:
+        """The two coefficients, against those that are stationary whatever the constant."""
+        return regime_charts.region_chart(self, draggable)
+
+    def skeleton_chart(self) -> Chart:
+        """The expected value against the last one."""
+        return regime_charts.skeleton_chart(self)
+
+    def charts(self, n: int = 250, *, paths: int = 20, seed: int = 1) -> list[Chart]:
+        simulated = super().charts(n, paths=paths, seed=seed)
+        return [*simulated, self.skeleton_chart(), self.region_chart()]
 
     @property
     def own_verdict(self) -> str:

@@ -27,7 +27,7 @@ _SYMBOLS = {"phi": "φ", "theta": "θ", "seasonal_phi": "Φ", "seasonal_theta": 
 def in_words(process: Process) -> str:
     random: tuple[Any, ...] = process.random_parts
     others = (part for part in getattr(process, "parts", [process]) if not part.traits.random)
-    first, *rest = [*(part.own_name for part in random), *map(_deterministic, others)]
+    first, *rest = [part.own_name for part in random] + list(map(_deterministic, others))
     return with_minus_signs(f"{first}, plus {listing(rest)}" if rest else first)
 
 

@@ -11,7 +11,9 @@ from widgets import Form, explorer
 from widgets.tools.process_controls import FAMILIES, dragged
 
 SETTINGS = [
-    *({"process": family} for family in FAMILIES),
+    *({"process": family} for family in FAMILIES if family not in ("ARFIMA", "ThresholdAR")),
+    {"process": "ARFIMA", "memory": 0, "p": 2},
+    {"process": "ARFIMA", "memory": 1, "q": 1},
     {"p": 2, "phi1": 1.4, "phi2": -0.4},
     {"p": 2, "phi1": 1.5, "phi2": -0.85, "added_slope": 0.1},
     {"phi1": 1.02},

@@ -39,6 +39,13 @@ def in_triangle(x: float, y: float) -> list[float]:
     return [x, top if _catches(y - top) else -1 if _catches(-1 - y) else round(y, DECIMALS)]
 
 
+def in_region(x: float, y: float) -> dict[str, float]:
+    """A threshold AR's coefficients, for a point dragged about its region of stationarity."""
+    low, high, _ = sb.ThresholdAR.below.slider or (x, x, 0)
+    held = {"below": min(max(x, low), high), "above": min(max(y, low), high)}
+    return {name: 1 if _catches(at - 1) else round(at, DECIMALS) for name, at in held.items()}
+
+
 def with_root_at(phi: Floats, index: int, place: complex) -> list[float]:
     """The coefficients once one inverse root has been moved."""
     roots = [root.inverse for root in sb.AR(phi=phi).roots]

@@ -72,7 +72,10 @@ def model_controls(form: Form) -> dict[str, Any]:
     true = {name: values.get(name, 0) for name in "pdqPDQ"}
     true["p"] += values["process"] == "Trend"
     true["d"] += values["process"] == "RandomWalk"
-    if not form("true_order", sb.Flag("the true order", True)):
+    true["p"] += values["process"] == "ThresholdAR"
+    true["d"] += int(values.get("memory", 0) + 0.5)
+    which = "nearest" if values["process"] in ("ARFIMA", "ThresholdAR") else "true"
+    if not form("true_order", sb.Flag(f"the {which} order", True)):
         for name, top in {"p": 6, "d": 2, "q": 6}.items():
             declared = sb.Choice("", true[name], range(top + 1), symbol=name)
             true[name] = form(f"fit_{name}", declared, "compact")
@@ -82,23 +85,42 @@ def model_controls(form: Form) -> dict[str, Any]:
     }
 
 
+def beside_its_own(y: Any, lags: int, process: Any, partial: bool = False) -> sb.Chart:
+    """A sample's correlogram, under the process's if it has one: exact, or else simulated."""
+    lags, options = min(lags, len(y) - 1), {"partial": partial, "brief": partial}
+    if not process or not process.is_stationary:
+        return sb.correlogram(y, lags, **options)
+    if process.exact_moments:
+        exact = process.pacf(lags) if partial else process.acf(lags)
+        return sb.correlogram(y, lags, exact=exact, **options)
+    found = process.simulated_pacf(lags) if partial else process.simulated_acf(lags)
+    style: dict[str, Any] = {"colour": "theory", "shape": "ring", "theory": True}
+    simulated = sb.Points(np.arange(1, lags + 1), found[1:], label="long simulation", **style)
+    return sb.correlogram(y, lags, **options).adding(simulated)
+
+
 def correlograms(process: sb.Process, y: Any, lags: int, of: str) -> list[Any]:
     note = ""
     if not process.is_stationary:
         relative = sb.stationary_relative(process)
         note = "Not stationary, so there is no exact ACF."
         note += f" Its {relative[1]} have one." if relative else ""
-    acf, pacf = sb.correlograms(y, lags, process)
+    acf, pacf = (beside_its_own(y, lags, process, partial) for partial in (False, True))
     return [acf.but(title=f"ACF{of}", note=note), pacf.but(title=f"PACF{of}")]
 
 
 def is_plain(process: sb.Process) -> bool:
     """Neither seasonal nor a sum, so that its roots are just those of the φ and θ sliders."""
-    return getattr(process.random_part(), "period", None) == 1
+    first, *others = process.random_parts
+    return not others and hasattr(first, "phi") and getattr(first, "period", 1) == 1
 
 
 def roots_of(seen: sb.Process, process: sb.Process, of: str) -> sb.Chart:
     """The roots of what is seen. Those that are still the sliders' own can be dragged."""
+    if not process.has_theory:  # no view changes the roots of an ARMA part or of a regime
+        part = process.random_parts[0]
+        note = "d has no root to draw." if part.exact_moments else "They do not decide alone."
+        return sb.roots_chart(part, True).but(note=note)
 
     def is_own(side: str) -> bool:
         shown, own = ([r.inverse for r in p.roots if r.side == side] for p in (seen, process))
@@ -111,9 +133,22 @@ def roots_of(seen: sb.Process, process: sb.Process, of: str) -> sb.Chart:
     return chart.but(title=f"Inverse roots{of}", marks=marks)
 
 
+def region_of(part: sb.ThresholdAR, seen: sb.Process) -> sb.Chart:
+    """The region judges the two coefficients alone, and says so where more than that decides."""
+    chart, inside = part.region_chart(True), part.persistence < 1
+    if inside == seen.is_stationary:
+        return chart
+    if inside:
+        return chart.but(note=f"But the series has {seen.traits.obstacles()[0]}.")
+    cure = "the constant" if part.is_stationary else "differencing"
+    return chart.but(note=f"On the edge, {cure} makes it stationary.")
+
+
 def triangle_of(seen: sb.Process, process: sb.Process) -> list[sb.Chart]:
     """The triangle judges φ₁ and φ₂ alone, and says so where more than that decides."""
-    part: Any = process.random_part()
+    part = process.random_parts[0]
+    if isinstance(part, sb.ThresholdAR):
+        return [region_of(part, seen)]
     if not is_plain(process) or len(part.phi) != 2:
         return []
     chart = sb.triangle_chart(part.phi, True)
@@ -130,7 +165,13 @@ def triangle_of(seen: sb.Process, process: sb.Process) -> list[sb.Chart]:
 
 def frequency_view(process: sb.Process, lags: int) -> list[Any]:
     relative = (process, "", "") if process.is_stationary else sb.stationary_relative(process)
-    response = sb.impulse_chart(process, lags)
+    part = process.random_parts[0]
+    if isinstance(part, sb.ThresholdAR):  # it has no one response to a shock
+        response = part.skeleton_chart()
+    else:
+        response = sb.impulse_chart(process if process.has_theory else part, lags)
+    if part is not process and not process.has_theory:
+        response = response.but(title=f"{response.title}: u alone")
     if not relative:
         return [response, sb.Text("It is not stationary, so it has no spectrum.")]
     title = "Spectrum" + (relative[1] and f" of the {relative[1]}")
@@ -146,19 +187,52 @@ def fitted_correlogram(process: sb.Process, fitted: Any, y: Any, lags: int) -> s
     if len(w) < len(y):
         of, undone = " after differencing", {"d": 0, "seasonal_d": 0}
         estimate = estimate.as_arima().replace(**undone)
-        truth = truth.as_arima().replace(**undone) if model.true_coefficients(process) else None
+        truth = truth.random_parts[0] if model.true_coefficients(process) else None
+        truth = truth and truth.as_arima().replace(**undone)
+        if not process.has_theory:
+            truth = process
+            for _ in range(model.order[1]):
+                truth = truth.differenced()
     else:
         if model.trend == "ct":
             w, of = w - fitted.process.mean(len(w)), " after detrending"
         bent = traits.level_shifts or traits.trend_breaks or traits.seasons
         truth = None if bent or traits.trend_degree > (model.trend == "ct") else truth
     lags = min(lags, len(w) - 1)
-    exact = truth.acf(lags) if truth and truth.is_stationary else None
-    acf = sb.correlogram(w, lags, exact=exact, title=f"ACF{of}")
+    acf = beside_its_own(w, lags, truth).but(title=f"ACF{of}")
     if not estimate.is_stationary:
         return acf
     at = np.arange(1, lags + 1)
     return acf.adding(sb.Line(at, estimate.acf(lags)[1:], label="fitted", colour="green"))
+
+
+def fitted_roots(process: sb.Process, fitted: Any, differences: int) -> sb.Chart:
+    if process.has_theory:
+        title = "Inverse roots" + " of the levels" * bool(differences)
+        roots = sb.roots_chart(process).but(title=title)
+    else:
+        roots = sb.roots_chart(process.random_parts[0])
+    if found := [root.inverse for root in fitted.process.roots if root.side != "difference"]:
+        marks = [mark for mark in roots.marks if not isinstance(mark, sb.Label)]  # "no roots"
+        across, up = np.real(found), np.imag(found)
+        points = sb.Points(across, up, label="fitted", colour="green", shape="diamond")
+        return roots.but(marks=[*marks, points])
+    return roots
+
+
+def beyond_arima(process: sb.Process, y: Any) -> list[Any]:
+    """What to say of a fit when no ARIMA is the true model."""
+    part = process.random_parts[0]
+    if isinstance(part, sb.ThresholdAR) and part.below != part.above:
+        words = "One set of coefficients has to serve both regimes."
+        return [sb.Text(words, "No ARIMA is the true model.", "warning")]
+    if process.has_theory or not isinstance(part, sb.ARFIMA):
+        return []
+    words = f"Its d is a whole number, and the process has d = {part.d:g}."
+    if len(y) >= 30 and not process.traits.explosive:
+        found = sb.local_whittle(y, trend="ct" if process.traits.trend_degree > 0 else "c")
+        words += f" {found.as_text()}"
+    return [sb.Text(words, "No ARIMA is the true model.", "warning")]
 
 
 def fit_view(process: sb.Process, y: Any, horizon: int, model: dict[str, Any], lags: int) -> Layout:
@@ -172,22 +246,18 @@ def fit_view(process: sb.Process, y: Any, horizon: int, model: dict[str, Any], l
     except sb.InputError as error:
         chart = sb.Chart("Path", [sb.Line(np.arange(1, len(y) + 1), y)], description="The path.")
         return [chart.but(wide=True), sb.Text(str(error), "No fit.", "warning")]
-    roots = sb.roots_chart(process).but(
-        title="Inverse roots" + " of the levels" * bool(differences)
-    )
-    if found := [root.inverse for root in fitted.process.roots if root.side != "difference"]:
-        across, up = np.real(found), np.imag(found)
-        roots = roots.adding(sb.Points(across, up, label="fitted", colour="green", shape="diamond"))
+    roots = fitted_roots(process, fitted, differences)
     acf = fitted_correlogram(process, fitted, y[:-horizon], lags)
     return [
         [forecast.chart(max(4 * horizon, 100), y[-horizon:]), roots],
         [acf, fitted.table(fitted.model.true_coefficients(process))],
         sb.Text(" ".join(f"{line.rstrip('.')}." for line in fitted.remarks())),
+        *beyond_arima(process, y[:-horizon]),
     ]
 
 
 def beyond_fitting(process: sb.Process, note: str) -> list[sb.Text]:
-    if not any(root.side == "AR" and abs(root.inverse) > 1 + 1e-6 for root in process.roots):
+    if not process.traits.explosive:
         return []
     words = "A fit keeps its AR roots stationary, so it cannot follow an explosive process."
     return [sb.Text(f"{words} {note}".strip(), "Do not trust this fit.", "warning")]
@@ -209,6 +279,8 @@ def with_inverses_explained(block: sb.Text) -> sb.Text:
         Preset("Common factor", {"process": "ARMA", "phi1": 0.5, "theta1": -0.5}),
         Preset("Trend", {"process": "Trend", "phi1": 0.7}),
         Preset("Seasons", {"process": "seasonal", "phi1": 0.3, "shown_lags": 40}),
+        Preset("Long memory", {"process": "ARFIMA", "memory": 0.4, "n": 1000, "shown_lags": 60}),
+        Preset("Threshold", {"process": "ThresholdAR"}),
         Preset(
             "GARCH", {"process": "WhiteNoise", "shocks": "GARCH", "tests": ["lb", "robust", "ml"]}
         ),

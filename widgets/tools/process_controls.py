@@ -1,18 +1,22 @@
 """The controls that describe a process, shared by the Explorer and the size and power page."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 import sandbox as sb
 from sandbox.core.text import subscript
-from sandbox.processes import Shocks
 from widgets.actions import Link
 from widgets.controls import Form, sliding
-from widgets.tools.dragging import in_triangle, unit_root_values, with_root_at
-
-Values = Mapping[str, Any]
+from widgets.tools.dragging import in_region, in_triangle, unit_root_values, with_root_at
+from widgets.tools.shock_controls import (
+    LAWS,
+    STEADY,
+    Values,
+    declare_shocks,
+    shocks_from,
+    values_of,
+)
 
 FAMILIES = {
     "WhiteNoise": "White noise",
@@ -23,15 +27,8 @@ FAMILIES = {
     "ARIMA": "ARIMA(p, d, q)",
     "seasonal": "Seasonal ARIMA",
     "Trend": "Trend plus AR(1) noise",
-}
-LAWS = {
-    "Gaussian": "Gaussian",
-    "StudentT": "Student t (heavy tails)",
-    "Skewed": "Skewed",
-    "Uniform": "Uniform",
-    "GARCH": "ARCH / GARCH",
-    "jump": "Variance jumps",
-    "glide": "Variance changes steadily",
+    "ARFIMA": "Long memory, ARFIMA",
+    "ThresholdAR": "Threshold AR",
 }
 LONGEST = 6
 # Each side's order control, its highest order, and the coefficients that its sliders start from.
@@ -46,10 +43,10 @@ ORDERS = {
     "MA": {"q": 1},
     "ARMA": {"p": 1, "q": 1},
     "ARIMA": {"p": 1, "d": 1, "q": 1},
+    "ARFIMA": {"p": 0, "q": 0},
     "seasonal": {"p": 1, "d": 0, "q": 0, "P": 1, "D": 0, "Q": 0},
 }
 HIGHEST = {"d": 2, "D": 1} | {order: highest for order, highest, _ in SIDES.values()}
-PERSISTENCE = sb.Number("persistence", 0.95, symbol="α + β", slider=(0, 0.99, 0.01))
 
 
 def declare_dynamics(form: Form, ar_order: int = 1) -> None:
@@ -65,6 +62,11 @@ def declare_dynamics(form: Form, ar_order: int = 1) -> None:
         form("period", sb.ARIMA.period.but(default=12, slider=(2, 52, 1)))
     if family == "Trend":
         form("slope", sb.Trend.slope.but(default=0.05), beyond=True)
+    if family == "ARFIMA":
+        form("memory", sb.ARFIMA.d)
+        form.catch("memory", [0, 0.5, 1])
+    if family == "ThresholdAR":
+        declare_regimes(form)
     for side, (order, _, usual) in SIDES.items():
         declared = getattr(sb.ARIMA, side)
         for lag in range(1, orders.get(order, 0) + 1):
@@ -76,28 +78,25 @@ def declare_dynamics(form: Form, ar_order: int = 1) -> None:
         form("drift", sb.RandomWalk.drift, beyond=True)
     elif family == "Trend":
         form("intercept", sb.Trend.intercept, beyond=True)
-    else:
+    elif family != "ARFIMA":
         form("constant", sb.AR.constant, beyond=True)
     form("sigma", sb.AR.sigma, beyond=True)
+
+
+def declare_regimes(form: Form) -> None:
+    below, above = (form(name, getattr(sb.ThresholdAR, name)) for name in ("below", "above"))
+    for name, other in ("below", above), ("above", below):
+        form.catch(name, [1, 1 / other] if other < 0 else [1])
+    form("threshold", sb.ThresholdAR.threshold, beyond=True)
 
 
 def declare_departures(form: Form) -> None:
     """What breaks the textbook assumptions: other shocks, a fixed start, trends and breaks."""
     family = form.values["process"]
     form.section("Shocks and start", folded=True)
-    law = form("shocks", sb.Choice("law of the shocks", "Gaussian", LAWS))
-    if law == "StudentT":
-        form("df", sb.StudentT.df)
-    elif law == "Skewed":
-        form("skewness", sb.Skewed.skewness)
-    elif law == "GARCH":
-        form("reaction", sb.GARCH.alpha)
-        form("persistence", PERSISTENCE)
-    elif law in ("jump", "glide"):
-        form("ratio", sb.ChangingVariance.ratio)
-    if law == "jump":
-        form("jump_at", sliding(sb.ChangingVariance.at, default=0.5, label="jump at"))
-    if family != "WhiteNoise" and form("fixed_start", sb.Flag("start from a fixed value", False)):
+    declare_shocks(form, STEADY if family == "ARFIMA" else LAWS)
+    has_start = family not in ("WhiteNoise", "ARFIMA")
+    if has_start and form("fixed_start", sb.Flag("start from a fixed value", False)):
         form("start", sliding(sb.AR.start), beyond=True)
 
     form.section("Trend, seasons and breaks", folded=True)
@@ -125,30 +124,14 @@ def catch_at_unit_roots(form: Form, side: str) -> None:
         form.catch(f"{side}{lag}", [sign * value + 0.0 for value in unit_root_values(given, lag)])
 
 
-def _shocks(values: Values) -> Shocks:
-    match values["shocks"]:
-        case "StudentT":
-            return sb.StudentT(values["df"])
-        case "Skewed":
-            return sb.Skewed(values["skewness"])
-        case "Uniform":
-            return sb.Uniform()
-        case "GARCH":
-            memory = round(values["persistence"] - values["reaction"], 10)
-            return (
-                sb.GARCH(values["reaction"], memory) if memory > 0 else sb.ARCH(values["reaction"])
-            )
-        case "jump" | "glide":
-            return sb.ChangingVariance(values["ratio"], values.get("jump_at"))
-    return sb.Gaussian()
-
-
 def process_from(values: Values) -> sb.Process:
     """The process that the controls' values describe."""
     family = values["process"]
     kind = getattr(sb, {"seasonal": "ARIMA", "Trend": "AR"}.get(family) or family)
     known = {**values, **{side: coefficients(values, side) for side in SIDES}}
-    known |= {"shocks": _shocks(values), "seasonal_d": values.get("D", 0)}
+    known |= {"shocks": shocks_from(values), "seasonal_d": values.get("D", 0)}
+    if family == "ARFIMA":
+        known["d"] = values["memory"]
     known["period"] = values["period"] if family == "seasonal" else 1
     process = kind(**{name: known[name] for name in kind.__dataclass_fields__ if name in known})
     if values["noise"] > 1e-6:
@@ -172,7 +155,9 @@ def process_from(values: Values) -> sb.Process:
 
 
 def dragged(values: Values, handle: str, index: int, x: float, y: float) -> dict[str, float]:
-    """The coefficients after a root, or the point in the AR(2) triangle, is dragged to (x, y)."""
+    """The coefficients after a root, or the point in a region, is dragged to (x, y)."""
+    if handle == "regimes":
+        return in_region(x, y)
     side, sign = ("theta", -1) if handle == "MA" else ("phi", 1)
     if handle == "triangle":
         moved = in_triangle(x, y)
@@ -187,7 +172,8 @@ def explorer_link(fitted: sb.Process, n: int) -> Link | None:
     Parameters
     ----------
     fitted : Process
-        An ARIMA process, with or without a linear trend, as a fit's `process` is.
+        An ARIMA process, with or without a linear trend, as a fit's `process` is. Its shocks may
+        be GARCH.
     n : int
         The sample size to show.
 
@@ -201,7 +187,7 @@ def explorer_link(fitted: sb.Process, n: int) -> Link | None:
     >>> widgets.explorer_link(sb.AR(phi=0.7), 100).values["phi1"]
     0.7
     """
-    if len(fitted.linear_parts) != 1:
+    if not fitted.has_theory or len(fitted.linear_parts) != 1:
         return None
     process = fitted.linear_parts[0]
     values: dict[str, Any] = {"process": "seasonal" if process.period > 1 else "ARIMA"}
@@ -210,8 +196,9 @@ def explorer_link(fitted: sb.Process, n: int) -> Link | None:
         values[order] = len(getattr(process, side))
         values |= {f"{side}{k}": value for k, value in enumerate(getattr(process, side), 1)}
     values |= {"period": process.period, "constant": process.constant, "sigma": process.sigma}
-    form = Form(values)
+    form = Form(values | values_of(process.shocks))
     declare_dynamics(form)
+    declare_shocks(form, STEADY)
     low, high, _ = sb.LENGTH.slider or (n, n, 1)
     shown = {**form.values, "n": int(min(max(n, low), high))}
     if fitted is not process:
