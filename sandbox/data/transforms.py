@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 from sandbox.core.errors import InputError
-from sandbox.core.parameters import Choice, Flag, Integer, Optional
+from sandbox.core.parameters import Choice, Flag, Integer, Number, Optional
 from sandbox.core.values import Value
 from sandbox.data.dates import date_text, frequency
+from sandbox.data.fractional import fractional_difference
 from sandbox.data.questions import OptionNeeded
 from sandbox.data.series import as_series
 
@@ -23,7 +24,7 @@ SCALES = {
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Transform(Value):
-    """First the `scale`, then the differences, then the removal of a straight line.
+    """First the `scale`, then the differences, whole and fractional, then the removal of a line.
 
     Call it on a pandas Series for the transformed Series, oldest first, or on a sequence for an
     array; or give it to `analyze`. Each value keeps the date on which it becomes known.
@@ -40,12 +41,15 @@ class Transform(Value):
         The season's length s, which otherwise follows from the dates.
     detrend : bool
         Whether to remove the least-squares line.
+    fractional : float
+        A d from 0 to under 1, for (1 − B)ᵈ as in `fractional_difference`. It is taken of the
+        changes since the first value, which is then dropped, so no level leaks in as a trend.
 
     Raises
     ------
     InputError
         When called: if logs or returns meet a value that is not positive, the series is too
-        short, or seasonal differences have no period.
+        short, seasonal differences have no period, or a fractional one meets a missing value.
 
     Examples
     --------
@@ -63,6 +67,9 @@ class Transform(Value):
     )
     period: Optional[int] = Optional(Integer("season", 12, low=1, high=100_000))
     detrend: Flag = Flag("remove a linear trend", False)
+    fractional: Number = Number(
+        "fractional difference", 0.0, symbol="d", low=0, below=1, slider=(0, 0.95, 0.05)
+    )
 
     def __call__(self, series: Any) -> Any:
         transformed = self._applied(as_series(series)[0])
@@ -77,11 +84,15 @@ class Transform(Value):
         lags = [1] * (self.differences + (self.scale == "log-returns"))
         if self.seasonal_differences:
             lags += [self._season(series.index)] * self.seasonal_differences
-        needed, present = sum(lags) + 2 + len(series) - len(values), series.count()
+        lost = sum(lags) + bool(self.fractional) + len(series) - len(values)
+        needed, present = lost + 2, series.count()
         if present < needed:
             raise InputError(f"The {self.words()} need {needed:,} values or more, not {present:,}.")
         for lag in lags:
             values = values[lag:] - values[:-lag]
+        if self.fractional:
+            _require_complete(series)
+            values = fractional_difference(values, self.fractional, level="first")[1:]
         if self.detrend:
             values = values - trend_line(values)
         return pd.Series(values, series.index[len(series) - len(values) :], name=series.name)
@@ -90,6 +101,7 @@ class Transform(Value):
         """Such as "second differences of the logs"."""
         steps = [
             "detrended " * self.detrend,
+            f"fractional differences (d = {self.fractional:g}) of the " * bool(self.fractional),
             ("", "seasonal differences of the ", "second seasonal differences of the ")[
                 self.seasonal_differences
             ],
@@ -115,6 +127,14 @@ def trend_line(values: np.ndarray) -> np.ndarray:
     time = np.arange(len(values)) - np.flatnonzero(known).mean()
     mean = values[known].mean()
     return mean + time * (time[known] @ (values[known] - mean)) / (time[known] @ time[known])
+
+
+def _require_complete(series: pd.Series) -> None:
+    if len(missing := series.index[~np.isfinite(series)]):
+        raise InputError(
+            f"A fractional difference uses every earlier value, but the series has none at "
+            f"{date_text(missing[0])}. Fill the gaps, or choose other dates."
+        )
 
 
 def _require_positive(series: pd.Series, what: str) -> None:

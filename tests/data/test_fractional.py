@@ -59,3 +59,17 @@ def test_dates_are_kept_and_put_in_order():
 def test_refusals(y, d, level, words):
     with pytest.raises(sb.InputError, match=words):
         sb.fractional_difference(y, d, level=level)
+
+
+def test_the_transform_leaves_out_the_level_and_looks_at_no_later_value():
+    transform = sb.Transform(fractional=0.5)
+    series = pd.Series([100, 101, 102, 103], pd.date_range("2020", periods=4))
+    assert transform(series).to_dict() == pytest.approx(
+        dict(zip(series.index[1:], [1, 1.5, 1.875], strict=True))
+    )
+    assert transform(W)[:49] == pytest.approx(transform(W[:50]))
+    assert sb.Transform(fractional=1 - 1e-9)(W) == pytest.approx(np.diff(W), abs=1e-6)
+    logs = sb.Transform(scale="log", fractional=0.4)
+    assert logs.words() == "fractional differences (d = 0.4) of the logs"
+    with pytest.raises(sb.InputError, match="none at 2020-01-03"):
+        transform(series.where(series != 102))
