@@ -12,6 +12,7 @@ from widgets import Form, Layout, Preset, Question, exercises, experiment
 N = 1000
 MEMORY = sb.ARFIMA.d.but(slider=(0, 1, 0.01))
 SHIFT = sb.Number("size of the break", 1.0, slider=(0, 3, 0.1))
+SEED = sb.SEED.but(default=189)  # its estimates are near their averages
 BANDWIDTHS = [15, 25, 40, 63, 100, 160, 250, 400]
 
 
@@ -23,15 +24,16 @@ def equivalent_sample(process: sb.ARFIMA, n: int) -> float:
 def power_and_geometric(title: str, own: Any, rival: Any, description: str) -> sb.Chart:
     lags = np.arange(1, len(own))
     marks = [
-        sb.Line(lags, rival[1:], label="AR(1), equal at lag 1", dashed=True, colour="green"),
+        sb.Line(lags, np.maximum(rival[1:], 1e-6), label="AR(1)", dashed=True, colour="green"),
         sb.Line(lags, own[1:], label="fractional", colour="theory"),
     ]
-    return sb.Chart(title, marks, sb.Axis("lag"), sb.Axis(limits=(0, 1.3)), description)
+    axes = sb.Axis("lag", log=True), sb.Axis(limits=(0.001, 1.5), log=True)
+    return sb.Chart(title, marks, *axes, description)
 
 
 @experiment(
     "How slowly can the past fade?",
-    {"d": MEMORY.but(default=0.2), "seed": sb.SEED.but(default=3)},
+    {"d": MEMORY.but(default=0.2, slider=(0.05, 1, 0.01)), "seed": SEED},
     presets=[
         Preset(
             "A hundred steps on",
@@ -88,7 +90,7 @@ def slow_decay(d: float, seed: int) -> Layout:
         "d": MEMORY,
         "phi": sb.Number("short-run correlation", 0.0, symbol="φ", slider=(0, 0.9, 0.05)),
         "m": sb.Integer("frequencies used", 63, symbol="m", slider=(10, 499, 1), log=True),
-        "seed": sb.SEED.but(default=3),
+        "seed": SEED,
     },
     presets=[
         Preset(
@@ -168,7 +170,7 @@ def impostor_controls(form: Form) -> dict[str, Any]:
     return {
         "process": process,
         "removed": form("removed", sb.Flag("remove the best-fitting break", False)),
-        "seed": form("seed", sb.SEED.but(default=3)) if process else 0,
+        "seed": form("seed", SEED) if process else 0,
     }
 
 
@@ -297,7 +299,7 @@ def bandwidths(size: float, d: float, noise: float, seed: int) -> Layout:
             f"{name}: the mean estimate is {fixed(mean[0], 2)} from {BANDWIDTHS[0]} frequencies, "
             f"and {fixed(mean[-1], 2)} from {BANDWIDTHS[-1]}."
         )
-        across = sb.Axis("frequencies used, m", log=True, ticks=[15, 63, 400])
+        across = sb.Axis("frequencies used, m", (14, 440), log=True, ticks=[15, 63, 400])
         up = sb.Axis.covering([low, high], -0.5, 1.5, "estimate of d")
         charts.append(sb.Chart(name, marks, across, up, words))
     return [charts, sb.Text(" ".join(chart.description for chart in charts))]
@@ -308,7 +310,7 @@ def bandwidths(size: float, d: float, noise: float, seed: int) -> Layout:
     {
         "taken": sb.Number("order of the difference", 0.0, symbol="δ", slider=(0, 1, 0.05)),
         "n": sb.LENGTH.but(default=200, slider=(50, 1000, 1)),
-        "seed": sb.SEED,
+        "seed": sb.SEED.but(default=11),  # the first walk of seed 1 strays unusually far
     },
     presets=[
         Preset(
@@ -355,10 +357,8 @@ def part_of_a_difference(taken: float, n: int, seed: int) -> Iterator[Layout]:
 
     for rejected in sb.accumulate(measure, walk, n, paths=4000, seed=seed):
         rates = rejected.mean(axis=0)
-        adf, kpss, both = (percent(rate, 0) for rate in rates)
-        words = (
-            f"ADF rejects I(1) in {adf} of samples, KPSS rejects I(0) in {kpss}, both in {both}."
-        )
+        adf, kpss, _ = (percent(rate, 0) for rate in rates)
+        words = f"ADF rejects I(1) in {adf} of samples, and KPSS I(0) in {kpss}."
         tests = sb.Chart(
             f"Rejections at 5%, of {len(rejected):,}",
             [sb.Bars([0, 1, 2], rates, 0.6), sb.Rule(y=0.05, dashed=True)],

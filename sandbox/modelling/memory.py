@@ -12,7 +12,7 @@ from scipy.special import stdtrit
 
 from sandbox.charts import Axis, Chart, Line, Points
 from sandbox.charts.blocks import with_minus_signs
-from sandbox.core.arrays import CountPerPath, Floats, Ints, PerPath, as_floats, as_paths
+from sandbox.core.arrays import CountPerPath, Floats, Ints, PerPath, as_paths
 from sandbox.core.errors import InputError
 from sandbox.core.outcomes import Outcome, failures_from
 from sandbox.core.parameters import Choice, Integer, Number, Optional
@@ -21,6 +21,7 @@ from sandbox.core.text import fixed, level
 from sandbox.diagnostics import Estimator
 from sandbox.modelling.loops.whittle import whittle_minima
 from sandbox.processes import Draws, Process
+from sandbox.processes.polynomials import Complexes
 
 SHORTEST, FEWEST = 30, 7
 FREQUENCIES = Optional(Integer("frequencies", 30, symbol="m", low=FEWEST))
@@ -30,6 +31,7 @@ COVERAGE = Number("coverage", 0.95, above=0, below=1)
 # Changing over inside that overlap leaves no d at the edge of both.
 DIFFERENCE_FROM = 0.6
 MOST_DIFFERENCES = 2
+ROUNDING = 1e-14  # of the largest value
 VALID = (-0.5, 2.5)
 REASONS = {
     1: "a value is not finite",
@@ -96,14 +98,31 @@ def _centred_logs(n: int, skipped: int, m: int) -> Floats:
     return logs - logs.mean()
 
 
-def _amplitudes(paths: Floats, differences: int, trend: str, m: int) -> Floats:
-    """|DFT| of the differences, at the first m Fourier frequencies of the levels."""
-    n, values = paths.shape[1], np.diff(paths, differences)
-    values = values - values.mean(axis=1, keepdims=True)
-    if trend == "ct" and not differences:
+def _lowest_waves(paths: Floats, m: int) -> Complexes:
+    """The DFT at frequencies 1..m, a few paths at a time so that the rest stays in the cache."""
+    waves, rows = np.empty((len(paths), m), complex), max(16_000 // paths.shape[1], 4)
+    for first in range(0, len(paths), rows):
+        waves[first : first + rows] = rfft(paths[first : first + rows])[:, 1 : m + 1]
+    return waves
+
+
+def _waves_of(paths: Floats, waves: Complexes, differences: int, trend: str) -> Complexes:
+    """From the levels' DFT, that of their differences, or of the levels less any fitted line."""
+    n, k = paths.shape[1], differences
+    z = np.exp(-2j * np.pi * np.arange(1, waves.shape[1] + 1) / n)
+    if not k:
         t = np.arange(n) - (n - 1) / 2
-        values -= np.outer(np.vecdot(values, t / (t @ t)), t)
-    return np.abs(rfft(values, n)[:, 1 : m + 1])
+        return (
+            waves - np.outer(np.vecdot(paths, t / (t @ t)), n / (z - 1)) if trend == "ct" else waves
+        )
+    # Multiplying by (1 - z)ᵏ differences round a circle. The k differences that wrap round it are
+    # replaced by the mean of the others, which is known because all of them sum to zero.
+    wrapped = np.diff(np.hstack([paths[:, -k:], paths[:, :k]]), k)
+    changes = -wrapped.sum(axis=1, keepdims=True) / (n - k) - wrapped
+    differenced = waves * (1 - z) ** k
+    for lag in range(k):
+        differenced += changes[:, lag, None] * z**lag
+    return differenced
 
 
 class Memory(Report):
@@ -144,18 +163,21 @@ class Memory(Report):
         paths = self._paths
         sizes = np.maximum(paths.max(axis=1), -paths.min(axis=1))
         codes = np.where(np.isfinite(sizes), 0, 1)
-        d, differences, rows = np.zeros(len(paths)), np.zeros_like(codes), np.arange(len(paths))
+        levels, scale = _lowest_waves(paths, self.frequencies), 1 / sizes[:, None]
+        differences, going = np.zeros_like(codes), codes == 0
+        power = np.full((len(paths), len(self._logs)), np.nan)
+        # The objective is convex, so its slope at one d tells on which side the minimum lies.
+        slope_weights = self._logs * np.exp(2 * DIFFERENCE_FROM * self._logs)
         for order in range(MOST_DIFFERENCES + 1):
-            left = paths if len(rows) == len(paths) else paths[rows]
-            amplitudes = _amplitudes(left, order, self.trend, self.frequencies)
-            relative = amplitudes[:, self._skipped :] / sizes[rows, None]
-            only_rounding = ~(relative.max(axis=1) > 1e-14 * math.sqrt(self.n))
-            codes[rows[only_rounding & (codes[rows] == 0)]] = 2
-            found = whittle_minima(as_floats(relative), self._logs)
-            d[rows], differences[rows] = order + found, order
-            rows = rows[(found >= DIFFERENCE_FROM) & ~only_rounding]
-            if not len(rows):
+            waves = _waves_of(paths, levels, order, self.trend)[:, self._skipped :]
+            own = (waves.real * scale) ** 2 + (waves.imag * scale) ** 2
+            np.copyto(power, own, where=going[:, None])
+            differences[going] = order
+            codes[going & ~(own.sum(axis=1) > ROUNDING**2 * self.n * self.frequencies)] = 2
+            going &= (codes == 0) & (np.vecdot(own, slope_weights) <= 0)
+            if not going.any():
                 break
+        d = differences + whittle_minima(power, self._logs)
         return d, differences, codes
 
     def interval(self, coverage: float = 0.95) -> tuple[PerPath, PerPath]:
@@ -178,7 +200,8 @@ class Memory(Report):
         shown = min((n - 1) // 2, max(m, 2000))
         cycles = np.arange(1, shown + 1) / n
         gain = 2 * np.sin(np.pi * cycles)
-        amplitudes = _amplitudes(self._paths, order, self.trend, shown)[0] / gain**order
+        waves = _waves_of(self._paths, _lowest_waves(self._paths, shown), order, self.trend)
+        amplitudes = abs(waves[0]) / gain**order
         used, unused = np.s_[self._skipped : m], np.r_[: self._skipped, m:shown]
         power, shape = amplitudes**2 / (2 * np.pi * n), gain[used] ** (-2 * self.d)
         power[power < 1e-20 * power.max()] = np.nan  # zero but for rounding

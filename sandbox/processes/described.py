@@ -10,7 +10,7 @@ from sandbox.core.text import listing
 from sandbox.processes.ensemble import Ensemble
 from sandbox.processes.equations import equation_from
 from sandbox.processes.loops.recursions import pacf_from_acf
-from sandbox.processes.process import LAGS, NoTheory, Process
+from sandbox.processes.process import LAGS, Process
 from sandbox.processes.verdict import Verdict, verdict_on
 from sandbox.processes.wording import in_words
 
@@ -32,7 +32,7 @@ class Described(Process):
         return repr(self)
 
     def latex_lines(self) -> list[str]:
-        raise NoTheory(f"{self!r} has no equation of its own.")
+        raise NotImplementedError
 
     def ensemble(
         self, n: int = 250, *, paths: int = 20, seed: int = 1, view: str = "levels"

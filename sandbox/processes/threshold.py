@@ -22,7 +22,7 @@ from sandbox.processes.shocks import LONGEST_RUN_IN, Shocks, forgetting_time
 from sandbox.processes.traits import Traits
 from sandbox.processes.wording import with_details
 
-_REGIME = Number("", 0.0, low=-1e6, high=1e6, slider=(-3, 1.2, 0.01))
+_REGIME = Number("coefficient", 0.0, low=-1e6, high=1e6, slider=(-3, 1.2, 0.01))
 SHORTEST_RUN_IN = 100  # quick regimes may still change places seldom
 
 
@@ -61,8 +61,8 @@ class ThresholdAR(Described):
     [1.0, 0.8]
     """
 
-    below: Number = _REGIME.but(label="coefficient below", symbol="φ below", default=0.9)
-    above: Number = _REGIME.but(label="coefficient above", symbol="φ above", default=0.3)
+    below: Number = _REGIME.but(symbol="φ below", default=0.9)
+    above: Number = _REGIME.but(symbol="φ above", default=0.3)
     threshold: Number = Number("threshold", 0.0, symbol="r", **BOUNDED, slider=(-5, 5, 0.1))
     constant: Number = AR.constant
     sigma: Number = AR.sigma
@@ -196,8 +196,8 @@ class ThresholdAR(Described):
             for phi in (self.below, self.above)
         )
         return [
-            rf"{y}_{{t}} = {lower}\,\text{{if}}\,{last} < {threshold}",
-            rf"\text{{or else}}\,{upper}",
+            rf"{y}_{{t}} = {lower}\text{{ if }}{last} < {threshold}",
+            rf"\text{{or else }}{upper}",
             *self._lower.latex_lines(y, e)[1:],
         ]
 
@@ -232,3 +232,6 @@ class ThresholdSteps(Described):
         if self.traits.regime_unit_root:
             return "A step's law depends on the regime, whose chances keep changing."
         return "Each step is partly undone by later ones, as the series returns to its level."
+
+    def latex_lines(self, y: str = "y", e: str = r"\varepsilon") -> list[str]:
+        return [rf"{y}_{{t}} = \Delta {y.upper()}_{{t}}", *self.of.latex_lines(y.upper(), e)]

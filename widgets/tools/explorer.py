@@ -72,10 +72,12 @@ def model_controls(form: Form) -> dict[str, Any]:
     true = {name: values.get(name, 0) for name in "pdqPDQ"}
     true["p"] += values["process"] == "Trend"
     true["d"] += values["process"] == "RandomWalk"
-    true["p"] += values["process"] == "ThresholdAR"
-    true["d"] += int(values.get("memory", 0) + 0.5)
-    which = "nearest" if values["process"] in ("ARFIMA", "ThresholdAR") else "true"
-    if not form("true_order", sb.Flag(f"the {which} order", True)):
+    memory = values.get("memory", 0)
+    beyond = values["process"] == "ThresholdAR" or memory % 1 != 0
+    true["p"], true["d"] = max(true["p"], int(beyond)), true["d"] + int(memory + 0.5)
+    if not form(
+        "true_order", sb.Flag("an order that comes close" if beyond else "the true order", True)
+    ):
         for name, top in {"p": 6, "d": 2, "q": 6}.items():
             declared = sb.Choice("", true[name], range(top + 1), symbol=name)
             true[name] = form(f"fit_{name}", declared, "compact")
@@ -119,8 +121,11 @@ def roots_of(seen: sb.Process, process: sb.Process, of: str) -> sb.Chart:
     """The roots of what is seen. Those that are still the sliders' own can be dragged."""
     if not process.has_theory:  # no view changes the roots of an ARMA part or of a regime
         part = process.random_parts[0]
-        note = "d has no root to draw." if part.exact_moments else "They do not decide alone."
-        return sb.roots_chart(part, True).but(note=note)
+        chart = sb.roots_chart(part, True)
+        if part.exact_moments:
+            return chart.but(note="A fractional d adds no root.")
+        whose = "Those of the levels, which" if "differences" in of else "These alone"
+        return chart.but(note=f"{whose} do not decide stationarity.")
 
     def is_own(side: str) -> bool:
         shown, own = ([r.inverse for r in p.roots if r.side == side] for p in (seen, process))
@@ -228,7 +233,7 @@ def beyond_arima(process: sb.Process, y: Any) -> list[Any]:
         return [sb.Text(words, "No ARIMA is the true model.", "warning")]
     if process.has_theory or not isinstance(part, sb.ARFIMA):
         return []
-    words = f"Its d is a whole number, and the process has d = {part.d:g}."
+    words = f"An ARIMA's d is a whole number, and here d = {part.d:g}."
     if len(y) >= 30 and not process.traits.explosive:
         found = sb.local_whittle(y, trend="ct" if process.traits.trend_degree > 0 else "c")
         words += f" {found.as_text()}"

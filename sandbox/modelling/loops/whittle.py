@@ -11,18 +11,18 @@ REACH = 1.0  # leakage keeps the periodogram's slope within this, whatever the s
 
 
 @compiled_in_order
-def whittle_minima(amplitudes: Floats, logs: Floats) -> Floats:
-    """For each row, the d in ±REACH at which Σ amplitudes² exp(2 d logs) is least.
+def whittle_minima(power: Floats, logs: Floats) -> Floats:
+    """For each row, the d in ±REACH at which Σ power exp(2 d logs) is least.
 
     `logs` sum to zero. Newton's steps are kept within a bracket that closes on the minimum.
     """
-    found = np.empty(amplitudes.shape[0])
+    found = np.empty(power.shape[0])
     for row in range(found.size):
         d, low, high = 0.0, -math.inf, math.inf
         for _ in range(100):
             total = first = second = 0.0
             for j in range(logs.size):
-                weight = amplitudes[row, j] ** 2 * math.exp(2 * d * logs[j])
+                weight = power[row, j] * math.exp(2 * d * logs[j])
                 total += weight
                 first += weight * logs[j]
                 second += weight * logs[j] ** 2
