@@ -18,7 +18,7 @@ BANDWIDTHS = [15, 25, 40, 63, 100, 160, 250, 400]
 
 def equivalent_sample(process: sb.ARFIMA, n: int) -> float:
     """How many independent values of the same variance give as precise a mean."""
-    return n / (1 + 2 * (1 - np.arange(1, n) / n) @ process.acf(n - 1)[1:])
+    return n / (1 + 2 * float((1 - np.arange(1, n) / n) @ process.acf(n - 1)[1:]))
 
 
 def power_and_geometric(title: str, own: Any, rival: Any, description: str) -> sb.Chart:
@@ -201,7 +201,7 @@ def impostor_controls(form: Form) -> dict[str, Any]:
             predict="This series has true long memory, and no break. Remove the best-fitting break "
             "all the same. Is one found, and does the memory go?",
             outcome="One is found, and it usually looks convincing. But the estimate falls only "
-            "from about 0.40 to 0.34, on average.",
+            "to about 0.34, on average.",
         ),
         Preset(
             "The Nile",

@@ -47,7 +47,7 @@ def test_the_fitted_break_is_the_least_squares_one():
 
 
 def test_each_passes_for_the_other():
-    assert says("About 0.41 on average", "from about 0.40 to 0.34")
+    assert says("About 0.41 on average", "to about 0.34")
     for process, before, after in (BREAK, 0.41, -0.02), (sb.ARFIMA(d=0.4), 0.4, 0.34):
         y = samples(process)
         left = y - [long_memory.two_means(path) for path in y]

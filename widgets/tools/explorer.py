@@ -89,7 +89,8 @@ def model_controls(form: Form) -> dict[str, Any]:
 
 def beside_its_own(y: Any, lags: int, process: Any, partial: bool = False) -> sb.Chart:
     """A sample's correlogram, under the process's if it has one: exact, or else simulated."""
-    lags, options = min(lags, len(y) - 1), {"partial": partial, "brief": partial}
+    lags = min(lags, len(y) - 1)
+    options: dict[str, Any] = {"partial": partial, "brief": partial}
     if not process or not process.is_stationary:
         return sb.correlogram(y, lags, **options)
     if process.exact_moments:
