@@ -9,6 +9,7 @@ import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
+import numba
 import numpy as np
 from statsmodels.stats.diagnostic import acorr_ljungbox
 from statsmodels.tsa.stattools import adfuller, kpss
@@ -16,6 +17,7 @@ from statsmodels.tsa.stattools import adfuller, kpss
 import sandbox as sb
 from benchmarks.diagnostics import NOISE, WALK
 from benchmarks.harness import Row, best_time, call_time, command_time, gretl_time, replication_time
+from sandbox.processes import blocks
 
 HEADLINES = [
     ("ADF, lags by AIC", sb.ADF(), "adf 16 y --c --test-down=AIC --quiet", adfuller, 100),
@@ -60,6 +62,48 @@ def started(options: str) -> subprocess.Popen:
     return child
 
 
+@numba.njit
+def variance_ratio(y):
+    mean, levels, steps = y.mean(), 0.0, 0.0
+    for t in range(1, len(y)):
+        levels += (y[t] - mean) ** 2
+        steps += (y[t] - y[t - 1]) ** 2
+    return levels / (len(y) * steps)
+
+
+@numba.njit
+def by_hand(paths):
+    found = np.empty(len(paths))
+    for row in range(len(paths)):
+        found[row] = variance_ratio(paths[row])
+    return found
+
+
+def own_statistics() -> Iterator[Row]:
+    walk, count = sb.RandomWalk(), 200_000
+
+    def study(function, replications):
+        test = sb.CustomTest(function, returns="statistic", tail="left")
+        return sb.Study([walk], [test], 250, replications=replications)
+
+    def loop():
+        return [by_hand(walk.paths(draws, 250)) for draws in blocks(1, count, 250)]
+
+    compiled = study(variance_ratio, count)
+    ours = best_time(lambda: compiled.run(workers=1, progress=False))
+    peer = "a compiled loop"
+    yield Row(
+        "A numba statistic, n = 250", ours / count, {peer: best_time(loop) / count}, {peer: 1 / 1.5}
+    )
+
+    plain = variance_ratio.py_func
+    own = study(plain, int(10 / call_time(plain, walk.simulate(250, seed=1))))
+    one, two = (best_time(lambda: own.run(workers=w, progress=False), 1, False) for w in (1, 2))  # noqa: B023
+    yield Row(
+        "A Python statistic for ten seconds, two cores", two, {"one core": one}, {"one core": 1.8}
+    )
+
+
 def measure() -> Iterator[Row]:
     warnings.simplefilter("ignore")
     rng = np.random.default_rng(1)
@@ -100,9 +144,7 @@ def measure() -> Iterator[Row]:
         peer = "four cells as long"
         yield Row(f"1,000 cells of {replications:,}", grid, {peer: whole}, {peer: 0.8})
 
-    own = sb.Study([walk], [lambda y: adfuller(y)], 250, replications=8000)
-    one, two = (best_time(lambda: own.run(workers=w, progress=False), 1, False) for w in (1, 2))  # noqa: B023
-    yield Row("A user's function, 8,000 replications, two cores", two, {"one core": one})
+    yield from own_statistics()
 
     with tempfile.TemporaryDirectory() as folder:
         child = started(f"checkpoint={folder!r}")

@@ -16,7 +16,8 @@ DEPARTURES = {
     "θ = −0.8": {"theta": -0.8},
 }
 QUICK = [
-    sb.ADF(), sb.ADF(trend="ct"), sb.DFGLS(), sb.PhillipsPerron(), sb.ZivotAndrews(), sb.KPSS(),
+    sb.ADF(), sb.ADF(trend="ct"), sb.DFGLS(), sb.NgPerron(), sb.NgPerron(form="MPT"),
+    sb.PointOptimal(), sb.PhillipsPerron(), sb.ZivotAndrews(), sb.KPSS(),
     sb.VarianceRatio(), sb.LjungBox(), sb.LjungBox(robust=True), sb.BoxPierce(), sb.McLeodLi(),
     sb.ARCHLM(), sb.JarqueBera(),
 ]  # fmt: skip
@@ -40,7 +41,7 @@ def row(name: str, test, like: sb.Test, replications: int) -> str:
 
 def main() -> None:
     rows = [row(repr(test), test, test, 100_000) for test in QUICK]
-    for kind in sb.ADF, sb.DFGLS, sb.PhillipsPerron:
+    for kind in sb.ADF, sb.DFGLS, sb.NgPerron, sb.PhillipsPerron:
         test = kind(null="bootstrap")
         rows.append(row(repr(test), test.replace(null_replications=199), test, 5000))
     rows.append(row("joint_reading", verdict, sb.ADF(), 2000))

@@ -1,16 +1,21 @@
-"""Makes the table behind every test's default p-values. Takes about ten minutes.
+"""Makes the table behind every test's default p-values. Takes about a quarter of an hour.
+
+With the names of classes as arguments, it makes their rows and keeps the others.
 
 Each row holds quantiles of the evidence from the whole test, lag search included, on its own
 Gaussian null. Rules for lags jump with n, so every small n has a row, and so has each side of a
 jump in KPSS's pilot lags.
 """
 
+import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 
 import sandbox as sb
 from sandbox.diagnostics.calibration import SCORES, TABLE, quantiles_of
+from sandbox.diagnostics.efficient_tests import M_TESTS
 from sandbox.diagnostics.test import FEWEST_VALUES
 from sandbox.processes import blocks
 
@@ -24,24 +29,32 @@ TESTS = [
     *(sb.VarianceRatio(trend=trend) for trend in ("n", "c")),
     *(sb.LjungBox(), sb.LjungBox(robust=True), sb.BoxPierce(), sb.McLeodLi(), sb.ARCHLM()),
     sb.JarqueBera(),
+    *(sb.NgPerron(trend=trend, form=form) for trend in ("c", "ct") for form in M_TESTS),
+    *(sb.PointOptimal(trend=trend) for trend in ("c", "ct")),
 ]
 
 
-def quantiles(n: int, replications: int | None = None) -> dict[sb.Test, np.ndarray]:
+def quantiles(
+    n: int, replications: int | None = None, tests: list[sb.Test] = TESTS
+) -> dict[sb.Test, np.ndarray]:
     replications = replications or (400_000 if n < 57 else 200_000 if n <= 513 else 100_000)
-    found: dict[sb.Test, list[np.ndarray]] = {t: [] for t in TESTS if t.shortest(n) <= n}
+    found: dict[sb.Test, list[np.ndarray]] = {t: [] for t in tests if t.shortest(n) <= n}
     for draws in blocks(SEED + n, replications, n):
-        paths = {p: p.paths(draws, n) for p in (sb.WhiteNoise(), sb.RandomWalk())}
+        paths = {p: p.paths(draws, n) for p in {test.null_process for test in found}}
         for test, parts in found.items():
             parts.append(test.evidence(paths[test.null_process]))
     return {test: quantiles_of(np.concatenate(parts)) for test, parts in found.items()}
 
 
-def main() -> None:
+def main(names: list[str]) -> None:
+    tests = [test for test in TESTS if not names or type(test).__name__ in names]
+    old = TABLE.read_text("utf-8").splitlines()
     with ThreadPoolExecutor() as pool:
-        rows = dict(zip(SIZES, pool.map(quantiles, SIZES), strict=True))
+        rows = dict(zip(SIZES, pool.map(partial(quantiles, tests=tests), SIZES), strict=True))
     lines = [";".join(["test", "n", *map(str, SCORES)])]
     for test in TESTS:
+        if test not in tests:
+            lines += [line for line in old if line.startswith(f"{test!r};")]
         for n in (n for n in SIZES if test in rows[n]):
             digits = next(
                 d for d in range(4, 17) if len({f"{q:.{d}g}" for q in rows[n][test]}) == len(SCORES)
@@ -53,4 +66,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:])

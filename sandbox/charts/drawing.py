@@ -12,6 +12,7 @@ from matplotlib.colors import LinearSegmentedColormap, to_rgba
 from matplotlib.figure import Figure
 
 from sandbox.charts import marks
+from sandbox.charts.mathematics import Marked, typeset
 from sandbox.charts.palette import HEAT, LIGHT
 from sandbox.charts.panel import Axis, Panel
 from sandbox.charts.thinning import thinned
@@ -68,7 +69,7 @@ def draw(axes: Axes, chart: Panel) -> None:
     """Draw one chart on existing axes."""
     for mark in chart.marks:
         _draw_mark(axes, thinned(mark))
-    axes.set_title(_plain(textwrap.fill(chart.title, TITLE_LETTERS)), loc="left", fontsize=11)
+    axes.set_title(_plain(_filled(chart.title, TITLE_LETTERS)), loc="left", fontsize=11)
     _set_axis(axes, "x", chart.x)
     _set_axis(axes, "y", chart.y)
     axes.spines[["top", "right"]].set_visible(False)
@@ -85,10 +86,15 @@ def draw(axes: Axes, chart: Panel) -> None:
         )
 
 
-def _draw_legend(axes: Axes) -> None:
-    """As on a page, each label stands once. A long legend goes beside the data."""
+def keys_of(axes: Axes) -> dict[str, Any]:
+    """As on a page, each label stands once."""
     handles, labels = axes.get_legend_handles_labels()
-    if not (keys := dict(zip(labels, handles, strict=True))):
+    return dict(zip(labels, handles, strict=True))
+
+
+def _draw_legend(axes: Axes) -> None:
+    """A long legend goes beside the data."""
+    if not (keys := keys_of(axes)):
         return
     style: dict[str, Any] = {"fontsize": 8, "framealpha": 0.85, "edgecolor": "none"}
     if len(keys) > MOST_KEYS_INSIDE:
@@ -96,8 +102,13 @@ def _draw_legend(axes: Axes) -> None:
     axes.legend(keys.values(), keys, **style)
 
 
+def _filled(text: str, letters: int) -> str:
+    return text if isinstance(text, Marked) else textwrap.fill(text, letters)
+
+
 def _plain(text: str) -> str:
-    return text.replace("$", r"\$")  # matplotlib would read users' dollar signs as mathematics
+    # matplotlib would read users' dollar signs as mathematics.
+    return typeset(text, lambda part: part.replace("$", r"\$"))
 
 
 def _draw_mark(axes: Axes, mark: marks.Mark) -> None:

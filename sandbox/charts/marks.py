@@ -40,7 +40,7 @@ class Line(Mark):
         Readouts stop at a colon. A list has a name for each line, or for each of `Points`.
     colour : str
         "sample", "theory", "green", "purple", "amber", "sky", "ink", "muted", "crimson", "olive",
-        "indigo" or "brown".
+        "indigo", "brown", "teal" or "pink".
     opacity : float
         From 0 to 1.
     theory : bool

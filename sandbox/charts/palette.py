@@ -13,6 +13,8 @@ LIGHT = {
     "olive": "#76840a",
     "indigo": "#5e3cbe",
     "brown": "#7a4a1d",
+    "teal": "#00626b",
+    "pink": "#e0409a",
 }
 DARK = {
     "sample": "#56b4e9",
@@ -27,6 +29,8 @@ DARK = {
     "olive": "#a9c23f",
     "indigo": "#9c8cff",
     "brown": "#c9a27c",
+    "teal": "#3fe0e0",
+    "pink": "#ff5fd2",
 }
 # What a reader would call those that are named for their role.
 SEEN_AS = {

@@ -8,7 +8,9 @@ import numpy as np
 
 from sandbox.core.arrays import Floats, Ints, as_floats
 from sandbox.diagnostics.lags import most_for
-from sandbox.diagnostics.loops import lag_search, resampling, unit_roots
+from sandbox.diagnostics.loops import resampling, unit_roots
+from sandbox.diagnostics.loops.detrending import TAU
+from sandbox.diagnostics.loops.lag_search import BIC
 from sandbox.diagnostics.nulls import Null, Simulated
 from sandbox.processes import Draws
 from sandbox.processes.draws import BLOCK_VALUES
@@ -30,10 +32,10 @@ class Sieve:
     keys: Ints
 
     @classmethod
-    def of(cls, paths: Floats, terms: int, draws: Draws, root: float = 1.0) -> "Sieve":
+    def of(cls, paths: Floats, terms: int, draws: Draws) -> "Sieve":
         most = most_for(paths.shape[1])
-        orders = unit_roots.dickey_fuller(paths, terms, most, lag_search.BIC, False, False, True)[1]
-        return cls.of_order(paths, orders, draws, root)
+        orders = unit_roots.dickey_fuller(paths, terms, most, BIC, TAU, False, True)[1]
+        return cls.of_order(paths, orders, draws, 1.0)
 
     @classmethod
     def of_order(cls, paths: Floats, orders: Ints, draws: Draws, root: float) -> "Sieve":

@@ -179,7 +179,7 @@ def correlogram(
     words = f"{level(1 - alpha)} {BAND.options[band]} band"
     marks: list[Mark] = [
         Band(edges, -margins, margins, label=words, colour="muted"),
-        Stems(at, values, label="" if brief else "sample"),
+        Stems(at, values, label="" if brief else "sample", name="sample"),
     ]
     if exact is not None:
         marks.append(
@@ -187,6 +187,7 @@ def correlogram(
                 at,
                 exact[1 : lags + 1],
                 label="" if brief else "exact",
+                name="exact",
                 colour="theory",
                 theory=True,
             )

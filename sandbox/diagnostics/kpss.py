@@ -1,12 +1,13 @@
 """The test whose null is stationarity."""
 
 from dataclasses import dataclass
+from types import MappingProxyType
 
 from sandbox.core.arrays import Floats
 from sandbox.core.parameters import Choice
 from sandbox.diagnostics import tables, truth
+from sandbox.diagnostics.kernels import KERNEL, Deviations
 from sandbox.diagnostics.lags import LagOption
-from sandbox.diagnostics.loops.unit_roots import kpss
 from sandbox.diagnostics.nulls import Null
 from sandbox.diagnostics.test import Computed, Test
 from sandbox.diagnostics.truth import Truth
@@ -27,6 +28,8 @@ class KPSS(Test):
     lags : int, str or callable
         The bandwidth of λ²: a count, "auto" to choose it from the series,
         or "schwert4", "schwert12" or a function of n.
+    kernel : {"bartlett", "parzen", "qs"}
+        The weights of λ².
     null, null_replications
         The null distribution, as for `Test`.
 
@@ -50,6 +53,9 @@ class KPSS(Test):
     alternative_hypothesis = "a unit root"
     trend: Choice[str] = LEVEL_OR_TREND
     lags: LagOption = LagOption("auto", "auto", high=10**8)
+    kernel: Choice[str] = KERNEL
+
+    formerly = MappingProxyType({"kernel": "bartlett"})
 
     @property
     def null_hypothesis(self) -> str:
@@ -69,9 +75,9 @@ class KPSS(Test):
         lags = KPSS.lags.fixed(self.lags, n)
         # Near n the bandwidth leaves the statistic at one half, whatever the series.
         widest = n // 5 if self.null == "calibrated" else n - 1
-        return Computed(
-            *kpss(paths, TERMS[self.trend], widest if lags is None else lags, lags is None)
-        )
+        most = widest if lags is None else lags
+        found = Deviations.of(paths, TERMS[self.trend], self.kernel, most, lags is None)
+        return Computed(found.squared_sums / (n * n * found.long_run), found.lags, found.failures)
 
     def known_null(self, n: int) -> Null:
         return tables.from_arch("kpss", self.trend)

@@ -15,6 +15,7 @@ RULE_WORDS = {
     "aic": "AIC",
     "bic": "BIC",
     "maic": "MAIC",
+    "gts": "general to specific",
     "auto": "automatic",
     "schwert4": "Schwert's short rule",
     "schwert12": "Schwert's long rule",

@@ -44,10 +44,6 @@ class Method(Value):
         """The outcome with any quantities that compare it with the process."""
         return outcome
 
-    def pooled(self, outcome: Outcome) -> Outcome:
-        """A whole cell's outcome, with whatever needs all its replications."""
-        return outcome
-
     def outcome(self, paths: Floats, draws: Draws) -> Outcome:
         """`apply`, checked if it is a user's. Other methods see the same paths afterwards."""
         if not self.foreign:

@@ -162,7 +162,8 @@ class TestResult(Report, Generic[T]):
         return [("textbook p-value", f"{pvalue(book.pvalue)} ({source})")]
 
     def _heading(self) -> str:
-        used = (f"{name}={value!r}" for name, value in self.options.items() if value is not None)
+        own = ("function", "level", "batch") if "function" in self.options else ()
+        used = (f"{k}={v!r}" for k, v in self.options.items() if v is not None and k not in own)
         return f"{self.test.name} test ({', '.join(used)})"
 
     def as_text(self) -> str:

@@ -1,6 +1,7 @@
-"""Tests whose null is a unit root: ADF, DF-GLS, Phillips-Perron and Zivot-Andrews."""
+"""Tests whose null is a unit root: what they share, ADF, DF-GLS and Phillips-Perron."""
 
 from dataclasses import dataclass
+from types import MappingProxyType
 from typing import Any, Self
 
 import numpy as np
@@ -8,15 +9,14 @@ from numpy.typing import ArrayLike
 
 from sandbox.core.arrays import Floats
 from sandbox.core.errors import InputError
-from sandbox.core.outcomes import Outcome
-from sandbox.core.parameters import Choice, Integer, Number, Optional
-from sandbox.diagnostics import tables, truth
+from sandbox.core.parameters import Choice, Integer, Optional
+from sandbox.diagnostics import kernels, tables, truth
 from sandbox.diagnostics.bootstrap import DRAWS, Bootstrap, WarpSpeed
 from sandbox.diagnostics.lags import MOST_LAGS, LagOption, most_for, usual_maximum
-from sandbox.diagnostics.loops import breaks, lag_search, unit_roots
-from sandbox.diagnostics.nulls import Null, Simulated
+from sandbox.diagnostics.loops import detrending, lag_search, unit_roots
+from sandbox.diagnostics.nulls import Null
 from sandbox.diagnostics.result import TestResult
-from sandbox.diagnostics.test import LONG, NULL, Computed, Test
+from sandbox.diagnostics.test import NULL, Computed, Test
 from sandbox.diagnostics.truth import Truth
 from sandbox.processes import Process, RandomWalk
 
@@ -27,11 +27,21 @@ LEVEL_OR_TREND = TREND.but(options={key: TREND.options[key] for key in ("c", "ct
 
 _FORM = Choice("form", "tau", {"tau": "t-ratio", "rho": "n(ρ̂ - 1)"})
 _BOOTSTRAPS = ("bootstrap", "warp")
-_UNTABULATED = NULL.but(options={key: key for key in (*NULL.options, *_BOOTSTRAPS)})
-_NULL = NULL.but(options=_UNTABULATED.options | {"finite": "finite"})
-_LAGS = LagOption("aic", "aic", "bic", "maic")
-_MAX_LAGS = Optional(Integer("most lags", 0, low=0, high=MOST_LAGS))
-_RULES = {"aic": lag_search.AIC, "bic": lag_search.BIC, "maic": lag_search.MAIC}
+UNTABULATED = NULL.but(options={key: key for key in (*NULL.options, *_BOOTSTRAPS)})
+_NULL = NULL.but(options=UNTABULATED.options | {"finite": "finite"})
+MAX_LAGS = Optional(Integer("most lags", 0, low=0, high=MOST_LAGS))
+SEARCHES = {
+    "aic": lag_search.AIC,
+    "bic": lag_search.BIC,
+    "maic": lag_search.MAIC,
+    "gts": lag_search.GENERAL_TO_SPECIFIC,
+}
+_LAGS = LagOption("aic", *SEARCHES)
+_STATISTICS = {
+    "tau": detrending.TAU, "gls": detrending.TAU, "rho": detrending.RHO,
+    "MZa": detrending.MZA, "MZt": detrending.MZT, "MSB": detrending.MSB, "MPT": detrending.MPT,
+    "PT": detrending.POINT_OPTIMAL,
+}  # fmt: skip
 
 
 class UnitRootTest(Test):
@@ -55,7 +65,7 @@ class UnitRootTest(Test):
         return n - 1 - lags
 
     @property
-    def _terms(self) -> int:
+    def terms(self) -> int:
         return TERMS[self.trend]
 
     @property
@@ -64,17 +74,10 @@ class UnitRootTest(Test):
 
     def find_null(self, n: int) -> Null:
         if self.null == "warp":
-            return WarpSpeed(self.evidence, self._terms, 1)
+            return WarpSpeed(self.evidence, self.terms, 1)
         if self.null == "bootstrap":
-            return Bootstrap(self.evidence, self._terms, self.null_replications or DRAWS)
+            return Bootstrap(self.evidence, self.terms, self.null_replications or DRAWS)
         return super().find_null(n)
-
-    def pooled(self, outcome: Outcome) -> Outcome:
-        if "draw" not in outcome.values:
-            return outcome
-        found = outcome.values
-        pvalues = Simulated.of("", found["draw"]).pvalues(-found["statistic"], found["lags"])
-        return Outcome(found | {"pvalue": pvalues}, outcome.failures)
 
     def __call__(self, y: ArrayLike) -> TestResult[Self]:
         if self.null == "warp" and np.ndim(y) < 2:
@@ -107,25 +110,26 @@ class UnitRootTest(Test):
         return Truth("power", truth.notes(truth.fixed_start(process)))
 
 
-class _Augmented(UnitRootTest):
+class Augmented(UnitRootTest):
     """Tests that add lagged differences to their regression."""
 
     lags: Any
     max_lags: Any
+    _gls = False  # the trend is removed before the regression, and is not in it
 
     def __post_init__(self) -> None:
-        if self.max_lags is not None and self.lags not in _RULES:
+        if self.max_lags is not None and self.lags not in SEARCHES:
             raise InputError(
-                f"max_lags bounds a search by 'aic', 'bic' or 'maic', and lags={self.lags!r} is "
-                "no search. Give one or the other."
+                "max_lags bounds a search by 'aic', 'bic', 'maic' or 'gts', and "
+                f"lags={self.lags!r} is no search. Give one or the other."
             )
 
     @property
     def _regressors(self) -> int:
         """Those other than the lags."""
-        return TERMS[self.trend] + 1
+        return self._searched_terms + 1
 
-    def _most_lags(self, n: int) -> int:
+    def most_lags(self, n: int) -> int:
         given = _LAGS.fixed(self.lags, n) if self.max_lags is None else self.max_lags
         if given is not None:
             return given
@@ -136,22 +140,22 @@ class _Augmented(UnitRootTest):
 
     @property
     def _searched_terms(self) -> int:
-        return TERMS[self.trend]
+        return 0 if self._gls else TERMS[self.trend]
 
     def shortest(self, n: int) -> int:
-        lags = self._most_lags(n)
+        lags = self.most_lags(n)
         return lags + 1 + max(lags + self._regressors + 1, tables.FEWEST_ROWS)
 
     def _regress(self, paths: Floats, terms: int) -> Computed:
-        most, rule = self._most_lags(paths.shape[1]), _RULES.get(self.lags, lag_search.FIXED)
-        rho, gls, robust = self.form == "rho", self.form == "gls", self.null in _BOOTSTRAPS
-        return Computed(*unit_roots.dickey_fuller(paths, terms, most, rule, rho, gls, robust))
+        most, rule = self.most_lags(paths.shape[1]), SEARCHES.get(self.lags, lag_search.FIXED)
+        form, gls, robust = _STATISTICS[self.form], self._gls, self.null in _BOOTSTRAPS
+        return Computed(*unit_roots.dickey_fuller(paths, terms, most, rule, form, gls, robust))
 
     def compute(self, paths: Floats) -> Computed:
         return self._regress(paths, TERMS[self.trend])
 
     def known_null(self, n: int) -> Null:
-        return self._table(n, self._most_lags(n))
+        return self._table(n, self.most_lags(n))
 
     def textbook_holds(self, n: int) -> bool:
         return self.lags == 0 or super().textbook_holds(n)  # its table is exact without lags
@@ -162,12 +166,12 @@ class _Augmented(UnitRootTest):
             return {"correlated steps, which lags only approximate": not traits.uncorrelated_steps}
         return {
             "MA errors, which lags only approximate": traits.ma_errors,
-            "too few lags for the AR order": len(process.filter.ar) - 1 > self._most_lags(n),
+            "too few lags for the AR order": len(process.filter.ar) - 1 > self.most_lags(n),
         }
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class ADF(_Augmented):
+class ADF(Augmented):
     """The augmented Dickey-Fuller test of a unit root.
 
     In Δyₜ = trend + γ yₜ₋₁ + Σ δⱼ Δyₜ₋ⱼ + eₜ, it tests γ = 0 against γ < 0.
@@ -177,7 +181,8 @@ class ADF(_Augmented):
     trend : {"c", "ct", "n"}
         A constant, a constant and a trend, or neither.
     lags : int, str or callable
-        A count; "aic", "bic" or "maic" to search; "schwert4" or "schwert12"; or a function of n.
+        A count; "aic", "bic", "maic" or "gts" (general to specific) to search; "schwert4" or
+        "schwert12"; or a function of n.
     max_lags : int, optional
         The end of a search.
     form : {"tau", "rho"}
@@ -206,13 +211,13 @@ class ADF(_Augmented):
     name = "ADF"
     trend: Choice[str] = TREND
     lags: LagOption = _LAGS
-    max_lags: Optional[int] = _MAX_LAGS
+    max_lags: Optional[int] = MAX_LAGS
     form: Choice[str] = _FORM
     null: Choice[str] = _NULL
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class DFGLS(_Augmented):
+class DFGLS(Augmented):
     """`ADF` on a series detrended by GLS, which has more power near a unit root.
 
     Parameters
@@ -220,7 +225,8 @@ class DFGLS(_Augmented):
     trend : {"c", "ct"}
         A constant, or a constant and a trend.
     lags : int, str or callable
-        A count; "aic", "bic" or "maic" to search; "schwert4" or "schwert12"; or a function of n.
+        A count; "aic", "bic", "maic" or "gts" (general to specific) to search; "schwert4" or
+        "schwert12"; or a function of n.
     max_lags : int, optional
         The end of a search.
     null, null_replications
@@ -246,11 +252,10 @@ class DFGLS(_Augmented):
     form = "gls"
     trend: Choice[str] = LEVEL_OR_TREND
     lags: LagOption = _LAGS
-    max_lags: Optional[int] = _MAX_LAGS
+    max_lags: Optional[int] = MAX_LAGS
     null: Choice[str] = _NULL
 
-    _regressors = 1
-    _searched_terms = 0
+    _gls = True
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -266,6 +271,8 @@ class PhillipsPerron(UnitRootTest):
         or "schwert4", "schwert12" or a function of n.
     form : {"tau", "rho"}
         Z(t) or Z(ρ).
+    kernel : {"bartlett", "parzen", "qs"}
+        The weights of the long-run variance.
     null, null_replications
         The null distribution, as for `ADF`.
 
@@ -290,6 +297,9 @@ class PhillipsPerron(UnitRootTest):
     lags: LagOption = LagOption("auto", "auto", high=10**8)
     form: Choice[str] = _FORM
     null: Choice[str] = _NULL
+    kernel: Choice[str] = kernels.KERNEL
+
+    formerly = MappingProxyType({"kernel": "bartlett"})
 
     def _bandwidth(self, n: int) -> int:
         given = PhillipsPerron.lags.fixed(self.lags, n)
@@ -302,8 +312,20 @@ class PhillipsPerron(UnitRootTest):
         return n - 1
 
     def compute(self, paths: Floats) -> Computed:
-        lags, rho = self._bandwidth(paths.shape[1]), self.form == "rho"
-        return Computed(*unit_roots.phillips_perron(paths, TERMS[self.trend], lags, rho))
+        m, terms = paths.shape[1] - 1, TERMS[self.trend]
+        lags, kept = (
+            np.full(len(paths), self._bandwidth(m + 1)),
+            kernels.room_for(paths, self.kernel, m),
+        )
+        parts, failures = unit_roots.phillips_perron(paths, terms, self._bandwidth(m + 1), kept)
+        slope, spread, short_run, long_run = parts
+        if len(kept):
+            long_run = kernels.weighted(kept, lags, self.kernel)
+        correction = (long_run - short_run) * m / (2 * spread)
+        if self.form == "rho":
+            return Computed(m * (slope - correction / spread), lags, failures)
+        tau = slope * spread * np.sqrt((m - terms - 1) / m)
+        return Computed((tau - correction) / np.sqrt(long_run), lags, failures)
 
     def known_null(self, n: int) -> Null:
         return self._table(n, 0)
@@ -311,96 +333,3 @@ class PhillipsPerron(UnitRootTest):
     def _short_run(self, process: Process, n: int) -> dict[str, object]:
         words = "MA errors" if process.traits.ma_errors else "correlated steps"
         return {f"{words}, corrected only in large samples": not process.traits.uncorrelated_steps}
-
-
-@dataclass(frozen=True, kw_only=True, repr=False)
-class ZivotAndrews(_Augmented):
-    """The least ADF t-ratio over break dates. Its null is a unit root and no break.
-
-    A constant and a trend are always fitted, and lags are chosen once, without a break. The
-    result's `break_date` is the last date before the break: a t from 1, or a Series' label.
-
-    Parameters
-    ----------
-    trend : {"c", "t", "ct"}
-        A break in the level, the slope or both.
-    lags : int, str or callable
-        A count; "aic", "bic" or "maic" to search; "schwert4" or "schwert12"; or a function of n.
-    max_lags : int, optional
-        The end of a search.
-    trim : float
-        The share of dates left out at each end.
-    null, null_replications
-        The null distribution, as for `ADF`.
-
-    Raises
-    ------
-    InputError
-        When called on a series that is too short, has a gap, or leaves the statistic undefined.
-
-    References
-    ----------
-    Zivot and Andrews (1992), Journal of Business and Economic Statistics 10, 251-270.
-
-    Examples
-    --------
-    >>> y = (sb.AR(phi=0.3) + sb.LevelShift(size=8, at=0.4)).simulate(200, seed=1)
-    >>> sb.ZivotAndrews()(y).break_date
-    80
-    """
-
-    name = "Zivot-Andrews"
-    columns = 4
-    trend: Choice[str] = Choice("break", "c", {"c": "level", "t": "slope", "ct": "level and slope"})
-    lags: LagOption = _LAGS
-    max_lags: Optional[int] = _MAX_LAGS
-    trim: Number = Number("trim", 0.15, low=0, high=1 / 3)
-
-    null: Choice[str] = _UNTABULATED
-
-    textbook_null = "asymptotic"
-    _searched_terms = _terms = 2
-
-    def textbook_holds(self, n: int) -> bool:
-        return False  # arch's table is for one trimming, and right only in its tail
-
-    def find_null(self, n: int) -> Null:
-        settled = self.null == "calibrated" and n > LONG and self.shortest(n) < LONG / 100
-        return super().find_null(LONG // 2 if settled and not self.ready_null(n) else n)
-
-    @property
-    def _regressors(self) -> int:
-        return 3 + len(self.trend)
-
-    @property
-    def alternative_hypothesis(self) -> str:
-        what = ZivotAndrews.trend.options[self.trend]
-        return f"stationary around a linear trend with one break in its {what}"
-
-    def compute(self, paths: Floats) -> Computed:
-        n = paths.shape[1]
-        lags, failures = np.full(len(paths), self._most_lags(n)), np.zeros(len(paths), np.int64)
-        if self.lags in _RULES:
-            unbroken = self._regress(paths, 2)
-            lags, failures = unbroken.lags, unbroken.failures
-        statistics, dates, broken = breaks.zivot_andrews(
-            paths, lags, int(n * self.trim), "c" in self.trend, "t" in self.trend
-        )
-        return Computed(statistics, lags, np.maximum(failures, broken), {"break_date": dates})
-
-    def known_null(self, n: int) -> Null:
-        return tables.from_arch("zivot_andrews", self.trend)
-
-    def _outside(self, process: Process) -> str:
-        traits = process.traits
-        parts = getattr(process, "parts", ())
-        broken = [p for p in parts or [process] if p.traits.level_shifts or p.traits.trend_breaks]
-        dates = {getattr(part, "at", index) for index, part in enumerate(broken)}
-        return truth.outside_the_model(traits, 2, 1, breaks=True) or truth.notes(
-            {
-                "a unit root and a break, which the null omits": dates and traits.unit_roots,
-                "more than one break": len(dates) > 1,
-                "a level shift that the test omits": traits.level_shifts and "c" not in self.trend,
-                "a trend break that the test omits": traits.trend_breaks and "t" not in self.trend,
-            }
-        )

@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from functools import cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,13 +12,13 @@ from sandbox.core.parameters import Number
 from sandbox.montecarlo import inference
 from sandbox.montecarlo.cells import Baseline, Cells, one_of
 from sandbox.montecarlo.design import Cell
-from sandbox.montecarlo.inference import Estimate
 from sandbox.montecarlo.rows import (
     Levels,
     Row,
     accuracy,
     basics,
     cells_of,
+    critical_rows,
     entries,
     estimate_rows,
     levels,
@@ -33,7 +34,7 @@ RATE_COLUMNS = "kind", "rate", "se", "lower", "upper", "replications", "failures
 
 class Answers(Cells):
     def _frame(self, rows: list[Row], *columns: str) -> "DataFrame":
-        """Rows as a DataFrame, with the grid's parameters after the process's name."""
+        """Rows as a DataFrame, with a grid's parameters after its process's or method's name."""
         import pandas as pd
 
         frame = pd.DataFrame(rows, columns=["process", *columns])
@@ -41,6 +42,11 @@ class Answers(Cells):
         for position, name in enumerate(self.design.parameters, 1):
             values = [sample.parameters.get(name, math.nan) for sample in samples]
             frame.insert(position, f"process_{name}" if name in frame else name, values)
+        role = next((role for role in ("test", "estimator", "method") if role in frame), "")
+        for name in reversed(self.design.options_of(frame[role]) if role else []):
+            values = [self.design.settings.get(row[role], {}).get(name, math.nan) for row in rows]
+            after = frame.columns.get_loc(role) + 1
+            frame.insert(after, f"{role}_{name}" if name in frame else name, values)
         return frame
 
     def table(self, alpha: Levels = 0.05) -> "DataFrame":
@@ -51,9 +57,13 @@ class Answers(Cells):
         """Rejection rates at the critical values simulated under `null`, with their error too.
 
         `null` is a process's name, or grid values such as {"phi": 1} that give each its own.
+        `actual_size` is the rate under that null without adjustment.
         """
         rows = rate_rows(self, alpha, null)
-        return self._frame(rows, "test", "n", "alpha", "null", *RATE_COLUMNS)
+        actual = cache(self.rate)
+        for row in rows:
+            row["actual_size"] = actual(row["null"], row["test"], row["n"], row["alpha"]).value
+        return self._frame(rows, "test", "n", "alpha", "null", *RATE_COLUMNS, "actual_size")
 
     def size_check(self, alpha: Levels = 0.05, tolerance: float = 0.0) -> "DataFrame":
         """Each size, as "oversized" or "undersized" if its interval misses alpha ± tolerance."""
@@ -70,20 +80,10 @@ class Answers(Cells):
     ) -> "DataFrame":
         """Simulated critical values under one process, or under all that meet each test's null.
 
-        `rejects` says what each bounds; for a user's test that is the p-value.
+        `rejects` says what each bounds; that is the p-value, for a function that returns one.
         """
-        words = {"lower": "statistic <", "upper": "statistic >", "both": "|statistic| >", "": "p <"}
         name = process and one_of("process", process, self.design.processes)
-        rows = []
-        for cell in cells_of(self, self.design.tests):
-            if cell.process == name if name else self.design.truths[cell].kind == "size":
-                tail = self.design.tails[cell.method]
-                for each in levels(alpha):
-                    found = inference.upper_quantile(self.evidence(*cell), each)
-                    if tail in ("lower", ""):
-                        found = Estimate(-found.value, found.se, -found.upper, -found.lower)
-                    row = basics(self, cell) | {"alpha": each, "rejects": words[tail]}
-                    rows.append(row | entries("critical_value", found))
+        rows = critical_rows(self, alpha, name)
         columns = "rejects", "critical_value", "se", "lower", "upper", "replications", "failures"
         return self._frame(rows, "test", "n", "alpha", *columns)
 
@@ -91,10 +91,10 @@ class Answers(Cells):
         """One test's rejection rate less another's, on the paths where neither failed."""
         rows = []
         for process, _, n in cells_of(self, [test]):
-            first, second = self.pvalues(process, test, n), self.pvalues(process, other, n)
-            both = ~np.isnan(first + second)
             for each in levels(alpha):
-                gap = inference.mean(((first <= each).astype(float) - (second <= each))[both])
+                first, second = (self.rejections(process, t, n, each) for t in (test, other))
+                both = ~np.isnan(first + second)
+                gap = inference.mean((first - second)[both])
                 row = {"process": process, "n": n, "alpha": each} | entries("difference", gap)
                 rows.append(row | {"replications": len(both), "failures": int((~both).sum())})
         columns = "difference", "se", "lower", "upper", "replications", "failures"
@@ -105,11 +105,12 @@ class Answers(Cells):
         return accuracy(self, Cell(process, estimator, n), quantity)
 
     def estimates(self) -> "DataFrame":
-        """Each estimator's mean, bias, RMSE and interval coverage, with Monte Carlo errors."""
+        """Mean and median bias, RMSE, coverage and interval length, with Monte Carlo errors."""
         columns = "mean", "mean_se", "bias", "bias_se", "sd", "rmse", "rmse_se", "coverage"
         ends = "coverage_se", "replications", "failures"
+        more = "median_bias", "median_bias_se", "length", "length_se"
         return self._frame(
-            estimate_rows(self), "estimator", "n", "quantity", "truth", *columns, *ends
+            estimate_rows(self), "estimator", "n", "quantity", "truth", *columns, *ends, *more
         )
 
     def frequencies(self, *quantities: str) -> "DataFrame":

@@ -10,9 +10,11 @@ from sandbox.core.arrays import Floats
 from sandbox.core.errors import InputError
 from sandbox.core.outcomes import Outcome
 from sandbox.core.parameters import ALPHA, Integer
-from sandbox.core.text import listing
+from sandbox.core.text import level, listing
+from sandbox.diagnostics.nulls import Simulated
 from sandbox.diagnostics.test import evidence
 from sandbox.montecarlo import inference
+from sandbox.montecarlo.custom_test import OTHERWISE
 from sandbox.montecarlo.design import Cell, Sample
 from sandbox.montecarlo.grids import entry, label
 from sandbox.montecarlo.inference import Estimate
@@ -20,6 +22,7 @@ from sandbox.montecarlo.store import Store
 from sandbox.processes import Draws
 
 Baseline = str | Mapping[str, object]
+NOT_PVALUES = f"it returns only 0 or 1, which is not taken for a p-value. {OTHERWISE}"
 
 
 def one_of(what: str, given: Any, known: Any) -> Any:
@@ -47,19 +50,28 @@ class Cells:
     def complete(self) -> bool:
         return self.replications == self.store.replications
 
-    def outcome(self, process: str, method: str, n: int) -> Outcome:
+    def stored(self, process: str, method: str, n: int) -> Outcome:
         design = self.design
         if (process, n) not in self.done or method not in design.methods:
             one_of("process", process, design.processes)
             one_of("test or estimator", method, design.methods)
             one_of("n", n, design.sizes)
-        found = self.store.outcome(Cell(process, method, n), 0, self.done[process, n])
-        return design.methods[method].pooled(found)
+        return self.store.outcome(Cell(process, method, n), 0, self.done[process, n])
+
+    def outcome(self, process: str, method: str, n: int) -> Outcome:
+        """What is stored, with the p-values that come from all of a cell's null draws."""
+        found, tail = self.stored(process, method, n), self.design.tails.get(method)
+        if not tail or not {"draw", "statistic"} <= found.values.keys():
+            return found
+        null = Simulated.of("", found.values["draw"])
+        pvalues = null.pvalues(self.evidence(process, method, n), np.zeros(0, int))
+        return Outcome({**found.values, "pvalue": pvalues}, found.failures)
 
     def values(self, process: str, method: str, n: int, quantity: str) -> np.ndarray:
         """One number a replication, such as "lags" or "phi1". Failed ones have NaN."""
-        outcome, done = self.outcome(process, method, n), self.done[process, n]
-        if not outcome.values:
+        look_up = self.outcome if quantity == "pvalue" else self.stored
+        outcome, done = look_up(process, method, n), self.done[process, n]
+        if outcome.values.keys() <= {"draw"} and quantity not in outcome.values:
             return np.full(done, np.nan)
         return outcome.values[one_of("quantity", quantity, outcome.values)]
 
@@ -67,10 +79,43 @@ class Cells:
         return self.values(process, test, n, "statistic")
 
     def pvalues(self, process: str, test: str, n: int) -> Floats:
+        """NaN for a test that has none; `lacks` says why."""
+        if self.lacks(test):
+            return np.full(len(self.values(process, test, n, self._basis(test))), np.nan)
         return self.values(process, test, n, "pvalue")
 
+    def _basis(self, test: str) -> str:
+        design = self.design
+        return (
+            "decision" if test in design.levels else "statistic" if design.tails[test] else "pvalue"
+        )
+
+    @cached_property
+    def _lacking(self) -> dict[str, str]:
+        found = {}
+        for test in self.design.tests:
+            names = self.store.quantities(test)
+            if test in self.design.levels:
+                found[test] = f"it gives decisions at {level(self.design.levels[test])} alone"
+            elif names == {"statistic"}:
+                found[test] = "it has no p-values without a null, only size-adjusted rates"
+            elif test in self.design.undeclared and self.store.only_zeros_and_ones(test):
+                found[test] = NOT_PVALUES
+        return found
+
+    def lacks(self, test: str) -> str:
+        """Why a test has no p-values, or "" if it has."""
+        return self._lacking.get(test, "")
+
+    def rejections(self, process: str, test: str, n: int, alpha: float) -> Floats:
+        """1 or 0 for each replication, and NaN where it failed or the test has no such verdict."""
+        if self.design.levels.get(test) == alpha:
+            return self.values(process, test, n, "decision")
+        pvalues = self.pvalues(process, test, n)
+        return np.where(np.isnan(pvalues), np.nan, pvalues <= alpha)
+
     def failed(self, process: str, method: str, n: int) -> int:
-        return sum(map(len, self.outcome(process, method, n).failures.values()))
+        return sum(map(len, self.stored(process, method, n).failures.values()))
 
     def evidence(self, process: str, test: str, n: int) -> Floats:
         """Larger against the null: from the statistic, or for a user's test from its p-value."""
@@ -87,12 +132,12 @@ class Cells:
             own = self.evidence(process, test, n)
             under_null = self.evidence(self.null_for(process, null), test, n)
             return inference.size_adjusted(own, under_null, alpha)
-        found = self.outcome(process, one_of("test", test, self.design.tests), n).values
-        if "draw" in found:
-            # At warp speed the critical value is an estimate too.
+        found = self.stored(process, one_of("test", test, self.design.tests), n).values
+        if "draw" in found and self.design.tails[test]:
+            # The critical value is an estimate too.
             return inference.size_adjusted(self.evidence(process, test, n), found["draw"], alpha)
-        pvalues = self.pvalues(process, test, n)
-        return inference.share(pvalues <= alpha, len(pvalues) - self.failed(process, test, n))
+        rejections = self.rejections(process, test, n, alpha)
+        return inference.share(rejections == 1, int(np.count_nonzero(~np.isnan(rejections))))
 
     def null_for(self, process: str, null: Baseline) -> str:
         """The process named, or this one's neighbour in its grid, as in {"phi": 1}."""

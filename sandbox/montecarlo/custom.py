@@ -1,11 +1,9 @@
-"""Users' own functions as processes, tests and estimators."""
+"""Users' own functions as processes and estimators."""
 
-import math
 import numbers
 import reprlib
-from collections import defaultdict
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
 import numpy as np
@@ -14,45 +12,13 @@ from numpy.typing import ArrayLike
 from sandbox.core.arrays import Floats
 from sandbox.core.errors import InputError
 from sandbox.core.outcomes import Outcome
+from sandbox.core.parameters import Flag
 from sandbox.core.values import Value
-from sandbox.diagnostics import Estimator, Test, TestMethod
-from sandbox.diagnostics.loops.sums import NOT_FINITE, REASONS
-from sandbox.diagnostics.truth import Truth
+from sandbox.diagnostics import Estimator, Method
+from sandbox.montecarlo.calling import Generators, as_numbers, compiled_part, name_of, on_paths
 from sandbox.processes import Draws, Process, Traits
 
-# These come from a slip in the code and not from one sample, so they stop the study.
-SLIPS = (NameError, ImportError, TypeError, AttributeError)
 TrueValue = float | Mapping[str, float]
-
-
-def name_of(function: Any) -> str:
-    return getattr(getattr(function, "func", function), "__name__", type(function).__name__)
-
-
-def _each_path(
-    paths: Floats, function: Callable[[Floats], Any], read: Callable[[Any], dict[str, float]]
-) -> Outcome:
-    values: dict[str, Floats] = defaultdict(lambda: np.full(len(paths), np.nan))
-    failures = defaultdict(list)
-    for row, path in enumerate(paths):
-        if not np.isfinite(path).all():
-            failures[REASONS[NOT_FINITE]].append(row)
-            continue
-        try:
-            returned = function(path)
-            getattr(returned, "pvalue", None)  # arch computes, and so fails, only when asked
-        except SLIPS:
-            raise
-        except Exception as error:
-            failures[f"{type(error).__name__}: {error}"[:200]].append(row)
-            continue
-        found = read(returned)
-        if any(math.isnan(value) for value in found.values()):
-            failures["the function returned no finite number"].append(row)
-        else:
-            for name, value in found.items():
-                values[name][row] = value
-    return Outcome(dict(values), {reason: np.array(rows) for reason, rows in failures.items()})
 
 
 class _OfFunction(Value):
@@ -62,6 +28,32 @@ class _OfFunction(Value):
 
     def code(self, prefix: str = "sb.") -> str:
         return name_of(self.function)
+
+
+class OfPaths(_OfFunction, Method):
+    """What a test and an estimator that are a user's function share."""
+
+    batch: Any
+
+    @property
+    def calls_python(self) -> bool:  # type: ignore[override]
+        compiled = compiled_part(self.function)
+        # A batch is handed over from Python, so it is the function that must release the GIL.
+        free = compiled and (not self.batch or compiled[0].targetoptions.get("nogil"))
+        return not free or any(getattr(o, "calls_python", 0) for o in self.options().values())
+
+    def read(self, returned: Any, count: int | None) -> dict[str, Any]:
+        """Name the numbers returned for one path, or the arrays for `count` of them."""
+        raise NotImplementedError
+
+    def on(self, paths: Floats, generators: Generators) -> Outcome:
+        return on_paths(self.function, self.batch, self.read, paths, generators)
+
+    def apply(self, paths: Floats, draws: Draws) -> Outcome:
+        return self.on(paths, draws.generators())
+
+    def outcome(self, paths: Floats, draws: Draws) -> Outcome:
+        return self.apply(paths, draws)  # `read` has checked it
 
 
 @dataclass(frozen=True, repr=False)
@@ -108,74 +100,19 @@ class CustomProcess(_OfFunction, Process):
 
 
 @dataclass(frozen=True, repr=False)
-class CustomTest(_OfFunction, TestMethod):
-    """A function from a series to a p-value, as a test. A study takes a bare function too.
-
-    Parameters
-    ----------
-    function : callable
-        Returns the p-value, an object with `.pvalue` as in arch and SciPy, or statsmodels'
-        (statistic, p-value, ...).
-    like : Test, optional
-        A test with the same hypotheses, by which cells are marked size or power.
-
-    Examples
-    --------
-    >>> from scipy.stats import shapiro
-    >>> test = sb.CustomTest(shapiro, like=sb.JarqueBera())
-    >>> sb.Study([sb.WhiteNoise()], [test], n=30, replications=50).run().table().kind[0]
-    'size'
-    """
-
-    function: Callable[[Floats], object]
-    like: Test | None = None
-    width = None
-    columns = 2
-
-    def __post_init__(self) -> None:
-        if not callable(self.function) or not isinstance(self.like, Test | None):
-            raise InputError("CustomTest takes a function and a test, as in (f, like=sb.ADF()).")
-
-    def truth(self, process: Process, n: int) -> Truth:
-        if self.like is None:
-            return Truth("unknown")
-        kind, note = self.like.truth(process, n)
-        return Truth(kind, "" if kind == "size" else note)  # its assumptions may differ
-
-    def apply(self, paths: Floats, draws: Draws) -> Outcome:
-        return _each_path(paths, self.function, self._read)
-
-    def _read(self, returned: Any) -> dict[str, float]:
-        statistic, pvalue = None, returned
-        if hasattr(returned, "pvalue"):
-            statistic = getattr(returned, "statistic", getattr(returned, "stat", None))
-            pvalue = returned.pvalue
-        elif hasattr(returned, "lb_pvalue"):
-            statistic, pvalue = returned.lb_stat.iloc[-1], returned.lb_pvalue.iloc[-1]
-        elif isinstance(returned, tuple) and len(returned) > 1:
-            statistic, pvalue = returned[:2]
-        if isinstance(pvalue, np.ndarray) and pvalue.size == 1:
-            pvalue = pvalue.item()
-        number = isinstance(pvalue, numbers.Real) and not isinstance(pvalue, bool)
-        if not number or pvalue < 0 or pvalue > 1:
-            raise InputError(
-                f"The test {name_of(self.function)} must return a p-value from 0 to 1, an object "
-                f"with .pvalue, or (statistic, p-value), not {reprlib.repr(returned)}."
-            )
-        found = {"statistic": float(statistic)} if isinstance(statistic, numbers.Real) else {}
-        return {**found, "pvalue": float(pvalue)}
-
-
-@dataclass(frozen=True, repr=False)
-class CustomEstimator(_OfFunction, Estimator):
+class CustomEstimator(OfPaths, Estimator):
     """A function of a series, as an estimator. A study takes a bare function too.
 
     Parameters
     ----------
     function : callable
-        Returns an estimate, (estimate, lower, upper), or a dict of these.
+        Of `y`, or of `(y, rng)`, as for `CustomTest`. It returns an estimate, (estimate, lower,
+        upper), or a dict of these.
     truth : float, dict or callable, optional
-        The true value, a dict of them, or a function of the process that gives either.
+        The true value, a dict of them, or a function of the process that gives either. A
+        grid's values are attributes of that process.
+    batch : bool
+        The function takes an array with a row for each path, and returns arrays.
 
     Examples
     --------
@@ -185,8 +122,10 @@ class CustomEstimator(_OfFunction, Estimator):
     -0.06
     """
 
-    function: Callable[[Floats], object]
+    function: Callable[..., object]
     truth: TrueValue | Callable[..., TrueValue] | None = None
+    _: KW_ONLY
+    batch: Flag = Flag("batch", False)
     width = None
 
     def targets(self, process: Process, n: int) -> dict[str, float]:
@@ -198,21 +137,21 @@ class CustomEstimator(_OfFunction, Estimator):
             raise InputError(f"truth must give a number or a dict of numbers, not {truth!r}.")
         return {str(name): float(value) for name, value in named.items()}
 
-    def apply(self, paths: Floats, draws: Draws) -> Outcome:
-        return _each_path(paths, self.function, self._read)
-
-    def _read(self, returned: Any) -> dict[str, float]:
-        found: dict[str, float] = {}
+    def read(self, returned: Any, count: int | None) -> dict[str, Any]:
+        found: dict[str, Any] = {}
         named = returned if isinstance(returned, Mapping) else {"estimate": returned}
         for name, given in named.items():
-            parts: Any = np.ravel(given)
-            if len(parts) not in (1, 3) or not all(isinstance(p, numbers.Real) for p in parts):
+            listed = (
+                np.ravel(given) if count is None else given if isinstance(given, tuple) else [given]
+            )
+            parts = [as_numbers(part, count) for part in listed]
+            if len(parts) not in (1, 3) or any(part is None for part in parts):
+                each = f", for each of {count:,} paths" if self.batch else ""
                 raise InputError(
                     f"The estimator {name_of(self.function)} must return a number, (estimate, "
-                    f"lower, upper), or a dict of these, not {reprlib.repr(returned)}."
+                    f"lower, upper), or a dict of these{each}, not {reprlib.repr(returned)}."
                 )
-            keys = str(name), f"{name}.lower", f"{name}.upper"
-            found |= dict(zip(keys, map(float, parts), strict=False))
-            if math.isinf(found[keys[0]]):  # unlike an interval's end, it would spoil every mean
-                found[keys[0]] = math.nan
+            # Unlike an interval's end, an infinite estimate would spoil every mean.
+            parts[0] = np.where(np.isinf(parts[0]), np.nan, parts[0])
+            found |= dict(zip((str(name), f"{name}.lower", f"{name}.upper"), parts, strict=False))
         return found

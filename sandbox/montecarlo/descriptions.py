@@ -10,7 +10,7 @@ from sandbox.core.arrays import Floats
 from sandbox.core.errors import InputError
 from sandbox.core.values import Value, from_plain, to_plain
 from sandbox.diagnostics import Method
-from sandbox.montecarlo.custom import name_of
+from sandbox.montecarlo.calling import name_of
 from sandbox.processes import Draws, Process
 
 

@@ -1,31 +1,34 @@
 """What a study is made of: samples (a process at one n), methods, and what is true of each pair."""
 
+import copy
 import inspect
 import reprlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from numpy.typing import ArrayLike
 
-from sandbox.core.arrays import Floats
+from sandbox.charts.mathematics import Marked, joined, parts_of
 from sandbox.core.errors import InputError
 from sandbox.core.parameters import LENGTH, Choice
 from sandbox.core.text import listing
 from sandbox.core.values import Value, literal
 from sandbox.diagnostics import Estimator, Method, TestMethod
 from sandbox.diagnostics.truth import Truth
-from sandbox.montecarlo.custom import CustomEstimator, CustomProcess, CustomTest, name_of
+from sandbox.montecarlo.calling import name_of
+from sandbox.montecarlo.custom import CustomEstimator, CustomProcess
+from sandbox.montecarlo.custom_test import CustomTest
 from sandbox.montecarlo.descriptions import Unavailable, comparable, describe, restore
-from sandbox.montecarlo.grids import MOST_CELLS, ProcessGrid, as_list, label
+from sandbox.montecarlo.grids import MOST_CELLS, ParameterGrid, as_list, family_of, label, shown
 from sandbox.processes import Process
 
 T = TypeVar("T")
 Named: TypeAlias = T | Iterable[T] | Mapping[str, T]
-ProcessLike = Process | ProcessGrid | Callable[..., Process | ArrayLike]
-TestLike = TestMethod | type[TestMethod] | Callable[[Floats], object]
-EstimatorLike = Estimator | type[Estimator] | Callable[[Floats], object]
+ProcessLike = Process | ParameterGrid | Callable[..., Process | ArrayLike]
+TestLike = TestMethod | type[TestMethod] | ParameterGrid | Callable[..., object]
+EstimatorLike = Estimator | type[Estimator] | ParameterGrid | Callable[..., object]
 
 KIND = Choice("kind", "unknown", ["size", "power", "neither", "unknown"])
 _ROLES: dict[str, Any] = {
@@ -49,15 +52,16 @@ class Sample:
 
     @property
     def family(self) -> str:
-        """The name without a grid's values: that of the grid itself, which may be empty."""
-        return self.name.removesuffix(label(self.parameters)).removesuffix(", ")
+        return family_of(self.name, self.parameters)
 
 
 @dataclass(frozen=True, eq=False)
 class Design:
     """`truths` are for the cells of tests, and `targets` for those of estimators.
 
-    `tails` says where each test's statistic rejects; it is "" where only p-values tell.
+    `tails` says where each test's statistic rejects; it is "" where only p-values tell. `levels`
+    has that of each test that gives decisions, and `settings` the grid's values of each method
+    from one. `marked` holds the names with mathematics in them, under their plain text.
     """
 
     samples: Mapping[tuple[str, int], Sample]
@@ -67,13 +71,21 @@ class Design:
     tails: Mapping[str, str]
     truths: Mapping[tuple[str, str, int], Truth]
     targets: Mapping[Cell, Mapping[str, float]]
+    levels: Mapping[str, float]
+    settings: Mapping[str, Mapping[str, Any]]
+    marked: Mapping[str, str]
+    undeclared: list[str]  # users' tests that are taken to give p-values, without saying so
 
     @classmethod
     def of(
         cls, processes: Any, tests: Any, estimators: Any, n: Any, seed: int, kinds: Any
     ) -> "Design":
         sizes = sorted({LENGTH.check(size) for size in as_list(n)})
-        tests, estimators = _methods(tests, "tests"), _methods(estimators, "estimators")
+        processes, tests, estimators = map(_named, (processes, tests, estimators))
+        marked = _marked([*processes, *tests, *estimators])
+        settings: dict[str, Any] = {}
+        tests = _unique("tests", _methods(tests, "tests", settings))
+        estimators = _unique("estimators", _methods(estimators, "estimators", settings))
         methods = _unique("tests and estimators", [*tests.items(), *estimators.items()])
         points = _unique("processes", _points(processes))
         if not (sizes and methods and points):
@@ -85,7 +97,7 @@ class Design:
                 method.check_length(size)
         samples = {
             (name, size): Sample(name, size, parameters, _process(name, at(size)))
-            for name, (parameters, at) in points.items()
+            for name, (parameters, _, at) in points.items()
             for size in sizes
         }
         declared = _declared(kinds, points, tests)
@@ -94,16 +106,41 @@ class Design:
         for (name, size), sample in samples.items():
             _check_widths(sample, methods)
             for key, test in tests.items():
-                known = sample.process.traits.known
+                known = sample.process.traits.known or sample.process == getattr(test, "null", None)
                 truth = test.truth(sample.process, size) if known else Truth("unknown")
                 kind = declared.get(
                     (name, key), declared.get(name) if truth.kind == "unknown" else None
                 )
                 truths[Cell(name, key, size)] = Truth(kind) if kind else truth
             for key, estimator in estimators.items():
-                targets[Cell(name, key, size)] = estimator.targets(sample.process, size)
+                targets[Cell(name, key, size)] = estimator.targets(
+                    _with_attributes(sample.process, points[name][1]), size
+                )
         tails = {key: test.tail for key, test in tests.items()}
-        return cls(samples, tests, estimators, seed, tails, truths, targets)
+        own = {key: test for key, test in tests.items() if isinstance(test, CustomTest)}
+        levels = {key: test.level for key, test in own.items() if test.returns == "decision"}
+        undeclared = [key for key, test in own.items() if test.returns is None]
+        _check_apart(settings, samples.values())
+        return cls(
+            samples, tests, estimators, seed, tails, truths, targets, levels, settings, marked,
+            undeclared,
+        )  # fmt: skip
+
+    def shown(self, value: Any) -> str:
+        """A name or a grid's value as text, with its mathematics marked."""
+        return self.marked.get(text := shown(value), text)
+
+    def title(self, name: str, entries: Mapping[str, Any]) -> str:
+        """The same of a whole name, which ends with these values of its grid."""
+        pairs = (f"{key}=" + self.shown(value) for key, value in entries.items())
+        return joined(", ", [self.shown(family_of(name, entries)), *pairs])
+
+    def method_title(self, name: str) -> str:
+        return self.title(name, self.settings.get(name, {}))
+
+    def options_of(self, methods: Iterable[str]) -> list[str]:
+        """The parameters of these methods' grids."""
+        return list(dict.fromkeys(key for name in methods for key in self.settings.get(name, ())))
 
     @cached_property
     def methods(self) -> dict[str, Method]:
@@ -166,6 +203,10 @@ class Design:
         return {
             **self.identity,
             "tails": self.tails,
+            "levels": self.levels,
+            "settings": self.settings,
+            "marked": list(map(parts_of, self.marked.values())),
+            "undeclared": self.undeclared,
             "truths": [[*cell, *truth] for cell, truth in self.truths.items()],
             "targets": [[*cell, targets] for cell, targets in self.targets.items()],
         }
@@ -180,6 +221,10 @@ class Design:
             data["tails"],
             {Cell(*row[:3]): Truth(*row[3:]) for row in data["truths"]},
             {Cell(*row[:3]): row[3] for row in data["targets"]},
+            data.get("levels", {}),
+            data.get("settings", {}),
+            {str(text): text for text in map(Marked, data.get("marked", ()))},
+            data.get("undeclared", [name for name, test in data["tests"] if "function" in test]),
         )
 
 
@@ -195,8 +240,15 @@ def _comparable(identity: Mapping[str, Any]) -> dict[str, Any]:
 def _named(given: Any) -> list[tuple[str | None, Any]]:
     """Each thing with the name that it was given, if any."""
     if isinstance(given, Mapping):
-        return [(str(key), value) for key, value in given.items()]
+        return [(key if isinstance(key, str) else str(key), value) for key, value in given.items()]
     return [(None, item) for item in as_list(given)]
+
+
+def _marked(named: list[tuple[str | None, Any]]) -> dict[str, str]:
+    texts = [name for name, _ in named]
+    for grid in (given for _, given in named if isinstance(given, ParameterGrid)):
+        texts += [entry for pairs in grid.values.values() for entry, _ in pairs]
+    return {str(text): text for text in texts if isinstance(text, Marked)}
 
 
 def _unique(what: str, pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
@@ -204,7 +256,7 @@ def _unique(what: str, pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     for name, value in pairs:
         if name in named:
             raise InputError(f"Two of the {what} are called {name!r}. Name them with a dict.")
-        named[name] = value
+        named[str(name)] = value
     return named
 
 
@@ -214,16 +266,18 @@ def _required_arguments(function: Any) -> int:
 
 
 def _points(processes: Any) -> Iterator[tuple[Any, Any]]:
-    for name, given in _named(processes):
-        if name is None and not isinstance(given, ProcessGrid):
+    """Each name, with its grid's entries and values, and its process as a function of n."""
+    for name, given in processes:
+        if name is None and not isinstance(given, ParameterGrid):
             name = repr(given) if isinstance(given, Process) else name_of(given)
-        if isinstance(given, ProcessGrid):
-            for parameters, at in given.points():
-                yield ", ".join(filter(None, [name, label(parameters)])), (parameters, at)
+        if isinstance(given, ParameterGrid):
+            for entries, values in given.points():
+                at = partial(given.process, values)
+                yield joined(", ", [name, label(entries)]), (entries, values, at)
         elif callable(given) and _required_arguments(given) == 1:
-            yield name, ({}, given)
+            yield name, ({}, {}, given)
         else:
-            yield name, ({}, lambda n, given=given: given)
+            yield name, ({}, {}, lambda n, given=given: given)
 
 
 def _process(name: str, given: Any) -> Process:
@@ -237,9 +291,35 @@ def _process(name: str, given: Any) -> Process:
     )
 
 
-def _methods(given: Any, role: str) -> dict[str, Any]:
-    named = [(name, _method(each, role)) for name, each in _named(given)]
-    return _unique(role, ((each.label if name is None else name, each) for name, each in named))
+def _with_attributes(process: Process, values: Mapping[str, Any]) -> Process:
+    """A copy that also has its grid's values, under the names that it does not use itself."""
+    lacking = {name: value for name, value in values.items() if not hasattr(process, name)}
+    if lacking:
+        vars(process := copy.copy(process)).update(lacking)
+    return process
+
+
+def _methods(named: Any, role: str, settings: dict[str, Any]) -> Iterator[tuple[str, Method]]:
+    """Each method with its name. The values of those from a grid go into `settings`."""
+    for name, given in named:
+        if not isinstance(given, ParameterGrid):
+            method = _method(given, role)
+            yield method.label if name is None else name, method
+            continue
+        points = [(at, _method(given.method(values), role)) for at, values in given.points()]
+        if name is None:
+            kinds = {getattr(method, "name", name_of(given.make)) for _, method in points}
+            name = kinds.pop() if len(kinds) == 1 else name_of(given.make)
+        for entries, method in points:
+            whole = ", ".join(filter(None, [name.replace("<lambda>", ""), label(entries)]))
+            settings[whole] = entries
+            yield whole, method
+
+
+def _check_apart(settings: Mapping[str, Any], samples: Iterable[Sample]) -> None:
+    used = {key for sample in samples for key in sample.parameters}
+    for key in sorted(used & {key for entries in settings.values() for key in entries}):
+        raise InputError(f"{key} is in the grids of both processes and methods. Rename one.")
 
 
 def _method(given: Any, role: str) -> Method:

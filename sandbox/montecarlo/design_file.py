@@ -55,8 +55,9 @@ def read_design(path: Path) -> tuple[Study, list[float], Baseline | None]:
         methods: dict[str, Any] = {key: {} for key in _METHODS}
         for key, expected in _METHODS.items():
             for name, entry in entries[key]:
-                with _naming(f"{key}.{name}"):
-                    methods[key][name] = parse(entry, *expected)
+                methods[key][name] = _method(
+                    f"{key}.{name}", key.removesuffix("s"), entry, expected
+                )
         options = {key: data[key] for key in ("n", "replications", "seed") if key in data}
         study, null = Study(processes, **methods, **options), data.get("null")
         if null is not None:
@@ -107,15 +108,36 @@ def _process(name: str, entry: Any) -> Any:
 
     def make(n: int, **variables: Any) -> Process:
         with _naming(f"processes.{name}"):
-            process = parse(text, Process, "a process", '"AR(phi=0.9)"', {"n": n, **variables})
-            for key in sorted(variables.keys() - variables_in(text)):
-                raise InputError(f"the key {key} is not used in {text!r}.")
-            return process
+            return _parsed(text, (Process, "a process", '"AR(phi=0.9)"'), variables, n=n)
 
     with _naming(f"processes.{name}"):
         if text is None:
             raise InputError('the key process is missing, as in process = "AR(phi=phi)".')
         return grid(make, **{k: _values(v) for k, v in values.items()}) if values else make
+
+
+def _method(where: str, role: str, entry: Any, expected: Any) -> Any:
+    """A test or an estimator, or from a table a grid of them."""
+    values = dict(entry) if isinstance(entry, dict) else {role: entry}
+    text = values.pop(role, None)
+
+    def make(**variables: Any) -> Any:
+        with _naming(where):
+            return _parsed(text, expected, variables)
+
+    with _naming(where):
+        if text is None:
+            raise InputError(f"the key {role} is missing, as in {role} = {expected[2]}.")
+        if values:
+            return grid(make, **{key: _values(given) for key, given in values.items()})
+    return make()
+
+
+def _parsed(text: Any, expected: Any, variables: Mapping[str, Any], **known: Any) -> Any:
+    found = parse(text, expected[0], expected[1], expected[2], {**known, **variables})
+    for key in sorted(variables.keys() - variables_in(text)):
+        raise InputError(f"the key {key} is not used in {text!r}.")
+    return found
 
 
 def _values(given: Any) -> Any:

@@ -1,18 +1,20 @@
 """A study's figures: power curves, heat maps, and Davidson and MacKinnon's three plots."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from sandbox.charts import Axis, Chart, Heatmap, Line, Mark, Rule
+from sandbox.charts.mathematics import joined
 from sandbox.core.errors import InputError
 from sandbox.core.parameters import ALPHA, Choice
-from sandbox.core.text import MISSING, level, percent
+from sandbox.core.text import MISSING, level, listing, percent
+from sandbox.montecarlo import estimator_charts
 from sandbox.montecarlo.cells import Baseline, Cells, one_of
-from sandbox.montecarlo.grids import label as grid_label
-from sandbox.montecarlo.grids import shown as grid_value
+from sandbox.montecarlo.curves import FAILED, Coordinates, grouped
+from sandbox.montecarlo.envelope import envelope_at, envelope_note
 from sandbox.montecarlo.inference import Estimate
 from sandbox.montecarlo.rate_charts import (
     RATE_AXIS,
@@ -22,15 +24,18 @@ from sandbox.montecarlo.rate_charts import (
     rejection_curve,
 )
 from sandbox.montecarlo.rows import Row, rate_rows
-from sandbox.montecarlo.tables import KEY, marks_of
+from sandbox.montecarlo.tables import ENVELOPE, KEY, marks_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-KIND = Choice("kind", "power", ["power", "heatmap", "pvalue", "discrepancy", "size-power"])
-PANELS = Choice("panels", "test", ["test", "process"])
-MOST_PANELS, MOST_CURVES = 24, 8
-FAILED = "† Some replications failed, and are left out."
+KIND = Choice(
+    "kind",
+    "power",
+    ["power", "heatmap", "pvalue", "discrepancy", "size-power", *estimator_charts.KINDS],
+)
+PANELS = Choice("panels", "test", ["test", "estimator", "process"])
+MOST_PANELS = 24
 
 
 class Figures(Cells):
@@ -44,34 +49,48 @@ class Figures(Cells):
         null: Baseline | None = None,
         n: int | None = None,
         panels: str = "test",
+        envelope: str | None = None,
+        quantity: str | None = None,
+        names: Mapping[str, str] | None = None,
     ) -> list[Chart]:
-        """One of "power", "heatmap", "pvalue", "discrepancy" or "size-power", as chart data.
+        """A figure as chart data.
 
-        `x` and a heat map's `y` are "n", "process" or a grid parameter. `null` makes rates
-        size-adjusted, and is the null of size-power curves. `n` keeps one sample size.
-        Power curves have a panel for each "test", or for each "process" to compare the tests.
+        Those of tests are "power", "heatmap", "pvalue", "discrepancy" and "size-power". Those of
+        estimators are "distribution", "bias", "median_bias", "rmse", "coverage" and "length".
+
+        `x` and a heat map's `y` are "n", "process" or a grid parameter, and `names` renames them.
+        `null` makes rates size-adjusted, and is the null of size-power curves. `n` keeps one
+        sample size, and `quantity` one of an estimator's. Curves have a panel for each "test" or
+        estimator, or for each "process" to compare them. `envelope` is "c" or "ct", and adds the
+        power envelope with that trend.
         """
-        design, kind = self.design, KIND.check(kind)
-        if not design.tests:
-            raise InputError("These figures are of tests, and the study has none. See estimates().")
+        design, kind, panels = self.design, KIND.check(kind), PANELS.check(panels)
         sizes = design.sizes if n is None else [one_of("n", n, design.sizes)]
-        adjusted_under = None if kind in ("pvalue", "discrepancy") else null
-        rows = [
-            row | {"sample": design.samples[row["process"], row["n"]]}
-            for row in rate_rows(self, ALPHA.check(alpha), adjusted_under)
-            if row["n"] in sizes
-        ]
-        if kind == "power":
-            x = one_of("x", x, ["n", *design.parameters])
-            found = _power_curves(rows, x, alpha, PANELS.check(panels))
-        elif kind == "heatmap":
-            axes = ["n", *design.parameters, "process"]
-            y = y or next(axis for axis in axes if axis != x)
-            found = _heat_maps(
-                rows, one_of("x", x, axes), one_of("y", y, [a for a in axes if a != x])
+        places = Coordinates(design, names or {})
+        if envelope and kind != "power":
+            raise InputError(f"envelope is for 'power' curves, and not for a {kind!r} plot.")
+        if kind in estimator_charts.KINDS:
+            found = estimator_charts.charts(self, places, kind, x, sizes, panels, quantity)
+        elif not design.tests:
+            raise InputError(
+                f"A {kind!r} plot is of tests, and the study has none. Those of estimators are "
+                f"{listing(map(repr, estimator_charts.KINDS))}."
             )
         else:
-            found = _pvalue_plots(self, rows, kind, null)
+            adjusted_under = None if kind in ("pvalue", "discrepancy") else null
+            rows = [
+                r for r in rate_rows(self, ALPHA.check(alpha), adjusted_under) if r["n"] in sizes
+            ]
+            if kind == "power":
+                trend = envelope and ENVELOPE.check(envelope, "envelope")
+                found = _power_curves(places, rows, x, alpha, panels, trend)
+            elif kind == "heatmap":
+                axes = [*places.numerical(design.tests), "process"]
+                y = y or next(axis for axis in axes if axis != x)
+                x, y = one_of("x", x, axes), one_of("y", y, [a for a in axes if a != x])
+                found = _heat_maps(places, rows, x, y)
+            else:
+                found = _pvalue_plots(self, rows, kind, null)
         if len(found) > MOST_PANELS:
             raise InputError(
                 f"The figure would have {len(found)} panels, and holds {MOST_PANELS}. Choose one "
@@ -84,7 +103,7 @@ def draw(figure: "Figure", charts: Sequence[Chart], caption: str) -> "Figure":
     """Draw for print: legends stand beside the data, and panels that can share one do."""
     from matplotlib.ticker import PercentFormatter
 
-    from sandbox.charts.drawing import draw_grid
+    from sandbox.charts.drawing import draw_grid, keys_of
 
     draw_grid(figure, charts, 2, caption)
     for image in (image for axes in figure.axes for image in axes.images if image.colorbar):
@@ -93,61 +112,54 @@ def draw(figure: "Figure", charts: Sequence[Chart], caption: str) -> "Figure":
     if not keyed:
         return figure
     style: dict[str, Any] = {"fontsize": 9, "frameon": False}
-    shared = len({tuple(axes.get_legend_handles_labels()[1]) for axes in keyed}) == 1
-    legends = [axes.legend(loc="upper left", bbox_to_anchor=(1, 1), **style) for axes in keyed]
+    shared = len({tuple(keys_of(axes)) for axes in keyed}) == 1
+    legends = [
+        axes.legend(keys.values(), keys, loc="upper left", bbox_to_anchor=(1, 1), **style)
+        for axes, keys in zip(keyed, map(keys_of, keyed), strict=True)
+    ]
     inches = max(legend.get_window_extent().width for legend in legends) / figure.dpi
     if shared:
         for legend in legends:
             legend.remove()
-        figure.legend(*keyed[0].get_legend_handles_labels(), loc="outside right upper", **style)
+        keys = keys_of(keyed[0])
+        figure.legend(keys.values(), keys, loc="outside right upper", **style)
     figure.set_figwidth(figure.get_figwidth() + inches * (1 if shared else 2))
     return figure
 
 
-def _coordinate(row: Row, axis: str) -> Any:
-    return row[axis] if axis in ("n", "process") else row["sample"].parameters.get(axis)
-
-
-def _rest(row: Row, *axes: str) -> str:
-    """What tells a row from others at the same place on these axes."""
-    sample = row["sample"]
-    others = {name: value for name, value in sample.parameters.items() if name not in axes}
-    parts = [] if "process" in axes else [sample.family, grid_label(others)]
-    return ", ".join(filter(None, [*parts, "" if "n" in axes else f"n={sample.n}"]))
-
-
-def _grouped(rows: Sequence[Row], key: Any) -> dict[Any, list[Row]]:
-    groups: dict[Any, list[Row]] = {}
-    for row in rows:
-        groups.setdefault(key(row), []).append(row)
-    return groups
-
-
-def _power_curves(rows: list[Row], x: str, alpha: float, panels: str) -> list[Chart]:
-    rows = [row for row in rows if isinstance(_coordinate(row, x), int | float)]
-    if not rows:
-        raise InputError(f"x must be numerical for curves, and {x} is not. Draw a 'heatmap'.")
-    keys = [lambda row: row["test"], lambda row: _rest(row, x)]
-    panel_of, curve_of = keys if panels == "test" else reversed(keys)
-    sizes = sorted({row["n"] for row in rows})
-    axis = Axis(x) if x != "n" else Axis("n", log=True, ticks=sizes[:: len(sizes) // 9 + 1])
+def _power_curves(
+    places: Coordinates, rows: list[Row], x: str, alpha: float, panels: str, trend: str | None
+) -> list[Chart]:
     found = []
-    for name, panel in _grouped(rows, panel_of).items():
-        title = ", ".join(filter(None, [name, "size-adjusted" * ("null" in rows[0])]))
-        curves = list(_grouped(panel, curve_of).items())
-        for first in range(0, len(curves), MOST_CURVES):
-            marks: list[Mark] = [Rule(y=alpha, label=f"α = {level(alpha)}")]
-            ends = []
-            for index, (label, curve) in enumerate(curves[first : first + MOST_CURVES]):
-                curve.sort(key=lambda row: _coordinate(row, x))
-                kinds = "/".join(dict.fromkeys(row["kind"] for row in curve))
-                label = f"{label} ({kinds}){' †' * any(row['failures'] for row in curve)}".strip()
-                rates = [Estimate(r["rate"], r["se"], r["lower"], r["upper"]) for r in curve]
-                marks += rate_marks([_coordinate(row, x) for row in curve], {label: rates}, index)
-                ends.append(f"{label} from {percent(rates[0].value)} to {percent(rates[-1].value)}")
-            description = f"Rejection rate against {x}, with 95% intervals: {'; '.join(ends)}."
-            found.append(Chart(title, marks, axis, RATE_AXIS, description, _note(panel)))
+    for name, axis, curves in places.panels(rows, "test", x, panels):
+        panel = [row for curve in curves.values() for row in curve]
+        title = joined(", ", [name, "size-adjusted" * ("null" in rows[0])])
+        marks: list[Mark] = [Rule(y=alpha, label=f"α = {level(alpha)}")]
+        marks += _envelopes(places, curves, x, trend, alpha) if trend else []
+        ends = []
+        for index, (label, curve) in enumerate(curves.items()):
+            kinds = "/".join(dict.fromkeys(row["kind"] for row in curve))
+            label = joined(" ", [label, f"({kinds})", "†" * any(row["failures"] for row in curve)])
+            rates = [Estimate(r["rate"], r["se"], r["lower"], r["upper"]) for r in curve]
+            marks += rate_marks([places.at(row, x) for row in curve], {label: rates}, index)
+            ends.append(f"{label} from {percent(rates[0].value)} to {percent(rates[-1].value)}")
+        description = f"Rejection rate against {x}, with 95% intervals: {'; '.join(ends)}."
+        note = joined(" ", [_note(panel), envelope_note(trend) if trend else ""])
+        found.append(Chart(title, marks, axis, RATE_AXIS, description, note))
     return found
+
+
+def _envelopes(
+    places: Coordinates, curves: Mapping[str, list[Row]], x: str, trend: str, alpha: float
+) -> list[Mark]:
+    """One for each curve, but once for those that share it."""
+    lines: dict[str, Mark] = {}
+    for curve in curves.values():
+        samples = [places.design.samples[row["process"], row["n"]] for row in curve]
+        power = [envelope_at(sample.process, sample.n, trend, alpha) for sample in samples]
+        at = [places.at(row, x) for row in curve]
+        lines[repr([at, power])] = Line(at, power, label="envelope", colour="ink", dashed=True)
+    return list(lines.values())
 
 
 def _note(rows: Sequence[Row]) -> str:
@@ -157,21 +169,25 @@ def _note(rows: Sequence[Row]) -> str:
     return " ".join([*failed, *(f"{test}: {doubt}." for test, doubt in doubts.items())])
 
 
-def _heat_maps(rows: list[Row], x: str, y: str) -> list[Chart]:
-    rows = [row for row in rows if None not in (_coordinate(row, x), _coordinate(row, y))]
+def _heat_maps(places: Coordinates, rows: list[Row], x: str, y: str) -> list[Chart]:
+    rows = [row for row in rows if None not in (places.at(row, x), places.at(row, y))]
     found = []
-    for (test, rest), panel in _grouped(rows, lambda row: (row["test"], _rest(row, x, y))).items():
-        across, up = (list(dict.fromkeys(_coordinate(row, a) for row in panel)) for a in (x, y))
+    keyed = grouped(rows, lambda row: (places.method(row, x, y), places.sample(row, x, y)))
+    for (test, rest), panel in keyed.items():
+        across, up = (list(dict.fromkeys(places.at(row, a) for row in panel)) for a in (x, y))
         values = np.full((len(up), len(across)), np.nan)
         texts = [[MISSING] * len(across) for _ in up]
         for row in panel:
-            i, j = up.index(_coordinate(row, y)), across.index(_coordinate(row, x))
+            i, j = up.index(places.at(row, y)), across.index(places.at(row, x))
             values[i, j] = row["rate"]
             texts[i][j] = percent(row["rate"], 0) + marks_of(row)
         small = len(across) <= 10 and len(up) <= 12
         axes = [
             Axis(
-                name, ticks={i: grid_value(v) for i, v in list(enumerate(at))[:: len(at) // 11 + 1]}
+                places.name(name),
+                ticks={
+                    i: places.design.shown(v) for i, v in list(enumerate(at))[:: len(at) // 11 + 1]
+                },
             )
             for name, at in ((x, across), (y, up))
         ]
@@ -179,7 +195,7 @@ def _heat_maps(rows: list[Row], x: str, y: str) -> list[Chart]:
         squares = Heatmap(values, texts=texts if small else None, label=label)
         used = "".join(map(marks_of, panel)) * small
         note = " ".join([*(KEY[mark] for mark in "*‡?" if mark in used), _note(panel)]).strip()
-        title = ", ".join(filter(None, [test, rest]))
+        title = joined(", ", [test, rest])
         found.append(
             Chart(title, [squares], axes[0], axes[1], f"The {label} by {x} and {y}.", note)
         )
@@ -193,12 +209,19 @@ def _pvalue_plots(results: Cells, rows: list[Row], kind: str, null: Baseline | N
         rows = [row for row in rows if row["process"] != row["null"]]
     else:
         rows = [row for row in rows if row["kind"] in ("size", "unknown")]
+    # A curve needs evidence at every level, and a p-value plot needs p-values.
+    by_statistic = results.design.tails if kind == "size-power" else {}
+    rows = [row for row in rows if by_statistic.get(row["test"]) or not results.lacks(row["test"])]
     if not rows:
         raise InputError(f"No cell of this study is one that a {kind!r} plot shows.")
     found = []
-    for (process, n), panel in _grouped(rows, lambda row: (row["process"], row["n"])).items():
-        title = f"{process}, n={n}"
-        labels = {row["test"]: row["test"] + " †" * bool(row["failures"]) for row in panel}
+    for (process, n), panel in grouped(rows, lambda row: (row["process"], row["n"])).items():
+        design = results.design
+        title = design.title(process, design.samples[process, n].parameters) + f", n={n}"
+        labels = {
+            row["test"]: design.method_title(row["test"]) + " †" * bool(row["failures"])
+            for row in panel
+        }
         if kind == "size-power":
             marks: list[Mark] = [Line([0, 1], [0, 1], width=1, dashed=True, colour="muted")]
             for index, (test, label) in enumerate(labels.items()):

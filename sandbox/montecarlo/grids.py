@@ -1,4 +1,4 @@
-"""Processes over a grid of parameters, and processes that depend on n."""
+"""Processes, tests and estimators over a grid of parameters."""
 
 import inspect
 import itertools
@@ -7,7 +7,7 @@ import numbers
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -20,32 +20,53 @@ MOST_CELLS = 100_000
 
 
 @dataclass(frozen=True)
-class ProcessGrid:
+class ParameterGrid:
     """`values` pairs each value of a parameter with its entry in tables."""
 
     make: Callable[..., Any]
     values: Mapping[str, list[tuple[Any, Any]]]
 
-    def points(self) -> Iterator[tuple[dict[str, Any], Callable[[int], Any]]]:
-        """Each combination's entries in a table, and its process as a function of n."""
-        signature = inspect.signature(self.make)
+    def points(self) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
+        """Each combination's entries in a table, and its values."""
         for combination in itertools.product(*self.values.values()):
             entries, given = (
                 dict(zip(self.values, part, strict=True)) for part in zip(*combination, strict=True)
             )
-            yield entries, partial(self._process, signature, given)
+            yield entries, given
 
-    def _process(self, signature: inspect.Signature, given: dict[str, Any], n: int) -> Any:
-        names = list(signature.parameters)
+    @cached_property
+    def _signature(self) -> inspect.Signature:
+        return inspect.signature(self.make)
+
+    def method(self, given: dict[str, Any]) -> Any:
+        """A test or estimator, or a function of a series if the first argument is left for one."""
+        first = next(iter(self._signature.parameters.values()), None)
+        if (
+            not isinstance(self.make, type)
+            and first
+            and first.name not in given
+            and first.kind <= first.POSITIONAL_OR_KEYWORD
+            and first.default is first.empty
+        ):
+            self._check(self._signature.bind_partial, given)
+            return partial(self.make, **given)
+        self._check(self._signature.bind, given)
+        return self.make(**given)
+
+    def process(self, given: dict[str, Any], n: int) -> Any:
+        names = list(self._signature.parameters)
         if names[1:2] == ["n"] and names[0] not in given and names[0] in ("rng", "generator"):
             return partial(self.make, **given)
         given = given | ({"n": n} if "n" in names else {})
+        self._check(self._signature.bind, given)
+        return self.make(**given)
+
+    def _check(self, bind: Callable[..., Any], given: dict[str, Any]) -> None:
         if not isinstance(self.make, type):  # our classes name a wrong argument themselves
             try:
-                signature.bind(**given)
+                bind(**given)
             except TypeError as error:
                 raise InputError(f"The grid's values do not fit its function: {error}.") from None
-        return self.make(**given)
 
 
 def as_list(given: Any) -> list[Any]:
@@ -85,21 +106,27 @@ def label(entries: Mapping[str, Any]) -> str:
     return ", ".join(f"{name}={shown(value)}" for name, value in entries.items())
 
 
-def grid(make: Callable[..., Any], /, **values: Any) -> ProcessGrid:
-    """A process for each combination of values, which become columns of a study's tables.
+def family_of(name: str, entries: Mapping[str, Any]) -> str:
+    """A name without a grid's values: that of the grid itself, which may be empty."""
+    return name.removesuffix(label(entries)).removesuffix(", ")
+
+
+def grid(make: Callable[..., Any], /, **values: Any) -> ParameterGrid:
+    """A process, test or estimator for each combination of values, which tables then show.
 
     Parameters
     ----------
     make : class or callable
-        A class such as `ARMA`; a function of the same names, and of `n` if it likes, that gives
-        a process; or a function of (rng, n) and those names that gives a series.
+        A class such as `ARMA` or `ADF`, or a function of the same names that gives one. For a
+        process it may take `n` too, or be a function of (rng, n) and those names that gives a
+        series. For a test or an estimator it may be a function of a series and those names.
     **values : list or dict
         Each parameter's values. A dict names them.
 
     Returns
     -------
-    ProcessGrid
-        To pass to `Study` as its processes.
+    ParameterGrid
+        To pass to `Study` as processes, tests or estimators.
 
     Raises
     ------
@@ -111,6 +138,9 @@ def grid(make: Callable[..., Any], /, **values: Any) -> ProcessGrid:
     >>> local = sb.grid(lambda c, n: sb.AR(phi=1 - c / n, start=0), c=[0, 10])
     >>> sb.Study(local, [sb.ADF()], n=100, replications=100).run().table().kind.tolist()
     ['size', 'power']
+    >>> tests = sb.grid(sb.ADF, lags=[0, 4])
+    >>> sb.Study([sb.RandomWalk()], tests, n=100, replications=100).run().table().lags.tolist()
+    [0, 4]
     """
     if not callable(make) or not values or "n" in values:
         raise InputError(
@@ -120,7 +150,7 @@ def grid(make: Callable[..., Any], /, **values: Any) -> ProcessGrid:
     lists = {name: _with_entries(name, given) for name, given in values.items()}
     if (size := math.prod(map(len, lists.values()))) > MOST_CELLS:
         raise InputError(f"The grid has {size:,} points, and a study at most {MOST_CELLS:,} cells.")
-    return ProcessGrid(make, lists)
+    return ParameterGrid(make, lists)
 
 
 def _with_entries(name: str, given: Any) -> list[tuple[Any, Any]]:

@@ -58,8 +58,16 @@ def _upper_cut(ordered: Floats, alpha: float) -> float:
     return float(ordered[-1 - above])
 
 
+def median(values: Floats) -> Estimate:
+    return (
+        upper_quantile(values, 0.5)._replace(value=float(np.median(values)))
+        if len(values)
+        else UNKNOWN
+    )
+
+
 def upper_quantile(values: Floats, alpha: float) -> Estimate:
-    """A critical value. Its interval is between order statistics, so it assumes no shape."""
+    """A quantile. Its interval is between order statistics, so it assumes no shape."""
     ordered = np.sort(values[~np.isnan(values)])
     if not len(ordered):
         return UNKNOWN

@@ -18,10 +18,12 @@ from sandbox.montecarlo import figures, files, running, tables
 from sandbox.montecarlo.answers import Answers
 from sandbox.montecarlo.cells import Baseline
 from sandbox.montecarlo.design import Design
-from sandbox.montecarlo.latex import latex
+from sandbox.montecarlo.latex import latex, symbols
 from sandbox.montecarlo.rechecks import Changed
 from sandbox.montecarlo.rows import Levels
 from sandbox.montecarlo.store import Store
+from sandbox.montecarlo.tables import TableOptions
+from sandbox.montecarlo.text_tables import markdown, plain
 from sandbox.montecarlo.workers import Executor
 
 if TYPE_CHECKING:
@@ -39,6 +41,9 @@ class ChartOptions(TypedDict, total=False):
     null: Baseline | None
     n: int | None
     panels: str
+    envelope: str | None
+    quantity: str | None
+    names: Mapping[str, str] | None
 
 
 class Results(Answers, figures.Figures, Report):
@@ -108,22 +113,44 @@ class Results(Answers, figures.Figures, Report):
         frame = self.table(alpha) if null is None else self.size_adjusted(null, alpha)
         return _written(tidy_csv(frame), path)
 
-    def to_markdown(
-        self, path: Where | None = None, *, alpha: Levels = 0.05, null: Baseline | None = None
-    ) -> str:
-        return _written("\n".join(map(tables.markdown, self._tables(alpha, null))), path)
+    def to_markdown(self, path: Where | None = None, **options: Unpack[TableOptions]) -> str:
+        """Takes the options of `to_latex`."""
+        found = tables.printed(self, self.provenance, options, {})
+        return _written("\n".join(map(markdown, found)), path)
 
-    def to_latex(
-        self, path: Where | None = None, *, alpha: Levels = 0.05, null: Baseline | None = None
-    ) -> str:
-        """Needs the booktabs package."""
-        return _written("\n".join(map(latex, self._tables(alpha, null))), path)
+    def to_latex(self, path: Where | None = None, **options: Unpack[TableOptions]) -> str:
+        """Rates and estimates as tables that need only the booktabs package.
 
-    def _tables(self, alpha: Levels = 0.05, null: Baseline | None = None) -> list[tables.Printed]:
-        return tables.printed(self, alpha, null, self.provenance)
+        Parameters
+        ----------
+        show : {"rates", "critical values", "estimates"}
+            One table. Without it, the other options shape the first.
+        alpha : float or list of float
+        null : str or dict
+            As for `size_adjusted`. The null's own cells give the actual size. For critical
+            values, it names the processes that they are simulated under.
+        envelope : {"c", "ct"}
+            Adds `power_envelope`, with this trend, at each process's autoregressive root.
+        measures : list of str
+            Of estimates: "truth", "mean", "bias", "median_bias", "sd", "rmse", "coverage"
+            and "length".
+        rows, columns, panels : str or list of str
+            Of "process", "test", "n", "alpha" and the grids' parameters; for estimates,
+            "estimator", "quantity" and "measure". Those left out go where there is room.
+        names : dict
+            Headings for those, as text or `Math`.
+        digits : int
+        errors : bool
+            Whether each number has its standard error.
+        caption, label : str
+        """
+        design = self.design
+        letters = symbols([*design.parameters, *design.options_of(design.methods)])
+        found = tables.printed(self, self.provenance, options, letters)
+        return _written("\n".join(map(latex, found)), path)
 
     def as_text(self) -> str:
-        return "\n\n".join(map(tables.plain, self._tables()))
+        return "\n\n".join(map(plain, tables.printed(self, self.provenance, {}, {})))
 
     def _repr_html_(self) -> str:
         return f"<pre>{escape(repr(self))}</pre>"

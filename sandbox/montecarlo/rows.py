@@ -45,7 +45,7 @@ def basics(results: Cells, cell: Cell, role: str = "test") -> Row:
 def rate_rows(results: Cells, alpha: Levels = 0.05, null: Baseline | None = None) -> list[Row]:
     """The rows of `table`, or with `null` those of `size_adjusted`, as plain dicts.
 
-    "doubts" lists the part of the note that is about the adjustment.
+    "doubts" lists the part of the note that is about the adjustment, or a missing rate.
     """
     rows, alphas, doubts_of = [], levels(alpha), cache(partial(_doubts, results))
     for cell in cells_of(results, results.design.tests):
@@ -55,8 +55,10 @@ def rate_rows(results: Cells, alpha: Levels = 0.05, null: Baseline | None = None
         known |= {"kind": kind} if name is None else {"kind": kind, "null": name}
         for each in alphas:
             doubts = [] if name is None else doubts_of(cell._replace(process=name), each)
-            notes = {"note": "; ".join(filter(None, [note, failed, *doubts])), "doubts": doubts}
             rate = entries("rate", results.rate(*cell, each, name))
+            if math.isnan(rate["rate"]) and results.lacks(cell.method):
+                doubts = [results.lacks(cell.method)]
+            notes = {"note": "; ".join(filter(None, [note, failed, *doubts])), "doubts": doubts}
             rows.append(known | {"alpha": each} | notes | rate)
     return rows
 
@@ -76,6 +78,23 @@ def _doubts(results: Cells, null: Cell, alpha: float) -> list[str]:
     return doubts
 
 
+def critical_rows(results: Cells, alpha: Levels, null: Baseline | None) -> list[Row]:
+    """The rows of `critical_values`: under `null`, or all processes that meet each test's null."""
+    words = {"lower": "statistic <", "upper": "statistic >", "both": "|statistic| >", "": "p <"}
+    design, rows = results.design, []
+    nulls = null and {results.null_for(name, null) for name in design.processes}
+    for cell in cells_of(results, [test for test in design.tests if test not in design.levels]):
+        if cell.process in nulls if nulls else design.truths[cell].kind == "size":
+            tail = design.tails[cell.method]
+            for each in levels(alpha):
+                found = inference.upper_quantile(results.evidence(*cell), each)
+                if tail in ("lower", ""):
+                    found = Estimate(-found.value, found.se, -found.upper, -found.lower)
+                row = basics(results, cell) | {"alpha": each, "rejects": words[tail]}
+                rows.append(row | entries("critical_value", found))
+    return rows
+
+
 def estimate_rows(results: Cells) -> list[Row]:
     """The rows of `estimates`, as plain dicts."""
     rows = []
@@ -93,7 +112,11 @@ def accuracy(results: Cells, cell: Cell, name: str) -> dict[str, float]:
     truth = results.design.targets.get(cell, {}).get(name, math.nan)
     valid = values[~np.isnan(values)]
     mean, rmse = inference.mean(valid), inference.root_mean_square(valid - truth)
-    covered = inference.UNKNOWN
+    covered = length = inference.UNKNOWN
+    if f"{name}.lower" in found:
+        with np.errstate(invalid="ignore"):
+            lengths = found[f"{name}.upper"] - found[f"{name}.lower"]
+            length = inference.mean(lengths[~np.isnan(lengths)])
     if f"{name}.lower" in found and not math.isnan(truth):
         # An estimate that came without an interval did not cover.
         inside = (found[f"{name}.lower"] <= truth) & (truth <= found[f"{name}.upper"])
@@ -101,4 +124,7 @@ def accuracy(results: Cells, cell: Cell, name: str) -> dict[str, float]:
     row = {"truth": truth, "mean": mean.value, "mean_se": mean.se}
     row |= {"bias": mean.value - truth, "bias_se": mean.se + 0 * truth}
     row |= {"sd": mean.se * math.sqrt(len(valid)), "rmse": rmse.value, "rmse_se": rmse.se}
+    middle = inference.median(valid)
+    row |= {"median_bias": middle.value - truth, "median_bias_se": middle.se + 0 * truth}
+    row |= {"length": length.value, "length_se": length.se}
     return row | {"coverage": covered.value, "coverage_se": covered.se}

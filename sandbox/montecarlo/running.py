@@ -7,11 +7,15 @@ from typing import Any
 
 from tqdm import tqdm
 
+from sandbox.core.errors import InputError
+from sandbox.montecarlo.cells import NOT_PVALUES
 from sandbox.montecarlo.checkpoints import Checkpoint
 from sandbox.montecarlo.rechecks import recheck
 from sandbox.montecarlo.store import Store, check_memory
 from sandbox.montecarlo.tasks import Done, Errands, Group, Planner, Task
 from sandbox.montecarlo.workers import Workers
+
+TELLING = 1000  # replications of every cell, after which only 0 and 1 is no chance
 
 
 def run(
@@ -39,9 +43,17 @@ def run(
         planner = Planner(store)
         total, done = store.replications * len(store.done), sum(store.done.values())
         bar = stack.enter_context(_progress_bar(total, done, progress))
+        # Stored work goes on whatever it holds. Its tables then say what is wrong.
+        doubted = [] if done else list(store.design.undeclared)
 
         def record(task: Task, group: Group, result: Done) -> None:
             planner.record(task, group, result)
+            while doubted and min(store.done.values()) >= min(TELLING, store.replications):
+                if store.only_zeros_and_ones(test := doubted.pop()):
+                    store.done.update(dict.fromkeys(store.done, 0))  # none of it is worth keeping
+                    raise InputError(
+                        f"The test {test}: {NOT_PVALUES}. If it is a p-value, say returns='pvalue'."
+                    )
             bar.update(task.count * len(task.samples))
             if saver:
                 saver.save_if_due()

@@ -112,6 +112,20 @@ class Store:
         failures = self._failures.get(cell)
         return Outcome(values, failures.between(first, stop) if failures else {})
 
+    def quantities(self, method: str) -> set[str]:
+        cells = (Cell(name, method, n) for name, n in self.done)
+        return {name for cell in cells for name in self._values.get(cell, ())}
+
+    def only_zeros_and_ones(self, test: str) -> bool:
+        """Whether a test has given p-values alone, and none between 0 and 1."""
+        if self.quantities(test) != {"pvalue"}:
+            return False
+        for (name, n), done in self.done.items():
+            found = self._values[Cell(name, test, n)].get("pvalue", np.empty(0))[:done]
+            if ((found > 0) & (found < 1)).any():
+                return False
+        return True
+
     def pieces(self, since: Mapping[SampleKey, int], until: Mapping[SampleKey, int]) -> list[Piece]:
         found = []
         for (name, n), stop in until.items():

@@ -13,7 +13,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sandbox.diagnostics import Method
+from sandbox.montecarlo.descriptions import holds_users_code
 from sandbox.montecarlo.design import Sample
+from sandbox.montecarlo.repeating import check_repeats
 from sandbox.montecarlo.store import Piece, Store
 from sandbox.processes import blocks
 from sandbox.processes.draws import BLOCK_VALUES, Branch
@@ -29,7 +31,10 @@ class Done(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Task:
-    """Some replications of samples with the same n. `nudge` moves the paths' last bits."""
+    """Some replications of samples with the same n. `nudge` moves the paths' last bits.
+
+    The methods named in `doubted` must show that they repeat themselves.
+    """
 
     samples: Sequence[Sample]
     methods: Mapping[str, Method]
@@ -38,6 +43,7 @@ class Task:
     count: int
     custom: bool
     nudge: int = 0
+    doubted: Sequence[str] = ()
 
     def __call__(self) -> Done:
         started = time.perf_counter()
@@ -57,10 +63,12 @@ class Task:
                     with np.errstate(over="ignore"):
                         moved = paths * (1 + self.nudge * np.finfo(float).eps)
                         paths = np.where(paths == paths.round(6), paths, moved)
-                outcomes = {
-                    name: method.graded(method.outcome(paths, own), sample.process)
-                    for name, method in self.methods.items()
-                }
+                outcomes = {}
+                for name, method in self.methods.items():
+                    found = method.outcome(paths, own)
+                    if name in self.doubted:
+                        check_repeats(name, method, paths, own, found)
+                    outcomes[name] = method.graded(found, sample.process)
                 stop = draws.first + draws.count
                 pieces.append(Piece((sample.name, n), draws.first, stop, outcomes))
         return pieces
@@ -93,6 +101,7 @@ class Planner:
             for i in range(0, len(samples), SHARING)
         ]
         self._custom = design.calls_python
+        self._doubted = [name for name, each in design.methods.items() if holds_users_code(each)]
         self._warned: set[Any] = set()
         self._timed, self._left = 0, 0.0  # running totals, as a wide grid has thousands of groups
         self._order = itertools.count()
@@ -115,7 +124,9 @@ class Planner:
         self._update(group, group.handed_out + count, group.pace)
         heapq.heapreplace(self._queue, (group.handed_out, next(self._order), group))
         design = self.store.design
-        task = Task(group.samples, design.methods, design.seed, first, count, self._custom)
+        task = Task(
+            group.samples, design.methods, design.seed, first, count, self._custom, 0, self._doubted
+        )
         return task, group
 
     def record(self, task: Task, group: Group, done: Done) -> None:

@@ -5,7 +5,7 @@ import sys
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from typing import Any, Protocol
@@ -25,7 +25,8 @@ class Executor(Protocol):
 
 WORKERS = Integer("workers", 1, low=1, high=100_000)
 LOCAL_SECONDS, REMOTE_SECONDS = 0.03, 0.4  # the length of a task
-WORTH_STARTING_PROCESSES = 6.0  # seconds of work left; each must import everything afresh
+TRIAL_SECONDS = 0.1
+WORTH_STARTING_PROCESSES = 2.0  # seconds of work left; each must import everything afresh
 
 Plan = Planner | Errands
 
@@ -55,11 +56,13 @@ class Workers(ExitStack):
             here(lambda: True)
         elif self.design.calls_python:
             # Python functions hold the GIL, so they need processes, if the wait is worth it.
-            trial_ends = time.monotonic() + 1
+            if found := plan.next_task(0):
+                record(*found, found[0]())  # it loads and compiles, so its time says little
+            trial_ends = time.monotonic() + TRIAL_SECONDS
             here(lambda: time.monotonic() < trial_ends)
             here(lambda: plan.seconds_left() < WORTH_STARTING_PROCESSES)
-            submit = self._processes.submit
-            _farm_out(plan, record, submit, lambda: self.cores, REMOTE_SECONDS, cancel=False)
+            if found and plan.seconds_left() >= WORTH_STARTING_PROCESSES:
+                _share(plan, record, self._processes.submit, self.cores - 1, found[0])
         else:
             _farm_out(plan, record, self._threads.submit, lambda: self.cores, LOCAL_SECONDS)
 
@@ -69,7 +72,7 @@ class Workers(ExitStack):
 
     @cached_property
     def _processes(self) -> Any:
-        return self.enter_context(_processes(self.cores))
+        return self.enter_context(_processes(self.cores - 1))
 
     @cached_property
     def _threads(self) -> ThreadPoolExecutor:
@@ -81,18 +84,50 @@ class Workers(ExitStack):
         return pool
 
 
+def _share(
+    plan: Plan,
+    record: Callable[..., None],
+    submit: Callable[..., Any],
+    others: int,
+    rehearsal: Callable[[], Any],
+) -> None:
+    """Work in this process and in `others`, which get tasks once they have done a rehearsal.
+
+    So no core waits for an import. Nothing is cancelled on a stop: loky could then not kill them.
+    """
+    rehearsals = [submit(rehearsal) for _ in range(others)]
+    pending: deque[tuple[Any, ...]] = deque()
+    away: list[Future[Any]] = []
+    while True:
+        # A task that fails there alone, as one that cannot be pickled, is left to this process.
+        ready = sum(each.done() and not each.exception() for each in rehearsals)
+        away = [future for future in away if not future.done()]
+        length = min(max(plan.seconds_left() / (4 * others + 4), LOCAL_SECONDS), REMOTE_SECONDS)
+        while len(away) < 2 * ready and (found := plan.next_task(length)):
+            away.append(submit(found[0]))
+            pending.append((*found, away[-1]))
+        if found := plan.next_task(LOCAL_SECONDS):
+            pending.append((*found, Future()))
+            pending[-1][2].set_result(found[0]())
+        elif pending:
+            wait([pending[0][2]], timeout=0.25)
+        else:
+            break
+        while pending and pending[0][2].done():
+            task, group, future = pending.popleft()
+            record(task, group, future.result())
+    for error in [each.exception() for each in rehearsals if each.done() and each.exception()][:1]:
+        print(f"This ran on fewer cores, as a worker process failed: {error}", file=sys.stderr)
+
+
 def _farm_out(
     plan: Plan,
     record: Callable[..., None],
     submit: Callable[..., Any],
     capacity: Callable[[], int],
     seconds: float,
-    cancel: bool = True,
 ) -> None:
-    """Keep the workers busy, and take results in the order that they were handed out.
-
-    On a stop, `cancel` withdraws the waiting tasks. loky cannot kill a pool that holds such tasks.
-    """
+    """Keep the workers busy, and take results in the order that they were handed out."""
     pending: deque[tuple[Any, Any, Any]] = deque()
     room, asked = 0, -float("inf")
     try:
@@ -115,7 +150,7 @@ def _farm_out(
             "is kept; run again to go on."
         ) from None
     finally:
-        for *_, future in pending if cancel else ():
+        for *_, future in pending:
             future.cancel()
 
 

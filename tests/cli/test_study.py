@@ -74,3 +74,12 @@ def test_a_grid_of_shock_laws_is_read_and_drawn_along_its_numbers(tmp_path):
     expected = sb.AR(phi=0.8, shocks=sb.StudentT(9)).simulate(50, seed=1)
     assert (results.path("local, law=StudentT(9), c=10", 50, 0) == expected).all()
     assert {"power.pdf", "size-adjusted.pdf"} <= {path.name for path in tmp_path.glob("out/*")}
+
+
+def test_a_table_of_a_design_file_is_a_grid_of_tests(tmp_path):
+    from sandbox.montecarlo.design_file import read_design
+
+    text = 'n = 50\nprocesses = ["RandomWalk()"]\n[tests.ADF]\ntest = "ADF(lags=k)"\nk = [0, "gts"]'
+    (tmp_path / "a.toml").write_text(text)
+    tests = read_design(tmp_path / "a.toml")[0].design.tests
+    assert {name: test.lags for name, test in tests.items()} == {"ADF, k=0": 0, "ADF, k=gts": "gts"}

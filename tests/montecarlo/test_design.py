@@ -69,7 +69,7 @@ def test_failures_are_counted_and_flagged_everywhere_and_are_no_non_rejections()
     def picky(y):
         if y[0] > 0:
             raise np.linalg.LinAlgError("singular")
-        return 0.0
+        return 0.001
 
     results = run({"noise": sb.WhiteNoise(), "boom": sb.AR(phi=50)}, [picky, sb.ADF()], 400)
     table, failures = results.table(), results.failures()
@@ -87,7 +87,7 @@ def test_failures_are_counted_and_flagged_everywhere_and_are_no_non_rejections()
 def test_other_libraries_tests_and_users_processes_work_as_they_are():
     def spoil(y):
         y[:] = 0
-        return 1.0
+        return 0.5
 
     tests = {
         "spoil": spoil,

@@ -2,8 +2,6 @@
 
 import csv
 import io
-import shutil
-import subprocess
 
 import numpy as np
 import pandas as pd
@@ -13,6 +11,7 @@ from hypothesis import strategies as st
 
 import sandbox as sb
 from sandbox.montecarlo.results import tidy_csv
+from tests.montecarlo.typesetting import assert_compiles
 
 WALK, NEAR = sb.RandomWalk(), sb.AR(phi=0.9)
 
@@ -66,15 +65,9 @@ def test_a_long_table_is_cut_in_print_and_continued_in_latex():
     assert sum(rows) == 120 and max(rows) <= 34
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
 def test_latex_compiles_and_fits_its_pages(gridded, tmp_path):
     odd = sb.Study({"ω² ≤ Σₜ & é_1": WALK}, [sb.ADF()], 30, replications=9).run()
-    tables = gridded.to_latex(alpha=np.arange(1, 11) / 100) + odd.to_latex()
-    document = rf"\documentclass{{article}}\usepackage{{booktabs}}\begin{{document}}{tables}"
-    (tmp_path / "paper.tex").write_text(document + r"\end{document}", encoding="utf-8")
-    command = ["pdflatex", "-interaction=nonstopmode", "paper.tex"]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, check=True)
-    assert b"Float too large" not in done.stdout
+    assert_compiles(gridded.to_latex(alpha=np.arange(1, 11) / 100) + odd.to_latex(), tmp_path)
 
 
 def test_a_doubtful_size_adjustment_is_flagged_in_tables_and_figures():

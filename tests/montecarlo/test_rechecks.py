@@ -111,7 +111,7 @@ def slowly():
     if os.getpid() != parent:
         print("worker", flush=True)
 
-study = sb.Study([sb.RandomWalk()], {"own": lambda y: slowly() or float(y[-1] > 0)}, 30,
+study = sb.Study([sb.RandomWalk()], {"own": lambda y: slowly() or (y[-1] > 0) / 2}, 30,
                  replications=int(sys.argv[1]))
 results = study.run(workers=2, checkpoint="saved", progress=False)
 print("rate", results.rate("RandomWalk()", "own", 30).value)
@@ -164,9 +164,12 @@ def test_slow_code_is_rechecked_at_a_small_share_of_its_cost(decides, monkeypatc
     assert 0 < len(calls) < 0.08 * 2000
 
 
-def test_a_function_with_randomness_of_its_own_goes_on_unless_it_has_moved(capsys):
+def test_stored_work_with_randomness_of_its_own_goes_on_unless_it_has_moved(capsys, monkeypatch):
     rng, level, scale, k = np.random.default_rng(1), 0, 1, 1
-    results = study(lambda y: {"noisy": level + scale * rng.normal(), "plain": k * y[0]}, 900).run()
+    noisy = study(lambda y: {"noisy": level + scale * rng.normal(), "plain": k * y[0]}, 900)
+    with monkeypatch.context() as patch:
+        patch.setattr("sandbox.montecarlo.repeating.REPEATED", 0)  # as it was once let through
+        results = noisy.run()
     assert results.extend(to=1000).complete
     assert "f does not repeat its 'noisy'" in capsys.readouterr().err
     for level, scale, k in (3, 1, 1), (0, 0.01, 1), (0, 1, 2):  # noqa: B007
@@ -222,12 +225,14 @@ def test_the_releases_files_with_users_code_open_and_continue(tmp_path):
     shutil.copytree(HERE / "version_1_own_checkpoint", tmp_path / "saved")
     loaded = sb.Results.load(HERE / "version_1_own.zip")
     assert loaded.replications == 12 and len(loaded.failures())
-    fresh = released_study.study(30).run()
+    *_, fresh = released_study.study(30).stream()  # `run` refuses a new study of its "own"
+    assert loaded.table().query("test == 'own'").rate.isna().all() and "only 0 or 1" in str(loaded)
     for start in {"checkpoint": tmp_path / "saved"}, {"resume": loaded}:
         with pytest.raises(sb.InputError, match=f"{OTHER}.* own gave"):
             released_study.study(30, cut=0.5).run(**start)
         continued = released_study.study(30).run(**start)
         assert_allclose(continued.table().rate, fresh.table().rate)
+        assert_array_equal(*(r.values("walk", "own", 30, "pvalue") for r in (continued, fresh)))
         for column in "mean", "coverage", "failures":
             assert_allclose(continued.estimates()[column], fresh.estimates()[column])
     with pytest.raises(sb.InputError, match="belong to a study that differs in its processes"):
@@ -299,7 +304,7 @@ def test_another_processors_rounding_is_no_change_though_a_search_magnifies_it(m
     with monkeypatch.context() as patch:
         patch.setattr(sb.WhiteNoise, "paths", lambda _, draws, n: draws.normals(0, n) / 49 * 49)
         there = made.run()
-    ours, theirs = (results.values("e", "f", 40, "theta2.upper") for results in (here, there))
+    ours, theirs = (results.values("e", "f", 40, "phi1") for results in (here, there))
     assert np.nanmax(abs(ours - theirs)) > 1e-5
     assert there.extend(to=41).complete
     monkeypatch.setattr(sb.WhiteNoise, "paths", lambda _, draws, n: draws.normals(0, n) * 1.01)

@@ -42,7 +42,7 @@ def test_one_worker_two_workers_and_executors_agree(monkeypatch):
 
     def own(y):
         time.sleep(1e-4)
-        return float(y[0] > cut) if y[1] < 1 else np.nan
+        return 0.5 * (y[0] > cut) if y[1] < 1 else np.nan
 
     expected = study(2500, own=own).run(workers=1)
     monkeypatch.setattr(workers, "WORTH_STARTING_PROCESSES", 0)
@@ -61,7 +61,7 @@ def test_a_dask_cluster_that_loses_a_worker_midway_agrees():
         def fatal(y):
             if os.getpid() == victim and y[0] > 2.5:
                 psutil.Process().kill()
-            return float(y[-1] > 0)
+            return 0.5 * (y[-1] > 0)
 
         assert_same(study(own=fatal).run(executor=client), study(own=fatal).run(workers=1))
         assert study(100, own=fatal).run(workers=1).extend(to=150, executor=client).complete
@@ -109,7 +109,7 @@ def test_a_checkpoint_is_reused_extended_and_never_trusted_when_damaged(
 
 def test_a_checkpoint_of_another_design_is_refused_and_left_alone(tmp_path):
     def threshold(cut):
-        return lambda y: float(y[0] > cut)
+        return lambda y: 0.5 * (y[0] > cut)
 
     study(20, own=threshold(1)).run(checkpoint=tmp_path)
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
@@ -117,7 +117,7 @@ def test_a_checkpoint_of_another_design_is_refused_and_left_alone(tmp_path):
     for other, words in (
         (study(20, 2, own=threshold(1)), "differs in its seed. To go on with it, write seed=1"),
         (study(20, mine=threshold(1)), r"write tests={'ADF': sb.ADF\(\), .* 'own': \.\.\.}"),
-        (study(20, own=threshold(2)), "own gave 1 for 'pvalue', and now gives 0"),
+        (study(20, own=threshold(2)), "own gave 0.5 for 'pvalue', and now gives 0"),
     ):
         with pytest.raises(sb.InputError, match=words):
             other.run(checkpoint=tmp_path)
@@ -280,3 +280,21 @@ def test_a_checkpoint_of_format_version_1_is_continued(tmp_path, monkeypatch):
     continued, fresh = released(20).run(checkpoint=tmp_path), released(20).run()
     for test in "ADF", "t":
         assert continued.pvalues("sum", test, 40) == pytest.approx(fresh.pvalues("sum", test, 40))
+
+
+def test_a_worker_process_shares_a_python_functions_work(monkeypatch, tmp_path):
+    parent, helped = os.getpid(), tmp_path / "helped"
+
+    def own(y):
+        if os.getpid() != parent:
+            helped.touch()
+        time.sleep(0.002 if helped.exists() else 0.2)  # so that work is left when it has started
+        return {"first": y[0], "away": float(os.getpid() != parent)}
+
+    monkeypatch.setattr(workers, "WORTH_STARTING_PROCESSES", 0)
+    results = sb.Study({"e": sb.WhiteNoise()}, n=5, estimators=[own], replications=600).run(
+        workers=2
+    )
+    expected = sb.WhiteNoise().simulate(5, paths=600, seed=1)[:, 0]
+    np.testing.assert_equal(results.values("e", "own", 5, "first"), expected)
+    assert 0 < results.values("e", "own", 5, "away").mean() < 1

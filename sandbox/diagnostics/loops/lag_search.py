@@ -8,13 +8,17 @@ from sandbox.core.arrays import Floats
 from sandbox.core.compiling import compiled
 from sandbox.diagnostics.loops.regression import coefficient_of, factorise, solve_transposed
 
-FIXED, AIC, BIC, MAIC = range(4)
+FIXED, AIC, BIC, MAIC, GENERAL_TO_SPECIFIC = range(5)
+SIGNIFICANT = 1.6448536269514722  # a t-ratio, at 10% on two sides
 VALUES_PER_GUARDING_LAG = 22
 
 
 @compiled
 def best_lags(r: Floats, weights: Floats, rows: int, lags: int, terms: int, rule: int) -> int:
-    """The lags with the least AIC, BIC or MAIC, in a regression that has a level."""
+    """The lags with the least AIC, BIC or MAIC, or the last that is significant.
+
+    The regression has a level.
+    """
     target = terms + 1 + lags
     slope = coefficient_of(r, weights, terms, target)[0] if rule == MAIC else 0.0
     cost = math.log(rows) if rule == BIC else 2.0
@@ -22,6 +26,10 @@ def best_lags(r: Floats, weights: Floats, rows: int, lags: int, terms: int, rule
     # The exponential of each criterion over `rows` needs no logarithms.
     relief, penalty = math.exp(-cost / rows), 1.0
     for k in range(lags, -1, -1):
+        if rule == GENERAL_TO_SPECIFIC:
+            noise = squares / (rows - terms - 1 - k)
+            if k == 0 or r[terms + k, target] ** 2 >= SIGNIFICANT**2 * noise:
+                return k
         score = squares * penalty
         if rule == MAIC:
             score *= math.exp(2 * (slope * r[terms, terms]) ** 2 / squares)

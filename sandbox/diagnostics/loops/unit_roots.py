@@ -7,6 +7,15 @@ from numba import uint64
 
 from sandbox.core.arrays import Floats, Ints
 from sandbox.core.compiling import compiled
+from sandbox.diagnostics.loops.detrending import (
+    LONG_RUN_VARIANCE,
+    POINT_OPTIMAL,
+    RHO,
+    TAU,
+    m_statistic,
+    quasi_detrend,
+    usual_c,
+)
 from sandbox.diagnostics.loops.lag_search import FIXED, search_lags, search_robustly
 from sandbox.diagnostics.loops.regression import (
     coefficient_of,
@@ -41,41 +50,27 @@ def difference(steps: Floats, level: Floats, m: int) -> None:
 
 
 @compiled
-def _quasi_detrend(level: Floats, n: int, terms: int) -> None:
-    """Remove a mean or trend fitted to quasi-differences, at Elliott, Rothenberg and Stock's c."""
-    gap = (7.0 if terms == 1 else 13.5) / n
-    on_one = on_time = level[0]
-    one_one, one_time, time_time = 1 + (n - 1) * gap * gap, 1.0, 1.0
-    for t in range(n - 1):
-        value, time = level[t + 1] - (1 - gap) * level[t], 1 + gap * (np.int32(t) + 1.0)
-        on_one += gap * value
-        on_time += time * value
-        one_time += gap * time
-        time_time += time * time
-    slope = 0.0
-    if terms > 1:
-        slope = (on_time * one_one - on_one * one_time) / (time_time * one_one - one_time**2)
-    intercept = (on_one - slope * one_time) / one_one
-    for t in range(n):
-        level[t] -= intercept + slope * (np.int32(t) + 1.0)
-
-
-@compiled
 def dickey_fuller(
-    paths: Floats, trend: int, most: int, rule: int, rho: bool, gls: bool, robust: bool
+    paths: Floats, trend: int, most: int, rule: int, form: int, gls: bool, robust: bool
 ) -> Found:
-    """ADF or DF-GLS. Lags are chosen on a common sample, then refitted on all that is left.
+    """A statistic of the ADF regression, whose lags are chosen on a common sample and refitted.
 
-    DF-GLS chooses them on the OLS-detrended series, as Perron and Qu advise.
+    With `gls` they are chosen on the OLS-detrended series, as Perron and Qu advise.
     """
     count, n = paths.shape
-    m, terms = n - 1, 0 if gls else trend
+    m, terms = n - 1, 0 if gls else 1 if form == POINT_OPTIMAL else trend
     statistics, chosen, failures = nothing_found(count, most)
     level, steps = workspace(n), workspace(n)
     r, spare = factor_space(most)
     scratch = workspace(n if robust else 0), workspace(n if robust else 0)
     for row in range(count):
         lags, failure = most, standardise(level, paths[row], trend)
+        gain = 0.0
+        if form == POINT_OPTIMAL:
+            # The fit at a unit root comes last, and leaves the regression no trend to see.
+            for c in (usual_c(trend), 0.0):
+                weight = 1.0 if c else usual_c(trend) / n - 1
+                gain += weight * quasi_detrend(level, n, trend, c)
         difference(steps, level, m)
         if rule != FIXED and not failure:
             if robust:
@@ -84,22 +79,30 @@ def dickey_fuller(
                 lags = search_lags(r, spare, level, steps, m, most, terms, rule)
             failure = max(-lags, 0)
         if gls:
-            _quasi_detrend(level, n, trend)
+            quasi_detrend(level, n, trend, usual_c(trend))
             difference(steps, level, m)
         failure = failures[row] = failure or factorise(r, spare, level, steps, m, lags, terms, 1)
         if failure:
             continue
         target, chosen[row] = terms + 1 + lags, lags
-        if rho:
-            coefficients(r, spare, target)
-            remainder = 1.0
-            for j in range(terms + 1, target):
-                remainder -= spare[j]
-            statistics[row] = (m - lags) * spare[terms] / remainder
-        else:
+        if form == TAU:
             slope, variance = coefficient_of(r, spare, terms, target)
             freedom = m - lags - target
             statistics[row] = slope / (r[target, target] * math.sqrt(variance / freedom))
+            continue
+        coefficients(r, spare, target)
+        remainder = 1.0
+        for j in range(terms + 1, target):
+            remainder -= spare[j]
+        long_run = (r[target, target] / remainder) ** 2 / (m - lags)
+        if form == RHO:
+            statistics[row] = (m - lags) * spare[terms] / remainder
+        elif form == LONG_RUN_VARIANCE:
+            statistics[row] = long_run
+        elif form == POINT_OPTIMAL:
+            statistics[row] = gain * (m - lags - target) / (long_run * (m - lags))
+        else:
+            statistics[row] = m_statistic(level, m, trend, long_run, form)
     return statistics, chosen, failures
 
 
@@ -147,10 +150,14 @@ def root_ratios(paths: Floats, terms: int, chosen: Ints, roots: Floats) -> Float
 
 
 @compiled
-def phillips_perron(paths: Floats, terms: int, lags: int, rho: bool) -> Found:
+def phillips_perron(paths: Floats, terms: int, lags: int, kept: Floats) -> tuple[Floats, Ints]:
+    """Rows of the slope, its regressor's length, and the residuals' short- and long-run variances.
+
+    The last is Bartlett's. The residuals go to `kept`, if it has rows.
+    """
     count, n = paths.shape
     m, target = n - 1, terms + 1
-    statistics, chosen, failures = nothing_found(count, lags)
+    parts, failures = np.full((4, count), np.nan), np.zeros(count, np.int64)
     level, steps = workspace(n), workspace(n)
     r, fitted = factor_space(0)
     for row in range(count):
@@ -164,48 +171,54 @@ def phillips_perron(paths: Floats, terms: int, lags: int, rho: bool) -> Found:
         constant, trend = fitted[0] if terms else 0.0, fitted[1] if terms > 1 else 0.0
         for t in range(m):
             steps[t] -= constant + trend * (np.int32(t) - (m - 1) / 2) + slope * level[t]
+        for t in range(m if len(kept) else 0):
+            kept[row, t] = steps[t]
         accumulate(steps, m)
-        long_run, short_run = long_run_variance(steps, m, lags), r[target, target] ** 2 / m
-        correction = (long_run - short_run) * m / (2 * spread)
-        if rho:
-            statistics[row] = m * (slope - correction / spread)
-        else:
-            tau = slope * spread * math.sqrt((m - target) / m)
-            statistics[row] = (tau - correction) / math.sqrt(long_run)
-    return statistics, chosen, failures
+        parts[0, row], parts[1, row], parts[2, row] = slope, spread, r[target, target] ** 2 / m
+        parts[3, row] = long_run_variance(steps, m, lags)
+    return parts, failures
 
 
 @compiled
-def _automatic_bandwidth(x: Floats, products: Floats, n: int, pilot: int) -> int:
+def _automatic_bandwidth(
+    x: Floats, products: Floats, n: int, pilot: int, order: int, constant: float
+) -> int:
     """Hobijn, Franses and Ooms's form of Newey and West's rule."""
     lagged_products(products, x, 0, n, pilot)
     plain, weighted = products[0], 0.0
     for k in range(1, pilot + 1):
         plain += 2 * products[k]
-        weighted += 2 * k * products[k]
-    lags = 1.1447 * ((weighted / plain) ** 2 * n) ** (1 / 3)
+        weighted += 2 * (k if order == 1 else k * k) * products[k]
+    lags = constant * ((weighted / plain) ** 2 * n) ** (1 / (2 * order + 1))
     return int(lags) if lags < n - 1 else n - 1
 
 
 @compiled
-def kpss(paths: Floats, terms: int, lags: int, automatic: bool) -> Found:
-    """An automatic bandwidth is at most `lags`."""
+def partial_sums(
+    paths: Floats, terms: int, lags: int, pilot: int, order: int, constant: float, kept: Floats
+) -> tuple[Floats, Floats, Ints, Ints]:
+    """Of each detrended path: its squared partial sums, Bartlett's variance, lags and failure.
+
+    With a `pilot` the bandwidth is automatic, up to `lags`. The paths go to `kept`, if it has rows.
+    """
     count, n = paths.shape
-    pilot = int(n ** (2 / 9))
-    statistics, chosen, failures = nothing_found(count, lags)
+    long_run, chosen, failures = nothing_found(count, lags)
+    sums = np.full(count, np.nan)
     x, products = workspace(n), workspace(pilot)
     for row in range(count):
         failures[row] = standardise(x, paths[row], terms)
         if failures[row]:
             continue
-        if automatic:
-            chosen[row] = min(_automatic_bandwidth(x, products, n, pilot), lags)
+        if pilot:
+            chosen[row] = min(_automatic_bandwidth(x, products, n, pilot, order, constant), lags)
+        for t in range(n if len(kept) else 0):
+            kept[row, t] = x[t]
         accumulate(x, n)
         squares = 0.0
         for t in range(n):
             squares += x[t] * x[t]
-        statistics[row] = squares / (n * float(n) * long_run_variance(x, n, chosen[row]))
-    return statistics, chosen, failures
+        sums[row], long_run[row] = squares, long_run_variance(x, n, chosen[row])
+    return sums, long_run, chosen, failures
 
 
 @compiled
