@@ -96,3 +96,16 @@ def test_no_two_curves_look_alike():
     plot = sb.pvalue_plot("", dict.fromkeys(curves, np.array([0.5])), 1)
     for lines in marks[::2], plot.marks[2:]:
         assert len({(line.colour, line.dashed) for line in lines}) == len(curves)
+
+
+def test_the_envelope_is_a_curve_or_the_note_says_why_not():
+    chart = run(tests=["np", "ers"], m_test="MSB", envelope=True, added_slope=0.1)[1]
+    line = chart.marks[-1]
+    assert line.label == "envelope" and "Ng-Perron MSB" in chart.description
+    assert line.y == pytest.approx(sb.power_envelope(100 * (1 - np.array(line.x)), 100, "ct"))
+    assert "No envelope" in run(tests=["kpss"], kernel="qs", envelope=True)[1].note
+
+
+def test_a_null_whose_every_path_fails_is_refused_with_the_cause():
+    with pytest.raises(sb.InputError, match=r"undefined for every path.*no variance"):
+        run(added_intercept=1e20)

@@ -6,14 +6,17 @@ from typing import Any
 
 import sandbox as sb
 from sandbox.diagnostics import Test
+from sandbox.diagnostics.kernels import KERNEL
 from sandbox.diagnostics.lags import RULE_WORDS
 from sandbox.diagnostics.portmanteau import JointTest
-from sandbox.diagnostics.unit_roots import TREND, UnitRootTest
+from sandbox.diagnostics.unit_roots import SEARCHES, TREND, UnitRootTest
 from widgets.controls import Form
 
 BATTERY: dict[str, Test] = {
     "adf": sb.ADF(),
     "dfgls": sb.DFGLS(),
+    "np": sb.NgPerron(),
+    "ers": sb.PointOptimal(),
     "pp": sb.PhillipsPerron(),
     "za": sb.ZivotAndrews(),
     "kpss": sb.KPSS(),
@@ -27,7 +30,7 @@ BATTERY: dict[str, Test] = {
 }
 TRENDS = {"auto": "as the process needs", **TREND.options}
 RULES = {"usual": "each test's usual rule", "fixed": "a fixed number"}
-RULES |= {key: RULE_WORDS[key] for key in ("bic", "maic", "schwert4", "schwert12")}
+RULES |= {key: RULE_WORDS[key] for key in ("bic", "maic", "gts", "schwert4", "schwert12")}
 # Shared links hold these keys, so each keeps its meaning: "usual" is the textbook's.
 NULLS = {
     "calibrated": "calibrated at this n",
@@ -41,7 +44,8 @@ TYPICAL_LENGTH = 100  # a null that needs no simulation here needs none at any n
 
 
 def declare_tests(form: Form, *default: str) -> None:
-    form("tests", sb.Choices("tests", default, {key: t.name for key, t in BATTERY.items()}))
+    names = {key: test.name for key, test in BATTERY.items()} | {"np": "Ng-Perron"}
+    form("tests", sb.Choices("tests", default, names))
 
 
 def declare_test_options(form: Form) -> None:
@@ -50,6 +54,10 @@ def declare_test_options(form: Form) -> None:
         form("lags", sb.Integer("lags", 0, slider=(0, 8, 1)))
     form("joint_lags", sb.Integer("lags of portmanteau tests", 10, symbol="m", slider=(1, 18, 1)))
     form("rho", sb.Flag("n(ρ̂ - 1) form of ADF and Phillips-Perron", False))
+    if "np" in form.values["tests"]:
+        form("m_test", sb.NgPerron.form.but(label="Ng and Perron's statistic"))
+    if {"pp", "kpss"} & set(form.values["tests"]):
+        form("kernel", KERNEL.but(label="kernel of Phillips-Perron and KPSS"))
     form("null", sb.Choice("null distribution", "calibrated", NULLS))
 
 
@@ -78,12 +86,13 @@ def tests_from(values: dict[str, Any], trending: bool) -> list[Test]:
     tests = []
     for key in values["tests"]:
         test, changes = BATTERY[key], {}
-        if key in ("adf", "dfgls", "pp", "kpss"):
-            changes["trend"] = "c" if trend == "n" and key in ("dfgls", "kpss") else trend
-        searches = key in ("adf", "dfgls", "za")
-        if lags != "usual" and (
-            searches or (key in ("pp", "kpss") and lags not in ("bic", "maic"))
-        ):
+        if key in ("adf", "dfgls", "np", "ers", "pp", "kpss"):
+            changes["trend"] = "c" if trend == "n" and key not in ("adf", "pp") else trend
+        if key == "np":
+            changes["form"] = values["m_test"]
+        if kernel := key in ("pp", "kpss"):
+            changes["kernel"] = values["kernel"]
+        if lags != "usual" and ("max_lags" in test.options() or (kernel and lags not in SEARCHES)):
             changes["lags"] = lags
         if isinstance(test, JointTest):
             changes["lags"] = max(values["joint_lags"] // (2 if key == "arch" else 1), 1)

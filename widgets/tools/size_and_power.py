@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 
 import sandbox as sb
+from sandbox.diagnostics.unit_roots import UnitRootTest
 from sandbox.formats import level, percent
-from sandbox.montecarlo.figures import FAILED
+from sandbox.montecarlo.curves import FAILED
+from sandbox.montecarlo.envelope import envelope_at
 from widgets import Form, Layout, Preset, experiment
 from widgets.tools.battery_controls import (
     declare_test_options,
@@ -53,6 +55,7 @@ def controls(form: Form) -> dict[str, Any]:
         "n": form("n", sb.LENGTH.but(default=100, slider=(25, 1000, 1))),
         "alpha": form("alpha", sb.ALPHA),
         "adjusted": form("adjusted", sb.Flag("size-adjusted power", False)),
+        "envelope": form("envelope", sb.Flag("power envelope", False)),
         "seed": form("seed", sb.SEED),
     }
     declare_departures(form)
@@ -176,6 +179,20 @@ def against_parameter(
     )
 
 
+def with_envelope(
+    chart: sb.Chart, tests: Iterable[sb.Test], curve: dict[float, Any], n: int, alpha: float
+) -> sb.Chart:
+    """It bounds the tests that fit at least its own deterministic terms."""
+    terms = min((test.terms for test in tests if isinstance(test, UnitRootTest)), default=0)
+    trend = "ct" if terms == 2 else "c"
+    power = [envelope_at(process, n, trend, alpha) for process in curve.values()] if terms else []
+    if not np.isfinite(power).any():
+        why = "a process with one AR root" if terms else "unit-root tests that fit a constant"
+        return chart.but(note=f"{chart.note} No envelope: it needs {why}.")
+    line = sb.Line(list(curve), power, label="envelope", colour="ink", dashed=True, theory=True)
+    return chart.adding(line).but(note=f"{chart.note} Envelope: the most power for Gaussian AR(1).")
+
+
 def by_level(
     found: dict[str, sb.Results], nulls: dict[str, Any], n: int, replications: int
 ) -> sb.Chart:
@@ -202,11 +219,14 @@ def critical_evidence(results: sb.Results, name: str, test: sb.Test, n: int, alp
 
 def distributions(
     results: sb.Results, pair: dict[str, Any], name: str, test: sb.Test, n: int, alpha: float
-) -> sb.Chart | sb.Text:
+) -> sb.Chart:
     draws = {role: results.statistics(role, name, n) for role in pair}
     title = f"{test.name} statistic{name.removeprefix(test.name)}, n = {n}"
     if np.isnan(draws["null"]).all():
-        return sb.Text(why_failed(results, "null", name, n), f"No {title}.", "warning")
+        why = why_failed(results, "null", name, n)
+        raise sb.InputError(
+            f"{test.name} is undefined for every path of {pair['null'].in_words}: {why}"
+        )
     names = {role: f"{role}: {process.in_words}" for role, process in pair.items()}
     pooled = np.concatenate(list(draws.values()))
     low, high = np.nanquantile(pooled, [0.002, 0.98 if test.tail == "upper" else 0.998])
@@ -277,6 +297,9 @@ def summary(
     controls,
     presets=[
         Preset("ADF or DF-GLS?", {"tests": ["adf", "dfgls"], "adjusted": True}),
+        Preset(
+            "Near the envelope", {"tests": ["adf", "np", "ers"], "rule": "fixed", "envelope": True}
+        ),
         Preset("Textbook or calibrated?", {"textbook": True, "n": 25}),
         Preset("MA errors", {"tests": ["adf", "pp"], "process": "ARMA", "theta1": -0.7}),
         Preset("KPSS under persistence", {"tests": ["kpss"]}),
@@ -296,6 +319,7 @@ def size_and_power(
     seed: int,
     replications: int,
     curve_nulls: dict[str, list[Any]] | None = None,
+    envelope: bool = False,
 ) -> Iterator[Layout]:
     shared: Any = {"replications": replications, "seed": seed}
     studies = [
@@ -323,6 +347,8 @@ def size_and_power(
             distributions(each[0], pairs[0], *next(iter(tests.items())), n, alpha),
             by_level(found, nulls, n, swept.replications),
         ]
+        if envelope:
+            charts[1] = with_envelope(charts[1], tests.values(), curve, n, alpha)
         across = 3 if len(tests) <= MOST_IN_THREE_COLUMNS else 2
         rows = [charts[first : first + across] for first in range(0, len(charts), across)]
         yield [*rows, summary(found, pairs, truths, n, alpha)]
