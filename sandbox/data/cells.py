@@ -20,10 +20,12 @@ TIME_WORD = re.compile(
     r"|jaar|år)(?![a-z])",
     re.IGNORECASE,
 )
+PACKED_DATE = re.compile(r"(1[6-9]|20)\d\d(0[1-9]|1[0-2])([0-3]\d)?")
 WHOLE_YEAR = "year"
-_YEAR = re.compile(r"(?:F?Y|YR|X)?((?:1\d|2[0-2])\d\d)(?:\.0)?")
+_YEAR = re.compile(r"(?:F?Y|YR|X)?((?:1\d|2[0-2])\d\d)(?:\.0|年)?")
 _PARTS_OF_YEAR = [
     ("M", r"(?:m|monat)(0[1-9]|1[0-2])"),
+    ("M", r"(0?[1-9]|1[0-2])[月월]"),
     ("Q", r"(?:q|t|qtr|quart|quarter|quartal|trimestre)\.? ?0?([1-4])"),
     ("Q", r"([1-4])(?:st|nd|rd|th|er|e|º|\.)? ?(?:q|qtr|quarter|quartal|trimestre|vj)\.?"),
     ("H", r"(?:h|s0|half ?)([12])"),
@@ -41,7 +43,8 @@ class CellGrid:
 
     `headings` are all the rows above the data: any of their cells may be used to name a column.
     It is `reshaped` if its columns are not the file's, and `by_year` is then the table with a row
-    for each year, if its months came from one.
+    for each year, if its months came from one. If there is a `question`, the last column tells
+    apart two readings of the same cells, between which only the user can choose.
     """
 
     names: list[str]
@@ -53,6 +56,7 @@ class CellGrid:
     cautions: tuple[str, ...] = ()
     reshaped: bool = False
     by_year: "CellGrid | None" = None
+    question: str = ""
 
     def is_unnamed(self, j: int) -> bool:
         return self.names[j] == f"column {j}"
@@ -100,6 +104,11 @@ def part_of_year(cell: str) -> str:
         if match := re.fullmatch(spelling, text):
             return MONTHS[int(match[1]) - 1] if letter == "M" else letter + match[1]
     return _NAMED_PARTS.get(text, "")
+
+
+def up_to(most: int, least: int = 1) -> Callable[[str], bool]:
+    """A test for the number of a month, a day or an hour."""
+    return lambda cell: cell.isdecimal() and len(cell) < 4 and least <= int(cell) <= most
 
 
 def each(function: Callable[[str], Any], cells: np.ndarray) -> np.ndarray:

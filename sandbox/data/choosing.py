@@ -6,11 +6,11 @@ import re
 import numpy as np
 import pandas as pd
 
-from sandbox.core.arrays import Floats
+from sandbox.core.arrays import Floats, Ints
 from sandbox.data.cells import TIME_WORD, CellGrid, spread
 from sandbox.data.date_numbers import DAY_ZERO
 from sandbox.data.dates import has_dates, timestamps
-from sandbox.data.numbers import decimal_mark, parse_numbers
+from sandbox.data.numbers import parse_numbers
 from sandbox.data.questions import OptionNeeded, chosen
 
 Column = str | int | None  # a name, a position from 0, or left to be found
@@ -78,23 +78,26 @@ def position(grid: CellGrid, column: str | int, option: str, cautions: list[str]
     raise OptionNeeded(cause, option, dict.fromkeys(names, ""), positions)
 
 
-def doubt(grid: CellGrid, j: int, index: pd.Index | None) -> int:
-    """2 for a column that is the dates over again, 1 for an id or a part of them, and else 0."""
+def doubt(grid: CellGrid, j: int, index: pd.Index | None, one: Ints | slice) -> int:
+    """2 for a column that is the dates over again, 1 for an id or a part of them, and else 0.
+
+    `one` are the rows of one series, in which its id does not change.
+    """
     rows = spread(np.arange(len(grid.cells)), 50)
-    cells = grid.cells[rows, j]
-    values = parse_numbers(cells, decimal_mark(cells) or ".")
+    values = parse_numbers(grid.cells[:, j][rows])
     if index is not None and has_dates(index) and len(rows) > 1:
         dates = timestamps(index[rows])
         if _restates(values, dates):
             return 2
         if any((values == getattr(dates, part)).all() for part in ("month", "day", "day_of_year")):
             return 1
-    counts = (
-        values[0] % 1 == 0 and (np.abs(np.diff(parse_numbers(grid.cells[:1000, j]))) == 1).all()
-    )
-    constant = (grid.cells[:, j] == grid.cells[0, j]).all()
-    named = _ID.fullmatch(grid.names[j]) or TIME_WORD.fullmatch(grid.names[j])
-    return int(bool(named or (len(rows) > 2 and (counts or constant))))
+    whole = (values % 1 == 0).all()
+    counts = whole and (np.abs(np.diff(parse_numbers(grid.cells[:1000, j]))) == 1).all()
+    serial = whole and values.min() > 9999 and 5 * len(set(values)) <= len(rows)  # a station's
+    constant = len(own := grid.cells[:, j][one]) > 2 and own[0] != "" and (own == own[0]).all()
+    name = grid.names[j]
+    named = _ID.fullmatch(name) or (TIME_WORD.fullmatch(name) and name != "T")  # a temperature
+    return int(bool(named or (len(rows) > 2 and (counts or serial or constant))))
 
 
 def _restates(values: Floats, dates: pd.DatetimeIndex) -> bool:

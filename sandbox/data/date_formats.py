@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import product
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -25,6 +27,14 @@ CLOCK = re.compile(
 )
 MONTHS = list(get_month_names("abbreviated", locale="en").values())
 SPANS = {"": "single days", "M": "monthly", "Q": "quarterly", "H": "half-yearly", "Y": "yearly"}
+_LANGUAGES = ["ru", "tr", "pl", "cs", "sv", "nb", "nl", "pt", "it", "es", "fr", "de", "en_GB", "en"]
+_FORMS: list[Any] = [("wide", "stand-alone"), ("wide", "format"), ("abbreviated", "format")]
+_ERAS = {"S": 1925, "H": 1988, "R": 2018}  # Japan's, by the year before their first
+_IN_ERA = re.compile(r"([SHR])(\d\d?)\.(\d\d?)\.(\d\d?)")
+# 2020年1月5日 and 2020년 1월, also where another code page has garbled their signs.
+_SIGN = r"[^\0-\x7f\xa0–—][^\d ]? ?"
+_WITH_SIGNS = re.compile(rf"(\d{{4}}){_SIGN}(\d\d?){_SIGN}(?:(\d\d?){_SIGN})?")
+_OF_FOUR = re.compile(r"(\d{4})[. ]+([1-4])/4")
 _EARLY_YEAR = r"\b1[3-6]\d\d\b"
 _FOOTNOTES = re.compile(rf"(?: ?(?:{FOOTNOTE})| [pre]){{1,3}}$")
 # "Q1", "250K" and "15-24" are no dates.
@@ -66,10 +76,9 @@ class Timing:
 def _words() -> dict[str, str]:
     """What each word in a date means: a month, a quarter, a week or nothing."""
     words = {}
-    for language in ("nl", "pt", "it", "es", "fr", "de", "en_GB", "en"):
-        for width in ("wide", "abbreviated"):
-            for month, name in get_month_names(width, locale=language).items():
-                words[name.lower().rstrip(".")] = MONTHS[month - 1]
+    for language, (width, use) in product(_LANGUAGES, _FORMS):
+        for month, name in get_month_names(width, use, language).items():
+            words[name.lower().rstrip(".")] = MONTHS[month - 1]
     days = [name.lower() for name in get_day_names(locale="en").values()]
     idle = [*days, *(day[:3] for day in days), "st", "nd", "rd", "th", "m", "de", "年", "月", "日"]
     words |= dict.fromkeys([*idle, "mm"], "") | {"w": "W", "h": "H", "s": "H", "mär": "Mar"}
@@ -84,6 +93,12 @@ def without_footnotes(cell: str) -> str:
 
 def _tidy(cell: str) -> str:
     """ "Tue 3rd März, 2020" as "3-Mar-2020". Offices write the whole year as month 13, or JJ00."""
+    if match := _WITH_SIGNS.fullmatch(cell):
+        return "-".join(filter(None, match.groups()))
+    if match := _IN_ERA.fullmatch(cell):
+        return f"{_ERAS[match[1]] + int(match[2])}-{match[3]}-{match[4]}"
+    if match := _OF_FOUR.fullmatch(cell):
+        return f"{match[1]}-Q-{match[2]}"
     if len(cell) in (6, 8) and cell.isdecimal():
         tidy = f"{cell[:4]}-{cell[4:6]}-{cell[6:]}".rstrip("-")
         return cell[:4] if cell[4:] == "13" else tidy
@@ -102,7 +117,7 @@ def month_number(cell: str) -> int:
 
 def looks_like_date(cell: str) -> bool:
     tidy = _tidy(CLOCK.sub("", cell[:60]))
-    one_year = len(re.findall(r"\d{3,}", tidy)) < 2 or _spans_two_years(tidy)
+    one_year = len(re.findall(r"\d{3,}", tidy)) < 2 or spans_two_years(tidy)
     return bool(_SHAPE.fullmatch(tidy)) and one_year
 
 
@@ -120,9 +135,8 @@ def parse_dates(cells: np.ndarray, order: str | None = None, like: str = "") -> 
     codes, days = pd.factorize(
         np.array([t[:cut] for t, cut in zip(texts, cuts, strict=True)], object)
     )
-    tidy = pd.Index(
-        [_tidy(day[:-1] if timed and day[-1:] == "T" else day) for day in days], dtype=object
-    )
+    bare = (day.removesuffix("T").strip() for day in days) if timed else days
+    tidy = pd.Index(list(map(_tidy, bare)), dtype=object)
     found = _of_any_span(tidy, order, np.full(len(days), like, object) if like else days)
     index = found.index[codes]
     if found.spans is not None:
@@ -171,8 +185,8 @@ def _letter(tidy: str) -> str:
 
 def _days(tidy: pd.Index, order: str | None, first: str) -> Timing:
     sample = tidy[:: -(-len(tidy) // 97)]
-    if len(tidy) > 2 and all(map(_spans_two_years, sample)):
-        years = _with_format(tidy.str[:4].where(tidy.map(_spans_two_years)), "%Y", "Y")
+    if len(tidy) > 2 and all(map(spans_two_years, sample)):
+        years = _with_format(tidy.str[:4].where(tidy.map(spans_two_years)), "%Y", "Y")
         return Timing(years, f"Years such as {first!r} are dated by the year in which they start.")
     _require_years(tidy[:200], first)
     formats = [entry for entry in _FORMATS if not order or entry[2] in ("", order)]
@@ -192,7 +206,7 @@ def _days(tidy: pd.Index, order: str | None, first: str) -> Timing:
     return Timing(index, f"Dates were read {ORDERS[assumed]}." if assumed else "")
 
 
-def _spans_two_years(tidy: str) -> bool:
+def spans_two_years(tidy: str) -> bool:
     """2009-10 as a financial year."""
     start, _, end = tidy.partition("-")
     return (

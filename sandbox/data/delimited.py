@@ -12,7 +12,7 @@ from sandbox.core.errors import InputError
 from sandbox.data.cells import is_comment, kind, year_of
 from sandbox.data.date_formats import CLOCK
 from sandbox.data.numbers import is_number
-from sandbox.data.spaced import Columns, words
+from sandbox.data.spaced import words
 
 NO_SEPARATOR = "\0"
 _MOST_BROKEN = 100
@@ -77,10 +77,6 @@ def _one_column(top: str, figures: list[str], mark: str) -> bool:
 
 def _split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
     return csv.reader(lines, delimiter=separator, skipinitialspace=True)
-
-
-def spaced_records(lines: Iterable[str], opening: str) -> Iterator[tuple[int, list[str]]]:
-    return enumerate(map(Columns.of(lines_of_figures(opening)).split, lines), 1)
 
 
 def records(

@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import IO, TypedDict, Unpack
@@ -18,39 +18,12 @@ from sandbox.data.date_formats import DATE_ORDER
 from sandbox.data.formats import load_sheet
 from sandbox.data.layout import find_grid
 from sandbox.data.questions import chosen
-from sandbox.data.series import in_time_order, odd_dates
 from sandbox.data.sheets import MAX_BYTES, ROW, Rows
-from sandbox.data.tables import Place, Table
+from sandbox.data.tables import LoadedSeries, Table
 from sandbox.data.values import MARKS
 
 Source = str | os.PathLike[str] | bytes | IO[str] | IO[bytes]
 DECIMAL = Optional(Choice("decimal mark", ".", MARKS))
-
-
-@dataclass(frozen=True, eq=False)
-class LoadedSeries:
-    """A series and how it was come by.
-
-    Attributes
-    ----------
-    series : pandas.Series
-        Oldest first, with NaN where missing.
-    source : str
-        The file's name, or an example's credit.
-    skipped : tuple of int
-        The lines that were left out, counting from 1.
-    notes, cautions : tuple of str
-        What was done on the way, and choices that the series' owner should check.
-    place : Place, optional
-        The rows and columns of the file that it came from.
-    """
-
-    series: pd.Series
-    source: str = ""
-    skipped: tuple[int, ...] = ()
-    notes: tuple[str, ...] = ()
-    cautions: tuple[str, ...] = ()
-    place: Place | None = None
 
 
 @dataclass(frozen=True)
@@ -250,15 +223,10 @@ class DataFile:
         """
         key = (date_column, DATE_ORDER.check(date_order, "date_order"))
         if key not in self._tables:
-            grid = self._grid_dated_by(date_column)
+            j = as_position(date_column, self._sheet.cells.shape[1])
+            grid = self.grid if j is None else find_grid(self._sheet, self._rows, j)
             self._tables[key] = Table.dated(grid, date_column, date_order)
         return self._tables[key]
-
-    def _grid_dated_by(self, date_column: Column) -> CellGrid:
-        position = as_position(date_column, self._sheet.cells.shape[1])
-        if position is None:
-            return self.grid
-        return find_grid(self._sheet, self._rows, position, reshape=False)
 
     def columns(self, timing: Table) -> list[str]:
         """The columns that could be the series, in the file's order."""
@@ -283,8 +251,5 @@ class DataFile:
         found = table.read(column, group, DECIMAL.check(decimal, "decimal"))
         cautions = found.cautions
         if len(self.sheets) > 1 and not self._sheet_chosen:
-            cautions = [chosen("sheet", list(self.sheets), self.sheets[0]), *cautions]
-        series, ordering = in_time_order(found.series)
-        cautions += odd_dates(series, pd.Series(found.lines, found.series.index))
-        notes = (*found.notes, *ordering)
-        return LoadedSeries(series, self.name, found.skipped, notes, tuple(cautions), found.place)
+            cautions = (chosen("sheet", list(self.sheets), self.sheets[0]), *cautions)
+        return replace(found, source=self.name, cautions=cautions)

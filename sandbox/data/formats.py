@@ -6,13 +6,13 @@ import re
 import zipfile
 import zlib
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, repeat
 
 from bs4.dammit import UnicodeDammit
 
 from sandbox.core.errors import InputError
 from sandbox.data import sheets, workbooks
-from sandbox.data.delimited import find_separator, records, spaced_records
+from sandbox.data.delimited import find_separator, lines_of_figures, records
 from sandbox.data.questions import OptionNeeded
 from sandbox.data.sheets import (
     ENCODINGS,
@@ -24,6 +24,7 @@ from sandbox.data.sheets import (
     check_limit,
     sheet_of,
 )
+from sandbox.data.spaced import Columns
 
 _ENCODINGS = ["utf-8", "windows-1252", "latin-1"]  # in turn, unless there is a byte-order mark
 _NOT_A_TABLE = "This is not a text file, a workbook or a Stata file. Save it as CSV."
@@ -104,10 +105,13 @@ def _text(content: bytes, encoding: str | None, rows: Rows) -> Sheet:
     separator = find_separator(opening)
     if separator != " ":
         check_limit(text.count(separator), MAX_CELLS, "cells")
+    quoted = '"' in text
     del text
     lines.seek(0)
     broken: list[int] = []
-    split = (
-        spaced_records(lines, opening) if separator == " " else records(lines, separator, broken)
-    )
-    return replace(sheet_of(split, separator), broken=tuple(broken))
+    if separator == " ":
+        split = enumerate(map(Columns.of(lines_of_figures(opening)).split, lines), 1)
+        return sheet_of(split, separator)
+    if not quoted:
+        return sheet_of(enumerate(map(str.split, lines, repeat(separator)), 1), separator)
+    return replace(sheet_of(records(lines, separator, broken), separator), broken=tuple(broken))

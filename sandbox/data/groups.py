@@ -38,10 +38,12 @@ class Groups:
 def find_groups(grid: CellGrid, kinds: list[str], timing: Timing) -> Groups:
     """Series differ in the span of their dates, in their labels, or by starting the dates again."""
     spans = np.full(len(timing.index), "") if timing.spans is None else timing.spans
-    if timing.spans is None and timing.index.is_unique:
+    if timing.spans is None and timing.index.is_unique and not grid.question:
         return Groups()
     dates = _joined(pd.factorize(timing.index)[0], pd.factorize(spans)[0])
     keys = _keys(grid, kinds, timing, dates)
+    if grid.question:
+        keys = sorted({*keys, len(kinds) - 1})
     parts = [_labels(grid, j, timing) for j in keys] or _restarts(dates)
     if timing.spans is not None:
         parts.append(pd.Series(spans).map(SPANS).to_numpy())

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,24 +14,29 @@ from sandbox.data.cells import TIME_WORD, CellGrid, is_comment, kind, spread, ye
 from sandbox.data.delimited import open_quotation
 from sandbox.data.headers import Header, find_header
 from sandbox.data.numbers import is_missing, is_number
-from sandbox.data.repairs import in_one_order, with_every_year
-from sandbox.data.reshaping import on_its_side, seasons_stacked
+from sandbox.data.pages import Pages
+from sandbox.data.questions import second_table
+from sandbox.data.repairs import in_one_order, with_every_year, with_plain_years
+from sandbox.data.reshaping import on_its_side
 from sandbox.data.sheets import Rows, Sheet
+from sandbox.data.stacking import seasons_stacked
 
 _SUMMARY = re.compile(r"(grand )?(totals?|sum|average|mean|summe)\b", re.IGNORECASE)
 _FIGURES = ("number", "measure")
 
 
-def find_grid(sheet: Sheet, rows: Rows, key: int | None = None, reshape: bool = True) -> CellGrid:
-    """The first table in those rows. `key` is the column of dates, if the user has said so."""
+def find_grid(sheet: Sheet, rows: Rows, key: int | None = None) -> CellGrid:
+    """The first table in those rows. Given a `key` column of dates, it is taken as it stands."""
+    reshape = key is None
     if len(sheet.cells) == 1 and sheet.cells.shape[1] > 2 and reshape:  # one line of values
-        cells, ones = sheet.cells.T[sheet.cells[0] != ""], np.ones(sheet.cells.size, np.int64)
-        sheet = Sheet(cells, ones[: len(cells)] * sheet.lines, ones[: len(cells)], sheet.separator)
+        cells = sheet.cells.T[sheet.cells[0] != ""]
+        ones = np.ones(len(cells), np.int64)
+        sheet = Sheet(cells, ones * sheet.lines, ones, sheet.separator)
     span = rows.of(sheet)
-    below, sheet = sheet.lines[span.stop :].tolist(), sheet.part(slice(span.stop))
+    below, sheet = sheet.lines[span.stop :].tolist(), with_plain_years(sheet.part(slice(span.stop)))
     grid = on_its_side(sheet, span.start) if reshape else None
     if grid is None:
-        sheet = with_every_year(in_one_order(sheet))
+        sheet = with_every_year(in_one_order(sheet, strictly=bool(rows.first)))
         grid = _Body.of(sheet, span.start, rows, key).grid()
     for line in sheet.broken:
         if grid.lines.min() <= line <= grid.lines.max():
@@ -65,10 +71,13 @@ class _Body:
         years = np.vectorize(year_of)(sheet.cells[sample]) > 0
         dates = kinds == "date"
         dated = ((dates | years).mean(axis=0) > 0.5) & (dates.mean(axis=0) > 0.1)
+        yearly = years.sum(axis=0) > np.maximum(0.8 * (kinds != "text").sum(axis=0), len(kinds) / 2)
         if key is None or not (dated[key] or numeric[key] > 0.5):
-            key = int(np.argmax(dated if dated.any() else numeric >= 0.8 * numeric.max()))
+            key = int(
+                np.argmax(dated if dated.any() else yearly | (numeric >= 0.8 * numeric.max()))
+            )
         valued = (numeric > 0.2) & (np.arange(len(numeric)) != key)
-        if dated[key] or (valued.any() and years[:, key].mean() > 0.8):
+        if dated[key] or (valued.any() and yearly[key]):
             key_kind = "date"
         else:
             key_kind = "measure" if "measure" in kinds[:, key] else "number"
@@ -80,7 +89,13 @@ class _Body:
     def grid(self) -> CellGrid:
         sheet, start = self.sheet, self._start()
         header = find_header(sheet, self._above(start), self.key, self.valued, self.fields)
-        body, cautions = self._rows(start, header)
+        body, second, cautions = self._rows(start, header)
+        if second and not self.first and 10 * len(body) < len(sheet.lines) - second:
+            with suppress(InputError):  # a station's history, say, above its readings
+                main = _Body.of(sheet, second, self.given, None).grid()
+                if len(main.cells) > 10 * len(body):
+                    small = f"A small table, from line {sheet.lines[start]:,}, was left out."
+                    return replace(main, cautions=(small, *main.cautions))
         self._check_fields(header, body)
         used = np.zeros(len(sheet.lines), bool)
         used[body] = used[header.rows] = True
@@ -155,30 +170,34 @@ class _Body:
         wordless = all(kind(cell) in ("missing", "number") for cell in row)
         return wordless and not pandas_header and (bool(figures) or len(row) == 1)
 
-    def _rows(self, start: int, header: Header) -> tuple[Ints, tuple[str, ...]]:
-        cells = self.sheet.cells
+    def _rows(self, start: int, header: Header) -> tuple[Ints, int, tuple[str, ...]]:
+        """The rows of data, the row that heads a second table or else 0, and cautions."""
+        cells, lines = self.sheet.cells, self.sheet.lines
         keep = np.arange(len(cells)) >= start
-        cautions: tuple[str, ...] = ()
         for i in self._doubtful(start).tolist():
             alone = cells.shape[1] == 1 and not is_comment(cells[i, 0])
-            if alone or self._is_data(i) or self._has_figures(i):
-                continue
-            if self.key_kind != "date" and all(map(is_missing, cells[i])):
-                continue
-            keep[i] = False
-            if not self.given.last and self._heads_another_table(i, keep, header):
-                keep[i:] = False
-                cautions = (f"A second table, from line {self.sheet.lines[i]:,}, was left out.",)
+            blank = self.key_kind != "date" and all(map(is_missing, cells[i]))
+            keep[i] = alone or blank or self._is_data(i) or self._has_figures(i)
+        second, cautions = 0, []
+        pages = Pages(cells[:, self.key], keep)
+        for i in (start + np.flatnonzero(~keep[start:])).tolist():
+            again = header.has(cells[i])
+            titled = (
+                again and not (keep[i - 1] or header.has(cells[i - 1])) and self._is_title(i - 1)
+            )
+            ends = not pages.go_on(i) if titled else not again and self._is_new_header(i, keep)
+            if ends and not self.given.last and self._is_header(i):
+                keep[i:], second = False, i
+                cautions.append(second_table(lines[i]))
                 break
-            if self.key_kind == "number" and header.has(cells[i]) and not cautions:
-                line = self.sheet.lines[i]
-                cautions = (
-                    f"The header comes again on line {line:,}; what follows was joined on.",
+            if again and (titled or self.key_kind == "number") and not cautions:
+                cautions.append(
+                    f"The header comes again on line {lines[i]:,}; what follows was joined on."
                 )
         body = np.flatnonzero(keep)
         while len(body) > 1 and self._is_footer(body[-1]):
             body = body[:-1]
-        return body, cautions
+        return body, second, tuple(cautions)
 
     def _doubtful(self, start: int) -> Ints:
         """The later rows that need a closer look, so that a million plain ones get none."""
@@ -189,26 +208,25 @@ class _Body:
         if self.sheet.separator == " ":
             unkeyed |= self.sheet.fields[start + 1 :] != self.fields
         rows = np.flatnonzero(unkeyed)
-        digits = np.strings.lstrip(cells[rows, np.argmax(self.valued)], "+-")
+        digits = np.strings.lstrip(cells[:, np.argmax(self.valued)][rows], "+-")
         for mark in ".,":
             digits = np.strings.replace(digits, mark, "", 1)
-        plain = np.strings.isdigit(digits) & ~np.isin(cells[rows, 0].astype("U1"), ["#", "%"])
+        plain = np.strings.isdigit(digits) & ~np.isin(cells[:, 0][rows].astype("U1"), ["#", "%"])
         # A million dates such as "Jan 5, 2020" are passed over too.
         return start + 1 + (rows[~plain] if len(rows) > 5000 else rows)
 
-    def _heads_another_table(self, i: int, keep: Bools, header: Header) -> bool:
-        """The same header again is only a reminder, unless a new title comes with it."""
-        cells, lines = self.sheet.cells, self.sheet.lines
-        row, named = cells[i], cells[i, self.valued] != ""
-        if is_comment(row[0]) or i + 1 == len(cells) or not self._has_figures(i + 1):
+    def _is_header(self, i: int) -> bool:
+        """Whether it names the columns of the figures below it."""
+        cells, named = self.sheet.cells, self.sheet.cells[i][self.valued] != ""
+        if is_comment(cells[i, 0]) or i + 1 == len(cells) or not self._has_figures(i + 1):
             return False
-        if not named.any() or named.sum() < min(2, len(named)):
-            return False
-        if header.has(row):
-            return not keep[i - 1] and not header.has(cells[i - 1]) and self._is_title(i - 1)
+        return bool(named.any() and named.sum() >= min(2, len(named)))
+
+    def _is_new_header(self, i: int, keep: Bools) -> bool:
+        lines = self.sheet.lines
         apart = lines[i] > lines[i - 1] + 1 or not keep[i - 1]
         wordy = self._tally(i)[1] > 1 and self.sheet.fields[i] == self.fields
-        return bool(apart or wordy or TIME_WORD.fullmatch(row[self.key]))
+        return bool(apart or wordy or TIME_WORD.fullmatch(self.sheet.cells[i, self.key]))
 
     def _is_title(self, i: int) -> bool:
         row = self.sheet.cells[i]
@@ -266,7 +284,7 @@ def _typical_rows(sheet: Sheet, first: int) -> tuple[Ints, np.ndarray]:
     )
     kinds = np.array([list(map(kind, row)) for row in sheet.cells[rows]])
     figures = np.isin(kinds, _FIGURES).sum(axis=1) * [
-        not is_comment(c) for c in sheet.cells[rows, 0]
+        not is_comment(c) for c in sheet.cells[:, 0][rows]
     ]
     if not figures.any():
         last = listing([repr(cell[:40]) for cell in sheet.cells[-1] if cell][:5])

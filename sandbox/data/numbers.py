@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from contextlib import suppress
 
 import numpy as np
 
@@ -19,6 +18,7 @@ _MISSING = re.compile(
     re.IGNORECASE,
 )
 _MEASURE = re.compile(r"(.*\d) ?((?:[^\W\d_]|°)\D{0,15})|([A-Z]{3} |[A-Z]{1,2}\$ ?)(.*\d)")
+_HUGE = 1e20  # climate models fill with this, or with more
 _DRESSING = str.maketrans({"−": "-", "–": "-", "’": "'"} | dict.fromkeys("$€£¥₹%"))
 
 
@@ -77,29 +77,41 @@ def decimal_mark(cells: Iterable[str]) -> str | None:
     return None if points == commas else "." if points > commas else ","
 
 
-def parse_numbers(cells: np.ndarray, decimal: str = ".") -> Floats:
-    """The cells' values, with NaN for any that is not a finite number."""
-    values = np.full(len(cells), np.nan)
-    grouping = "," if decimal == "." else "."
-    given = np.ones(len(cells), bool)
-    for word in ("", ".", "NA", "null"):
-        given &= cells != word
-    if not any((np.strings.find(cells[given], mark) >= 0).any() for mark in ("_", grouping)):
-        with suppress(ValueError):  # plain numbers need no loop
-            values[given] = np.strings.replace(cells[given], decimal, ".").astype(float)
-            given[:] = False
-    plain = str.maketrans({grouping: "", " ": "", "'": "", decimal: "."})
+def plain_numbers(cells: np.ndarray, decimal: str) -> Floats | None:
+    """The values, without a loop, if all cells are bare numbers or the commonest missing codes."""
+    absent = np.any([cells == word for word in ("", ".", "NA", "null")], axis=0)
+    cells = np.where(absent, "nan", cells) if absent.any() else cells
+    if any((np.strings.find(cells, mark) >= 0).any() for mark in "_.,".replace(decimal, "")):
+        return None
+    try:
+        values = (cells if decimal == "." else np.strings.replace(cells, ",", ".")).astype(float)
+    except ValueError:
+        return None
+    return np.where(np.isfinite(values), values, np.nan)
+
+
+def parse_numbers(cells: np.ndarray, decimal: str | None = None) -> Floats:
+    """The cells' values, with NaN for any that is not a finite number.
+
+    Without a `decimal` mark, it is that which a sample of the cells insists on, or else the point.
+    """
+    decimal = decimal or decimal_mark(cells[:: len(cells) // 200 + 1]) or "."
+    if (values := plain_numbers(cells, decimal)) is not None:
+        return values
+    plain = str.maketrans(dict.fromkeys(".,' ") | {decimal: "."})
     spelled = _SPELLINGS[decimal].fullmatch
-    bare = map(_bare, cells[given].tolist())
-    values[given] = [float(cell.translate(plain)) if spelled(cell) else np.nan for cell in bare]
+    bare = map(_bare, cells.tolist())
+    values = np.array([float(cell.translate(plain)) if spelled(cell) else np.nan for cell in bare])
     return np.where(np.isfinite(values), values, np.nan)
 
 
 def missing_codes(values: Floats) -> list[float]:
-    """Values that stand for "missing": nines far from every real value, or a heap of −1."""
+    """Values that stand for "missing": nines far from every real value, 1e36, or a heap of −1."""
     known, times = np.unique(values[np.isfinite(values)], return_counts=True)
     ends = {*range(len(known))[:3], *range(len(known))[-3:]}
-    suspects = sorted(i for i in ends if known[i] == -1 or 1 < _nines(known[i]) < 9)
+    suspects = sorted(
+        i for i in ends if known[i] == -1 or abs(known[i]) >= _HUGE or 1 < _nines(known[i]) < 9
+    )
     others = np.repeat(np.delete(known, suspects), np.delete(times, suspects))
     return [known[i] for i in suspects if len(others) > 1 and _is_code(known[i], times[i], others)]
 
@@ -112,6 +124,8 @@ def _nines(value: float) -> int:
 
 def _is_code(code: float, times: int, others: Floats) -> bool:
     never_negative, nines = code < 0 <= others.min(), _nines(code)
+    if abs(code) >= _HUGE:
+        return bool(np.abs(others).max() < abs(code) / 1e10)
     if code == -1:  # a real −1 would be no commoner than the values just above zero
         small = ((others > 0) & (others <= 2)).sum()
         return bool(never_negative and others.max() > 10 and times > max(2, 2 * small))

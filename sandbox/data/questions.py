@@ -65,6 +65,10 @@ def some(names: list[str]) -> str:
     return listing(_shortened([repr(name[:60]) for name in names]))
 
 
+def second_table(line: int) -> str:
+    return f"A second table, from line {line:,}, was left out."
+
+
 def chosen(what: str, names: list[str], name: str) -> str:
     """The caution that goes with a choice made for the user."""
     others = some([other for other in names if other != name])

@@ -1,37 +1,100 @@
 """Tables that were laid out for the eye, put as a program would have written them."""
 
+import re
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 
 from sandbox.core.arrays import Ints
-from sandbox.data.cells import WHOLE_YEAR, each, kind, part_of_year, share, spread, year_of
+from sandbox.data.cells import (
+    PACKED_DATE,
+    TIME_WORD,
+    WHOLE_YEAR,
+    each,
+    kind,
+    part_of_year,
+    share,
+    spread,
+    up_to,
+    year_of,
+)
 from sandbox.data.date_formats import MONTHS
+from sandbox.data.numbers import is_number
 from sandbox.data.sheets import TEXT, Sheet
 
+_MARKED = re.compile(r"\d{1,3}([.,'’\s]\d{3}){1,2}")
 
-def in_one_order(sheet: Sheet) -> Sheet:
-    """Below a header that comes again with its columns swapped, they are swapped back."""
+
+def with_plain_years(sheet: Sheet) -> Sheet:
+    """A spreadsheet may write the year 1991 as 1.991, and its first month as 199.101."""
+    for across, most in [(False, 4), (True, 10)]:
+        runs = sheet.cells if across else sheet.cells.T
+        for j, run in enumerate(runs[:most] if len(runs) > 1 else []):
+            if share(_unmarked, run) >= 0.5 and _are_dates(run, across or j == 0):
+                runs, dates = runs.copy(), each(_unmarked, run)
+                runs[j] = np.where(dates == "", run, dates)
+                return replace(sheet, cells=runs if across else runs.T)
+    return sheet
+
+
+def _are_dates(cells: np.ndarray, leading: bool) -> bool:
+    """Whether marked numbers are named as time, or lead the table and come one after another."""
+    dates = each(_unmarked, cells)
+    marked = dates != ""
+    named = any(map(TIME_WORD.fullmatch, cells[: np.argmax(marked)]))
+    steps = np.abs(np.diff(pd.unique(dates[marked].astype(np.int64))))
+    counts = leading and len(steps) > 1 and (steps == 1).mean() > 0.7
+    return bool(named or counts) and not any(map(is_number, spread(cells[~marked])))
+
+
+def _unmarked(cell: str) -> str:
+    digits = re.sub(r"\D", "", cell) if _MARKED.fullmatch(cell) else ""
+    year = len(digits) == 4 and "1700" <= digits <= "2100"
+    return digits if year or PACKED_DATE.fullmatch(digits) else ""
+
+
+def in_one_order(sheet: Sheet, strictly: bool) -> Sheet:
+    """Below a header that comes again with its columns swapped, they are swapped back.
+
+    Unless it must `strictly` have the same names, a few may have come or gone.
+    """
     cells = sheet.cells
-    headers = {
-        frozenset(row): row
-        for row in reversed(cells[:60].tolist())
-        if (named := [cell for cell in row if cell]) and 1 < len(named) == len(set(named))
-        if all(kind(cell) == "text" for cell in named)
-    }
-    if not headers:
+    if not (headers := list(filter(_may_be_header, cells[:60].tolist()))):
         return sheet
-    firsts = pd.Index(cells[:, 0].tolist(), dtype=object).isin(frozenset().union(*headers))
-    again = [i for i in np.flatnonzero(firsts) if frozenset(cells[i]) in headers]
-    for start, stop in zip(again, [*again[1:], None], strict=False):
-        row = cells[start].tolist()
-        if row != (header := headers[frozenset(row)]) and sorted(row) == sorted(header):
-            blanks = iter(j for j, cell in enumerate(row) if not cell)
-            order = [row.index(name) if name else next(blanks) for name in header]
+    worded = np.flatnonzero(~np.strings.isdigit(cells[:, 0].astype("U1")))
+    firsts = pd.Index(cells[:, 0][worded].tolist(), dtype=object).isin(set().union(*headers))
+    again = {
+        i: header
+        for i in worded[firsts].tolist()
+        if kind(cells[i, 1]) != "number"
+        for header in reversed(headers)
+        if _is_repeat(cells[i].tolist(), header, strictly)
+    }
+    for start, stop in pairwise([*again, len(cells)]):
+        row, header = cells[start].tolist(), again[start]
+        if row != header:
+            places = {name: j for j, name in enumerate(row)}
+            blanks = (j for j, cell in enumerate(row) if not cell)
+            order = np.array([places.get(n, -1) if n else next(blanks, -1) for n in header])
             cells = cells.copy() if cells is sheet.cells else cells
-            cells[start:stop] = cells[start:stop, order]
+            cells[start:stop] = np.where(order < 0, "", cells[start:stop, order])
+            cells[start] = header
     return replace(sheet, cells=cells)
+
+
+def _may_be_header(row: list[str]) -> bool:
+    names = list(filter(None, row))
+    worded = all(kind(name) in ("text", "measure") for name in names)
+    return 1 < len(names) == len(set(names)) and worded and kind(names[0]) == "text"
+
+
+def _is_repeat(row: list[str], header: list[str], strictly: bool) -> bool:
+    if strictly or row[0] != header[0] or not TIME_WORD.fullmatch(row[0]):
+        return sorted(row) == sorted(header)
+    names, own = set(row) - {""}, set(header) - {""}
+    return 4 * len(names & own) >= 3 * len(names | own)
 
 
 def with_every_year(sheet: Sheet) -> Sheet:
@@ -49,7 +112,7 @@ def with_every_year(sheet: Sheet) -> Sheet:
             )
             if years.any() and year_by_year and wanting.sum() >= max(1, len(written)):
                 cells = cells.copy()
-                cells[wanting, j - 1] = carried_years(years, parts)[wanting].astype(str)
+                cells[:, j - 1][wanting] = carried_years(years, parts)[wanting].astype(str)
                 return replace(sheet, cells=cells)
         if named and any(map(_year_in, spread(cells[:, j], 2000))):
             parts, years = each(_part_in, cells[:, j]), each(_year_in, cells[:, j])
@@ -57,7 +120,7 @@ def with_every_year(sheet: Sheet) -> Sheet:
             cells = cells.copy()
             dates = carried_years(years, parts).astype(TEXT) + " " + parts
             dated = (wanting | (years > 0)) & (parts != "")
-            cells[dated, j] = dates[dated]
+            cells[:, j][dated] = dates[dated]
             return replace(sheet, cells=cells)
     return sheet
 
@@ -85,9 +148,7 @@ def _is_season(cell: str) -> bool:
 
 
 def _numbered_month(cell: str) -> str:
-    return (
-        MONTHS[int(cell) - 1] if cell.isdecimal() and len(cell) < 3 and 0 < int(cell) < 13 else ""
-    )
+    return MONTHS[int(cell) - 1] if up_to(12)(cell) else ""
 
 
 def _year_in(cell: str) -> int:

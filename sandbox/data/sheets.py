@@ -17,6 +17,7 @@ MAX_UNPACKED_BYTES = 400_000_000
 MAX_ROWS = 2_000_000
 MAX_COLUMNS = 20_000
 MAX_CELLS = 25_000_000
+# Write cells[:, j][rows]: before NumPy 2.3.2, cells[rows, j] garbles text of over 15 bytes.
 TEXT = np.dtypes.StringDType()
 ROW = Optional(Integer("row", 1, low=1))
 ENCODINGS = {
@@ -54,9 +55,6 @@ class Rows:
 
     first: int | None = None
     last: int | None = None
-
-    def __bool__(self) -> bool:
-        return bool(self.first or self.last)
 
     def of(self, sheet: Sheet) -> slice:
         """Their places among the rows that are not blank."""

@@ -71,7 +71,8 @@ class Columns:
             with_year = [f"{cells[0]} {cells[1]}", *cells[2:]]  # written only beside January
             if kind(cells[-1]) == "number":
                 return with_year
-        if not (self.spans and found and padded):
+        listed = len(cells) > 2 and cells[0][-1:] == cells[1][-1:] == ","  # "year, month, day"
+        if listed or not (self.spans and found and padded):
             return cells
         if len(cells) == self.count and self._column(found[0]) == 0:
             figures = _are_figures(found)

@@ -1,14 +1,16 @@
 """Dates that are spread over several columns: the year, the month, the day and the hour."""
 
 import re
-from collections.abc import Callable
+from functools import partial
 from itertools import takewhile
 
 import numpy as np
 import pandas as pd
 
-from sandbox.data.cells import WHOLE_YEAR, CellGrid, each, part_of_year, share, spread
+from sandbox.core.arrays import Floats
+from sandbox.data.cells import WHOLE_YEAR, CellGrid, each, part_of_year, share, spread, up_to
 from sandbox.data.date_formats import MONTHS
+from sandbox.data.numbers import parse_numbers
 from sandbox.data.sheets import TEXT
 
 _PARTS = {
@@ -16,17 +18,18 @@ _PARTS = {
     "quarter": r"quarter|qtr|q|quartal|trimestre",
     "week": r"week|wk|kw|woche|semana|semaine",
     "day": r"#?day|dd?|da|dy|doy|tag|d[ií]a|jour",
-    "hour": r"hour|hr|hh?|stunde|hora|heure",
+    "hour": r"hr|hh?|stunde|(hour|hora|heure)( \(?(utc|gmt|lst|ending)\)?)?",
     "minute": r"minute|mi|mn|mm|minuto",
     "second": r"second|sec|ss",
 }
 _MOST = {"month": 13, "quarter": 4, "week": 53, "day": 366}
+_PACKED_CLOCK = re.compile(r"^([0-2]\d)([0-5]\d)\b")
 Joined = tuple[np.ndarray, list[int]]  # the dates as text, and the columns that they are from
 
 
 def from_year(grid: CellGrid, year: int, years: np.ndarray) -> Joined | None:
     """The dates, if other columns say where in its year each row lies."""
-    parts = named_parts(grid, year) or _unnamed_parts(grid, year) or _months_by_content(grid, year)
+    parts = max(named_parts(grid, year), _parts_by_content(grid, year), key=len)
     worded = [j for j in range(min(40, len(grid.names))) if _holds_seasons(grid.cells[:, j])]
     if worded:
         within, seasons = worded[0], each(_season, grid.cells[:, worded[0]])
@@ -35,10 +38,8 @@ def from_year(grid: CellGrid, year: int, years: np.ndarray) -> Joined | None:
     else:
         part = next(part for part in _MOST if part in parts)
         within, numbers = parts[part], _whole(grid, parts[part])
-        if (
-            share(_up_to(_MOST[part]), numbers) + share(part_of_year, numbers) < 0.8
-        ):  # "mm" may be of rain
-            return None
+        if share(up_to(_MOST[part]), numbers) + share(part_of_year, numbers) < 0.8:
+            return None  # "mm" may be of rain
         if part == "day":
             return _days_of_year(grid, years, parts, year)
         letter = {"quarter": "Q", "week": "W"}.get(part)
@@ -47,7 +48,7 @@ def from_year(grid: CellGrid, year: int, years: np.ndarray) -> Joined | None:
     if (
         "day" in parts
         and str(seasons[0])[1:] in MONTHS
-        and share(_up_to(31), _whole(grid, parts["day"])) > 0.9
+        and share(up_to(31), _whole(grid, parts["day"])) > 0.9
     ):
         cells, clocks = with_clock(grid, cells + "-" + _whole(grid, parts["day"]), parts)
         used += [parts["day"], *clocks]
@@ -65,24 +66,30 @@ def named_parts(grid: CellGrid, besides: int) -> dict[str, int]:
     return found
 
 
-def _unnamed_parts(grid: CellGrid, year: int) -> dict[str, int]:
-    """While the dates so far repeat, the next column may hold the months, the days or the hours."""
+def _parts_by_content(grid: CellGrid, year: int) -> dict[str, int]:
+    """While the dates so far repeat, the next column may hold the months, the days or the hours.
+
+    Columns with names, in whatever language, must also run through the calendar evenly.
+    """
     parts: dict[str, int] = {}
+    cells = grid.cells[:400]
     for j, (part, most) in enumerate({"month": 12, "day": 31, "hour": 24}.items(), year + 1):
-        if j == len(grid.names) or not grid.is_unnamed(j):
+        repeats = len(set(map(tuple, cells[:, year:j]))) < 0.7 * len(cells)
+        if j == len(grid.names) or not repeats:
             break
-        so_far, cells = grid.cells[:400, year:j].tolist(), grid.cells[:400, j]
-        repeats = len(set(map(tuple, so_far))) < 0.7 * len(so_far)
-        if not (
-            repeats and (all(map(_up_to(most, part != "hour"), cells)) or _holds_seasons(cells))
-        ):
+        if not (all(map(up_to(most, part != "hour"), cells[:, j])) or _holds_seasons(cells[:, j])):
             break
         parts[part] = j
-    dates = grid.cells[:400, year : year + len(parts) + 1]
-    if len(set(map(tuple, dates))) == len(set(dates[:, 0])):
+    dates = cells[:, year : year + len(parts) + 1]
+    years = len(set(dates[:, 0]))
+    if len(set(map(tuple, dates))) == years:
         return {}
+    if not all(map(grid.is_unnamed, parts.values())):
+        numbers = parse_numbers(dates.ravel()).reshape(dates.shape)
+        fitting = (n for n in range(len(parts), 0, -1) if _is_calendar(numbers[:, : n + 1]))
+        return dict(list(parts.items())[: next(fitting, 0)])
     if list(parts) == ["month"] and not _holds_seasons(dates[:, 1]):
-        months, years = {int(cell) for cell in dates[:, 1]}, len(set(dates[:, 0]))
+        months = {int(cell) for cell in dates[:, 1]}
         if months == {1, 2, 3, 4} and years > 1:
             return {"quarter": year + 1}
         if max(months) < 12 and years > 2:  # more likely the numbers of several series
@@ -90,13 +97,18 @@ def _unnamed_parts(grid: CellGrid, year: int) -> dict[str, int]:
     return parts
 
 
-def _months_by_content(grid: CellGrid, year: int) -> dict[str, int]:
-    """1 to 12 over and over, beside the year, are months in whatever language they are named."""
-    cells = grid.cells[:25, year + 1 : year + 2].ravel()
-    if len(cells) < 13 or not all(map(_up_to(12), cells)):
-        return {}
-    steps = set(np.diff(list(map(int, cells))) % 12)
-    return {"month": year + 1} if steps in ({1}, {11}) else {}
+def _is_calendar(numbers: Floats) -> bool:
+    """Whether years, months, days and hours run on evenly where the last of them starts again.
+
+    Shops 1 to 10 in each month would leave gaps, if they were taken for days.
+    """
+    hours = numbers @ np.array([12 * 730.5, 730.5, 24, 1])[: numbers.shape[1]]
+    steps, turns = np.abs(np.diff(hours)), np.diff(numbers[:, -2]) != 0
+    within = steps[~turns & (steps > 0)]
+    if not (turns.any() and len(within)):
+        return False
+    slack = 72 if numbers.shape[1] == 3 else 0  # weekends, and months' lengths
+    return bool(abs(np.median(steps[turns]) - np.median(within)) <= slack)
 
 
 def with_clock(grid: CellGrid, days: np.ndarray, parts: dict[str, int]) -> Joined:
@@ -104,7 +116,7 @@ def with_clock(grid: CellGrid, days: np.ndarray, parts: dict[str, int]) -> Joine
     if "hour" not in parts:
         return days, []
     used = [parts[part] for part in takewhile(parts.__contains__, ("hour", "minute", "second"))]
-    cells = days + " " + _whole(grid, used[0])
+    cells = days + " " + each(partial(_PACKED_CLOCK.sub, r"\1:\2"), _whole(grid, used[0]))
     for j in used[1:]:
         cells = cells + ":" + np.strings.zfill(_whole(grid, j), 2)
     return cells + ":00" if len(used) == 1 and ":" not in cells[0] else cells, used
@@ -133,10 +145,6 @@ def _season(cell: str) -> str:
 
 def _month(cell: str) -> str:
     return _season(f"M{cell:0>2}" if cell.isdecimal() else cell)
-
-
-def _up_to(most: int, least: int = 1) -> Callable[[str], bool]:
-    return lambda cell: cell.isdecimal() and len(cell) < 4 and least <= int(cell) <= most
 
 
 def _whole(grid: CellGrid, j: int) -> np.ndarray:

@@ -17,6 +17,7 @@ from sandbox.data.date_formats import SPANS, Timing
 from sandbox.data.groups import Groups, find_groups
 from sandbox.data.numbers import is_missing, parse_numbers
 from sandbox.data.questions import OptionNeeded, chosen, some
+from sandbox.data.series import in_time_order, odd_dates
 from sandbox.data.timing import find_timing
 from sandbox.data.values import Cells
 
@@ -37,15 +38,29 @@ class Place:
 
 
 @dataclass(frozen=True, eq=False)
-class Found:
-    """A series in the file's order, the line of each value, and what there is to say of it."""
+class LoadedSeries:
+    """A series and how it was come by.
+
+    Attributes
+    ----------
+    series : pandas.Series
+        Oldest first, with NaN where missing.
+    source : str
+        The file's name, or an example's credit.
+    skipped : tuple of int
+        The lines that were left out, counting from 1.
+    notes, cautions : tuple of str
+        What was done on the way, and choices that the series' owner should check.
+    place : Place, optional
+        The rows and columns of the file that it came from.
+    """
 
     series: pd.Series
-    lines: Ints
-    place: Place
-    skipped: tuple[int, ...]
-    notes: list[str]
-    cautions: list[str]
+    source: str = ""
+    skipped: tuple[int, ...] = ()
+    notes: tuple[str, ...] = ()
+    cautions: tuple[str, ...] = ()
+    place: Place | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +94,8 @@ class Table:
             found = [j for j in found if j]  # the rows' numbers
         index = self.timing.index if self.timing else None
         looked_at = [] if self.grid.reshaped else found[:_MOST_DOUBTED]
-        doubts = dict.fromkeys(found, 0) | {j: doubt(self.grid, j, index) for j in looked_at}
+        one = next(iter(self.groups.rows.values()), slice(None))
+        doubts = dict.fromkeys(found, 0) | {j: doubt(self.grid, j, index, one) for j in looked_at}
         return {j: level for j, level in doubts.items() if level < 2}
 
     @property
@@ -94,7 +110,7 @@ class Table:
             return None
         return before if columns_named(before, column)[0] and not column.isdecimal() else None
 
-    def read(self, column: Column, group: object, decimal: str | None) -> Found:
+    def read(self, column: Column, group: object, decimal: str | None) -> LoadedSeries:
         grid, timing = self.grid, self.timing
         cautions, notes = list(grid.cautions), [timing.note] if timing and timing.note else []
         column, group = self._as_meant(column, group)
@@ -111,7 +127,7 @@ class Table:
         self._check_dates_are_its_own(j)
         group, rows = self._group(group, j, cautions)
         lines = grid.lines[rows, j]
-        cells = Cells(grid.names[j], grid.cells[rows, j], lines, notes, cautions)
+        cells = Cells(grid.names[j], grid.cells[:, j][rows], lines, notes, cautions)
         others = [k for k in self._doubts if k != j][:50]
         neighbours = spread(grid.cells, 50)[:, [j, *others]]
         values = cells.values(decimal, neighbours, grid.separator)
@@ -125,7 +141,9 @@ class Table:
         columns = () if grid.reshaped else (j, tuple(timing.columns if timing else ()))
         place = Place(int(lines.min()), int(lines.max()), *columns)
         name = ", ".join(filter(None, [grid.names[j], group]))
-        return Found(series.rename(name), lines, place, grid.skipped, notes, cautions)
+        ordered, ordering = in_time_order(series.rename(name))
+        cautions += odd_dates(ordered, pd.Series(lines, series.index))
+        return LoadedSeries(ordered, "", grid.skipped, (*notes, *ordering), tuple(cautions), place)
 
     @property
     def _labels(self) -> list[int]:
@@ -175,8 +193,12 @@ class Table:
             return "", slice(None)
         names = list(groups.rows) if wanted is None else groups.named(wanted, grid, self._labels)
 
+        if grid.question and len({grid.cells[groups.rows[name][0], -1] for name in names}) > 1:
+            raise OptionNeeded(grid.question, "group", dict.fromkeys(names, ""))
+
         def filled(name: str) -> int:
-            return sum(not is_missing(cell) for cell in spread(grid.cells[groups.rows[name], j]))
+            cells = grid.cells[:, j][spread(groups.rows[name])]
+            return sum(not is_missing(cell) for cell in cells)
 
         amounts = {name: filled(name) for name in names[:300]}
         names = [name for name in names if amounts.get(name, 1)] or names
@@ -189,9 +211,8 @@ class Table:
         elif len(names) > 1:
             by = f" by {some([grid.names[k] for k in groups.keys])}" if groups.keys else ""
             cautions.append(f"The rows are grouped{by}. {chosen('group', names, name)}")
-        return name if len(names) > 1 or groups.keys or wanted is not None else "", groups.rows[
-            name
-        ]
+        telling = len(names) > 1 or groups.keys or wanted is not None
+        return name if telling else "", groups.rows[name]
 
     def _check_dates_are_its_own(self, j: int) -> None:
         """Tables side by side have their dates after an empty column, or under one name."""

@@ -6,19 +6,28 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from sandbox.core.arrays import Floats
+from sandbox.core.arrays import Floats, Ints
 from sandbox.core.errors import InputError
-from sandbox.data.cells import TIME_WORD, CellGrid, each, part_of_year, share, spread, year_of
+from sandbox.data.cells import (
+    PACKED_DATE,
+    TIME_WORD,
+    CellGrid,
+    each,
+    part_of_year,
+    share,
+    spread,
+    year_of,
+)
 from sandbox.data.date_formats import CLOCK, NO_DATES, Timing, in_their_centuries, parse_dates
 from sandbox.data.date_numbers import numeric_dates
 from sandbox.data.dates import frequency
-from sandbox.data.numbers import decimal_mark, parse_numbers
+from sandbox.data.numbers import parse_numbers
 from sandbox.data.questions import OptionNeeded
 from sandbox.data.sheets import TEXT
 from sandbox.data.split_dates import from_year, named_parts, with_clock
 
-_PACKED_DATE = re.compile(r"(1[6-9]|20)\d\d(0[1-9]|1[0-2])([0-3]\d)?")
 _PACKED_WEEK = re.compile(r"(19|20)\d\d[0-5]\d")
+_REFERENCE_PERIOD = re.compile(r"(time|ref)[ _](period|date)\b", re.IGNORECASE)
 _TWO_DIGITS = re.compile(r"\d\d")
 _MONTH_POINT_YEAR = re.compile(r"(0?[1-9]|1[0-2])\.(19|20)\d\d")
 
@@ -38,13 +47,12 @@ def find_timing(
         if kinds[j] != "number":
             return _written(grid, j, order)
         sample = spread(grid.cells[:, j])
-        mark = decimal_mark(sample) or "."
-        if not (named[j] or _one_way(parse_numbers(sample, mark)) or _are_years(grid.cells[:, j])):
+        if not (named[j] or _one_way(parse_numbers(sample)) or _are_dates(grid.cells[:, j])):
             continue
-        values = parse_numbers(grid.cells[:, j], mark)
+        values = parse_numbers(grid.cells[:, j])
         if np.isnan(values).any():
-            years = share(year_of, sample) > 0.8 and (named[j] or _are_years(grid.cells[:, j]))
-            if years or share(_PACKED_DATE.fullmatch, sample) > 0.8:
+            years = share(year_of, sample) > 0.8 and (named[j] or _are_dates(grid.cells[:, j]))
+            if years or share(PACKED_DATE.fullmatch, sample) > 0.8:
                 return _written(grid, j, order)
             if j == chosen or _is_time_alone(grid.names[j]):
                 return _checked(grid, Timing(pd.Index(values)), [j], grid.cells[:, j])
@@ -85,11 +93,7 @@ def _candidates(grid: CellGrid, kinds: list[str], named: list[bool]) -> list[int
 
 
 def _is_time_alone(name: str) -> bool:
-    return bool(TIME_WORD.fullmatch(name.partition(" (")[0])) or _is_reference_period(name)
-
-
-def _is_reference_period(name: str) -> bool:
-    return bool(re.fullmatch(r"(time|ref)[ _](period|date)\b.*", name, re.IGNORECASE))
+    return bool(TIME_WORD.fullmatch(name.partition(" (")[0]) or _REFERENCE_PERIOD.match(name))
 
 
 def _one_way(values: Floats) -> bool:
@@ -97,8 +101,10 @@ def _one_way(values: Floats) -> bool:
     return bool(steps.any() and ((steps >= 0).all() or (steps <= 0).all()))
 
 
-def _are_years(cells: np.ndarray) -> bool:
-    """Years one after another, which may stand still for months and start again for each series."""
+def _are_dates(cells: np.ndarray) -> bool:
+    """Years one after another, or packed dates. Either may stand still, and start again."""
+    if share(PACKED_DATE.fullmatch, cells) == 1 and len(set(spread(cells))) > 12:
+        return True
     years = np.array(list(map(year_of, cells[:2000])))
     known = years[years > 0]
     if len(known) < max(2, 0.8 * len(years)):
@@ -125,11 +131,15 @@ def _numeric(
     cells = grid.cells[:, j]
     if (named or j == 0) and share(_MONTH_POINT_YEAR.fullmatch, cells) == 1:
         return _written(grid, j, None)
-    in_order = _one_way(values) or _are_years(cells)
+    days = named and len(cells[0]) == 8 and share(PACKED_DATE.fullmatch, cells) == 1
+    if days and "hour" in named_parts(grid, j):
+        return _written(grid, j, order)
+    if alone and (abs(values - 1.9) < 0.2).all() and np.allclose(abs(np.diff(values)), 0.001):
+        values = np.rint(1000 * values)  # 1.989, 1.99: a spreadsheet took thousands for decimals
+    in_order = _one_way(values) or _are_dates(cells)
     first = j == 0 and grid.is_unnamed(0)
     if alone and share(_TWO_DIGITS.fullmatch, cells) == 1 and "month" in named_parts(grid, j):
-        split = from_year(grid, j, in_their_centuries(values.astype(np.int64)).astype(TEXT))
-        return split and _checked(grid, parse_dates(split[0]), split[1], split[0])
+        return _split(grid, j, in_their_centuries(values.astype(np.int64)))
     if "week" in grid.names[j].lower() and share(_PACKED_WEEK.fullmatch, cells) == 1:
         weeks = each(lambda cell: f"{cell[:4]}-W{cell[4:]}", cells)
         return _checked(grid, parse_dates(weeks), [j], cells)
@@ -138,21 +148,26 @@ def _numeric(
     if found is None:
         return None
     year = _column_of_years(grid, j, values) if alone or named or in_order else None
-    if year is not None and (split := from_year(grid, year, values.astype(np.int64).astype(TEXT))):
-        return _checked(grid, parse_dates(split[0]), split[1], split[0])
-    if not alone:  # prices near 2000 are no years: those come in order, evenly
-        if found.index.dtype.kind == "f":  # decimal years that are no months or quarters
-            steps = np.abs(np.diff(values))
-            return (
-                replace(found, columns=[j])
-                if (named or first) and in_order and np.ptp(steps) < np.median(steps) / 2 < 0.05
-                else None
-            )
-        rhythm = frequency(found.index.dropna().unique().sort_values())
-        even = rhythm.name not in ("irregular", "unknown") and (rhythm.steps == 1).mean() > 0.8
-        if not (even and (in_order or named)):
-            return None
-    return _checked(grid, found, [j], cells)
+    if year is not None and (split := _split(grid, year, values.astype(np.int64))):
+        return split
+    if alone or _is_regular(found.index, in_order, named, first):
+        return _checked(grid, found, [j], cells)
+    return None
+
+
+def _is_regular(index: pd.Index, in_order: bool, named: bool, first: bool) -> bool:
+    """Prices near 2000 are no years: those come in order, evenly."""
+    if index.dtype.kind == "f":  # decimal years that are no months or quarters
+        steps = np.abs(np.diff(index))
+        return bool((named or first) and in_order and np.ptp(steps) < np.median(steps) / 2 < 0.05)
+    rhythm = frequency(index.dropna().unique().sort_values())
+    even = rhythm.name not in ("irregular", "unknown") and (rhythm.steps == 1).mean() > 0.8
+    return bool(even and (in_order or named))
+
+
+def _split(grid: CellGrid, j: int, years: Ints) -> Timing | None:
+    joined = from_year(grid, j, years.astype(TEXT))
+    return joined and _checked(grid, parse_dates(joined[0]), joined[1], joined[0])
 
 
 def _column_of_years(grid: CellGrid, j: int, values: Floats) -> int | None:

@@ -17,6 +17,7 @@ from sandbox.data.numbers import (
     measure,
     missing_codes,
     parse_numbers,
+    plain_numbers,
     unflagged,
 )
 from sandbox.data.questions import OptionNeeded
@@ -36,8 +37,11 @@ class Cells:
 
     def values(self, decimal: str | None, neighbours: np.ndarray, separator: str | None) -> Floats:
         """`neighbours` and `separator` may settle the decimal mark where the column does not."""
-        figures, multiples = self._without_units()
-        values = parse_numbers(figures, decimal or self._mark(figures, neighbours, separator))
+        figures, multiples = self.texts, np.ones(len(self.texts))
+        evident = decimal or decimal_mark(spread(figures))
+        if not evident or (values := plain_numbers(figures, evident)) is None:
+            figures, multiples = self._without_units()
+            values = parse_numbers(figures, decimal or self._mark(figures, neighbours, separator))
         self._account_for_unread(values)
         for code in missing_codes(values):
             amount = count((values == code).sum(), "row")

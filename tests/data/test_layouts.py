@@ -103,6 +103,33 @@ LAYOUTS = {
     "dates of releases across": monthly(
         "{d};{v};{x};{x}", "Title;A;B;C\nUpdated;2025-04-04;2025-03-05;2025-02-05\n", step=-1
     ),
+    "years with a mark for thousands": monthly("{y:,};{m};{v}", "Jahr;Monat;Wert\n").replace(
+        ",", "."
+    ),
+    "months with a mark for thousands": monthly("{y}{m:02};{v}", "Okres;Cena\n").replace(
+        "\n200", "\n200."
+    ),
+    "marked years beside months": by_year(";{}", ";", f"Jahr;{';'.join(NAMES)}\n", "{:,}"),
+    "pages under their own titles": monthly("{d},{v}", "Page 1\nDate,Sales\n").replace(
+        "2002-05", "\nPage 2\nDate,Sales\n2002-05"
+    ),
+    "a page that ends within a year": monthly("{y},{m},{v}", "Page 1\nYear,Month,Sales\n").replace(
+        "2002,5,", "Page 2\nYear,Month,Sales\n2002,5,"
+    ),
+    "another series under the same header": monthly("{d},{v}", "Raw\nDate,Sales\n")
+    + monthly("{d},{x}", "Adjusted\nDate,Sales\n"),
+    "a station's history above": "From,To,Height\n1951-01,1993-02,8.5\n1995-05,2026-09,4.5\n\n"
+    + monthly("{d},{v},{x}", "Month,Rain,Sun\n"),
+    "packed months under any name": monthly("7;A;{y}{m:02};{v}", "Poste;Nom;AAAAMM;RR\n")
+    + monthly("8;B;{y}{m:02};{x}"),
+    "a source's number that changes": monthly("{d},10700{y},{v}", "Date,SOURCE,TG\n"),
+    "signs in another code page": monthly("{y}年{m}月,{v}", "年月,気温\n").encode("cp932"),
+    "Roman months": by_year(";{}", ";", "Rok;I;II;III;IV;V;VI;VII;VIII;IX;X;XI;XII\n"),
+    "Swedish months": by_year(";{}", ";", "År;jan;feb;mar;apr;maj;jun;jul;aug;sep;okt;nov;dec\n"),
+    "pairs of months": by_year(",{}", ",", "YEAR,DJ,JF,FM,MA,AM,MJ,JJ,JA,AS,SO,ON,ND\n"),
+    "numbered months and the year's": by_year(
+        ",{}", ",", "Year,1,2,3,4,5,6,7,8,9,10,11,12,Annual\n", end=",4.25"
+    ),
     "the same dates again": monthly(
         "{y} {m} {v}", foot="\n# by another method\n" + monthly("{y} {m} {x}")
     ),
@@ -169,6 +196,32 @@ def test_every_layout_gives_the_whole_series(name):
         ("Year,Jan,Feb,Mar / 1659,5,7,6", {"1659-01": 5, "1659-02": 7, "1659-03": 6}),
         ("year,x / 1600,5 / 1700,7 / 1800,6", {"1600": 5, "1700": 7, "1800": 6}),
         ("Name,2000,2002,2006 / A,5,7,6", {"2000": 5, "2002": 7, "2006": 6}),
+        ("Jahr;x / 1.991;5,5 / 1.992;7", {"1991": 5.5, "1992": 7}),
+        ("Land;1.991;1.992;1.993;1.994 / A;5;7;6;8", {"1991": 5, "1992": 7, "1993": 6, "1994": 8}),
+        ("Jahr;x / 1.989;5 / 1.99;7 / 1.991;6", {"1989": 5, "1990": 7, "1991": 6}),
+        (
+            "A / t,y / 1,5 / 2,7 / B / t,y / 3,6",
+            {"observation 1": 5, "observation 2": 7, "observation 3": 6},
+        ),
+        ("year,rate / 2001,1.991 / 2002,1.992", {"2001": 1.991, "2002": 1.992}),
+        ("t,x / 2020.3/4,5 / 2020.4/4,7", {"2020Q3": 5, "2020Q4": 7}),
+        ("t,x / H31.4.26,5 / R1.5.7,7", {"2019-04-26": 5, "2019-05-07": 7}),
+        (
+            "Vuosi,Kk,Pv,Sade / 2020,1,30,5 / 2020,1,31,7 / 2020,2,1,6 / 2020,2,2,8",
+            {"2020-01-30": 5, "2020-01-31": 7, "2020-02-01": 6, "2020-02-02": 8},
+        ),
+        (
+            "Data;Hora UTC;x / 2020/09/25;0900 UTC;5 / 2020/09/25;1000 UTC;7",
+            {"2020-09-25 09:00:00": 5, "2020-09-25 10:00:00": 7},
+        ),
+        (
+            "STN,YYYYMMDD,HH,T / 2,20200925,22,5 / 2,20200925,23,7 / 2,20200925,24,6",
+            {"2020-09-25 22:00:00": 5, "2020-09-25 23:00:00": 7, "2020-09-26": 6},
+        ),
+        (
+            "Date,A,B,Close / 2020-01,1,2,5 / 2020-02,3,4,7 / Date,B,Close / 2020-03,1,6",
+            {"2020-01": 5, "2020-02": 7, "2020-03": 6},
+        ),
         ("id,year,x / 7011,2001,5 / 7020,2002,7 / 7013,2003,6", {"2001": 5, "2002": 7, "2003": 6}),
     ],
 )
@@ -203,6 +256,18 @@ def test_the_right_values(text, expected):
             "date_column",
             "Date column 2",
             {"2019-05": 7, "2019-06": 5},
+        ),
+        (
+            "Year,Nov,Dec,Jan / 2020,5,7,6",
+            "group",
+            "year of the start",
+            {"2020-11": 5, "2020-12": 7, "2021-01": 6},
+        ),
+        (
+            "Year,Dec,Jan,Feb / 2020,5,7,6 / 2021,1,3,2",
+            "group",
+            "year of the end",
+            {"2019-12": 5, "2020-01": 7, "2020-02": 6, "2020-12": 1, "2021-01": 3, "2021-02": 2},
         ),
         ("t,x / 20d,14 / 2020-01,5 / 2020-02,7", "first_row", 3, {"2020-01": 5, "2020-02": 7}),
     ],
@@ -240,6 +305,31 @@ def test_years_quarters_and_months_in_one_column():
     assert "leaves out 2 quarterly rows and 2 yearly rows" in loaded.cautions[0]
     assert dated(read(text, group="quarterly")) == {"2021Q3": 3.5, "2021Q4": 4.5}
     assert dated(read(text, group="yearly")) == {"2020": 1.5, "2021": 2.5}
+
+
+def test_a_column_for_each_day_of_the_month():
+    days = pd.date_range("2020-01-01", "2020-04-30")
+    series = pd.Series(np.arange(len(days)) * 7 % 11 + 0.5, days)
+    wide = series.groupby([days.year, days.month, days.day]).first().unstack()
+    assert read(wide.rename_axis(["Year", "Month"]).to_csv()).series.to_dict() == series.to_dict()
+
+
+def test_numbered_shops_within_months_are_no_days():
+    rows = "\n".join(monthly(f"{{y}},{{m}},{k},{{v}}{k}").rstrip() for k in range(1, 10))
+    in_order = sorted(rows.split("\n"), key=lambda row: list(map(float, row.split(",")[:3])))
+    series = read("\n".join(["Rok,Mies,Sklep,Cena", *in_order]), group=3).series
+    assert series.index.equals(MONTHS)
+    np.testing.assert_allclose(series, np.add(VALUES, 0.03))
+
+
+def test_long_cells_stay_whole():
+    rows = [
+        f"Województwo {shop},{d},{v / 7 + k!r}"
+        for d, v in zip(MONTHS, VALUES, strict=True)
+        for k, shop in enumerate(["śląskie", "łódzkie"])
+    ]
+    text = "\n".join(["Ceny według województw", "Nazwa województwa,Okres,Cena", *rows])
+    assert read(text, group="Województwo łódzkie").series.tolist() == [v / 7 + 1 for v in VALUES]
 
 
 def test_one_shop_at_a_time():
@@ -297,6 +387,8 @@ def test_a_header_that_comes_again_in_any_order(order, cut, gap):
     [
         ([0, 310, 45, 12, 230, 99, 7, 80, 150, 60], [-99.9]),
         ([3.5, -2, 8, 4, 1, 0, -6, 5, 2, 9], [-99.99, -999, 999.9]),
+        ([3.5, -2, 8, 4], [9.99999962e35, -1e30]),
+        ([2e24, 5e25, 7e24, 9e26], []),
         ([0, 31, 45, 12, 23, 99, 7, 80, 15, 60], [-1, -1, -1]),
         ([-1, -1, -1, 0, 1, 2, 2, 5, 14, 9, 12], []),
         ([-99, -80, 40, 120, -60, 10, 5, -30, 70, 999, 20], []),
