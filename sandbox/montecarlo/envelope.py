@@ -61,14 +61,16 @@ def power_envelope(c: ArrayLike, n: int, trend: str = "c", alpha: float = 0.05) 
 
 
 def envelope_at(process: Process, n: int, trend: str, alpha: float) -> float:
-    """At the root of a process that has one autoregressive root, from 0 to 1; otherwise NaN."""
-    parts = process.linear_parts if process.has_theory else ()
-    if len(parts) != 1 or process.traits.other_unit_roots:
+    """At a process's unit root, or at its only autoregressive root from 0 to 1; otherwise NaN."""
+    traits = process.traits
+    if not hasattr(process, "linear_parts") or traits.other_unit_roots or traits.explosive:
         return math.nan
-    roots = 1 / np.asarray(process.ar_roots)
-    if len(roots) != 1 or not 0 <= (c := round(n * (1 - roots[0].real), 8)) <= n:
+    if traits.unit_roots:
+        return alpha if traits.unit_roots == 1 else math.nan
+    if len(process.linear_parts) != 1 or len(process.ar_roots) > 1:
         return math.nan
-    return power_envelope(c, n, trend, alpha)
+    root = float(np.sum(1 / np.asarray(process.ar_roots)).real)
+    return power_envelope(round(n * (1 - root), 8), n, trend, alpha) if root >= 0 else math.nan
 
 
 def envelope_note(trend: str) -> str:

@@ -114,6 +114,20 @@ def test_tables_give_the_envelope_at_each_root(results):
     assert rows[-1][-1] == f"{100 * sb.power_envelope(7, 60, 'ct'):.1f}"
 
 
+def test_the_envelope_of_a_process_is_that_of_its_root_or_is_missing():
+    expected = {
+        sb.RandomWalk(): "5.0",
+        sb.ARIMA(d=1, phi=0.5): "5.0",
+        sb.WhiteNoise(): "100.0",
+        sb.ARIMA(d=2): "–",
+        sb.AR(phi=[0.5, 0.2]): "–",
+        sb.AR(phi=1.1): "–",
+        sb.CustomProcess(lambda rng, n: rng.random(n)): "–",
+    }
+    results = sb.Study(list(expected), [sb.ADF()], 40, replications=5).run()
+    assert [row[-1] for row in cells(results.to_markdown(envelope="c"))[2:]] == [*expected.values()]
+
+
 def test_median_bias_length_and_their_figures():
     def variance(y):
         squares = (y**2).sum(axis=1)
