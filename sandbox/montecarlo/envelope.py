@@ -60,17 +60,22 @@ def power_envelope(c: ArrayLike, n: int, trend: str = "c", alpha: float = 0.05) 
     return found if found.ndim else found.item()
 
 
-def envelope_at(process: Process, n: int, trend: str, alpha: float) -> float:
-    """At a process's unit root, or at its only autoregressive root from 0 to 1; otherwise NaN."""
+def local_c(process: Process, n: int) -> float:
+    """n (1 - root), for a unit root or a lone autoregressive root from 0 to 1; otherwise NaN."""
     traits = process.traits
-    if not hasattr(process, "linear_parts") or traits.other_unit_roots or traits.explosive:
+    if not process.has_theory or traits.other_unit_roots or traits.explosive:
         return math.nan
     if traits.unit_roots:
-        return alpha if traits.unit_roots == 1 else math.nan
+        return 0.0 if traits.unit_roots == 1 else math.nan
     if len(process.linear_parts) != 1 or len(process.ar_roots) > 1:
         return math.nan
     root = float(np.sum(1 / np.asarray(process.ar_roots)).real)
-    return power_envelope(round(n * (1 - root), 8), n, trend, alpha) if root >= 0 else math.nan
+    return round(n * (1 - root), 8) if root >= 0 else math.nan
+
+
+def envelope_at(process: Process, n: int, trend: str, alpha: float) -> float:
+    c = local_c(process, n)
+    return c if math.isnan(c) else power_envelope(c, n, trend, alpha)
 
 
 def envelope_note(trend: str) -> str:

@@ -25,7 +25,7 @@ _MEASURES = {
     "length": ("mean length of the interval", "intervals"),
 }
 KINDS = ("distribution", *_MEASURES)
-BINS = 40
+MOST_BINS = 40
 
 
 def charts(
@@ -121,8 +121,9 @@ def _density(values: np.ndarray, label: str, index: int) -> list[Mark]:
     low, high = np.quantile(values, [0.005, 0.995])
     if high - low <= 1e-12 * abs(high):
         return [Rule(x=float(low), label=label, colour=colour, dashed=False)]
+    bins = min(math.isqrt(len(values)), MOST_BINS)
     whole = high - low < 100 and (values == values.round()).all()
-    edges = np.arange(round(low) - 0.5, high + 1) if whole else np.linspace(low, high, BINS + 1)
+    edges = np.arange(round(low) - 0.5, high + 1) if whole else np.linspace(low, high, bins + 1)
     heights = np.histogram(values, edges)[0] / (len(values) * np.diff(edges))
     outline = np.repeat(edges, 2), np.r_[0, np.repeat(heights, 2), 0]
     return [Line(*outline, label=label, colour=colour, dashed=series_dashed(index))]

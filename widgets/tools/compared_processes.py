@@ -8,6 +8,7 @@ import numpy as np
 import sandbox as sb
 from sandbox.diagnostics import Test
 from sandbox.diagnostics.unit_roots import UnitRootTest
+from sandbox.montecarlo.envelope import local_c
 from widgets.controls import Form
 from widgets.tools.process_controls import SIDES, Values, coefficients, process_from
 
@@ -60,6 +61,17 @@ def null_and_alternative(test: Test, values: Values, process: sb.Process) -> dic
 def swept_parameters(form: Form) -> dict[str, str]:
     found = {name: form.declared[name] for name in SWEEPABLE if name in form.declared}
     return {name: declared.symbol or declared.label for name, declared in found.items()}
+
+
+def envelope_along(curve: dict[float, sb.Process], tests: list[Test], n: int) -> Any:
+    """The trend and each point's c, for an envelope over all the tests; or why there is none."""
+    terms = min((test.terms for test in tests if isinstance(test, UnitRootTest)), default=0)
+    found = {x: c for x, process in curve.items() if not np.isnan(c := local_c(process, n))}
+    if not terms:
+        return "it needs unit-root tests that fit a constant"
+    if not found:
+        return "it needs a process with one AR root"
+    return {"trend": "ct" if terms == 2 else "c", "c": found}
 
 
 def curve_through(form: Form, name: str, tests: list[Test]) -> dict[float, Values]:

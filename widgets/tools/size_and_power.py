@@ -7,10 +7,8 @@ from typing import Any
 import numpy as np
 
 import sandbox as sb
-from sandbox.diagnostics.unit_roots import UnitRootTest
 from sandbox.formats import level, percent
 from sandbox.montecarlo.curves import FAILED
-from sandbox.montecarlo.envelope import envelope_at
 from widgets import Form, Layout, Preset, experiment
 from widgets.tools.battery_controls import (
     declare_test_options,
@@ -20,6 +18,7 @@ from widgets.tools.battery_controls import (
 )
 from widgets.tools.compared_processes import (
     curve_through,
+    envelope_along,
     nearest,
     null_and_alternative,
     swept_parameters,
@@ -71,6 +70,8 @@ def controls(form: Form) -> dict[str, Any]:
     tests = compared_tests(form.values, process.traits.trend_degree > 0)
     settings = curve_through(form, swept, list(tests.values()))
     curve = {point: process_from(values) for point, values in settings.items()}
+    if arguments.pop("envelope"):
+        arguments["envelope"] = envelope_along(curve, list(tests.values()), arguments["n"])
     if arguments["adjusted"]:
         arguments["curve_nulls"] = {
             name: [nearest("size", test, settings[point], curve[point]) for point in curve]
@@ -179,17 +180,13 @@ def against_parameter(
     )
 
 
-def with_envelope(
-    chart: sb.Chart, tests: Iterable[sb.Test], curve: dict[float, Any], n: int, alpha: float
-) -> sb.Chart:
-    """It bounds the tests that fit at least its own deterministic terms."""
-    terms = min((test.terms for test in tests if isinstance(test, UnitRootTest)), default=0)
-    trend = "ct" if terms == 2 else "c"
-    power = [envelope_at(process, n, trend, alpha) for process in curve.values()] if terms else []
-    if not np.isfinite(power).any():
-        why = "a process with one AR root" if terms else "unit-root tests that fit a constant"
-        return chart.but(note=f"{chart.note} No envelope: it needs {why}.")
-    line = sb.Line(list(curve), power, label="envelope", colour="ink", dashed=True, theory=True)
+def with_envelope(chart: sb.Chart, envelope: Any, n: int, alpha: float) -> sb.Chart:
+    if isinstance(envelope, str):
+        return chart.but(note=f"{chart.note} No envelope: {envelope}.")
+    power = sb.power_envelope(list(envelope["c"].values()), n, envelope["trend"], alpha)
+    line = sb.Line(
+        list(envelope["c"]), power, label="envelope", colour="ink", dashed=True, theory=True
+    )
     return chart.adding(line).but(note=f"{chart.note} Envelope: the most power for Gaussian AR(1).")
 
 
@@ -319,7 +316,7 @@ def size_and_power(
     seed: int,
     replications: int,
     curve_nulls: dict[str, list[Any]] | None = None,
-    envelope: bool = False,
+    envelope: dict[str, Any] | str | None = None,
 ) -> Iterator[Layout]:
     shared: Any = {"replications": replications, "seed": seed}
     studies = [
@@ -348,7 +345,7 @@ def size_and_power(
             by_level(found, nulls, n, swept.replications),
         ]
         if envelope:
-            charts[1] = with_envelope(charts[1], tests.values(), curve, n, alpha)
+            charts[1] = with_envelope(charts[1], envelope, n, alpha)
         across = 3 if len(tests) <= MOST_IN_THREE_COLUMNS else 2
         rows = [charts[first : first + across] for first in range(0, len(charts), across)]
         yield [*rows, summary(found, pairs, truths, n, alpha)]
