@@ -8,7 +8,7 @@ import numpy as np
 
 from sandbox.charts import Chart
 from sandbox.core.arrays import Floats
-from sandbox.core.parameters import BOUNDED, Checked, Number, Optional
+from sandbox.core.parameters import BOUNDED, Checked, Integer, Number, Optional
 from sandbox.core.text import number
 from sandbox.processes import equations, regime_charts
 from sandbox.processes.described import Described
@@ -209,18 +209,22 @@ class ThresholdSteps(Described):
     of: Checked[ThresholdAR] = Checked(
         "of", ThresholdAR(), "a ThresholdAR", lambda of: isinstance(of, ThresholdAR)
     )
+    times: Integer = Integer("times", 1, low=1, high=20)
 
     def code(self, prefix: str = "sb.") -> str:
-        return f"{self.of.code(prefix)}.differenced()"
+        return f"{self.of.code(prefix)}{'.differenced()' * self.times}"
 
     def paths(self, draws: Draws, n: int) -> Floats:
-        return np.diff(self.of.paths(draws, n + 1))
+        return np.diff(self.of.paths(draws, n + self.times), self.times)
 
     @property
     def traits(self) -> Traits:
         levels = self.of.traits
         settles = not (levels.explosive or levels.regime_unit_root)
         return replace(levels, ma_unit_root=settles, trend_degree=-1 if settles else 0)
+
+    def differenced(self) -> Process:
+        return self.replace(times=self.times + 1)
 
     def random_part(self) -> Process:
         return self
@@ -234,4 +238,5 @@ class ThresholdSteps(Described):
         return "Each step is partly undone by later ones, as the series returns to its level."
 
     def latex_lines(self, y: str = "y", e: str = r"\varepsilon") -> list[str]:
-        return [rf"{y}_{{t}} = \Delta {y.upper()}_{{t}}", *self.of.latex_lines(y.upper(), e)]
+        steps = equations.power(r"\Delta ", self.times) + y.upper()
+        return [f"{y}_{{t}} = {steps}_{{t}}", *self.of.latex_lines(y.upper(), e)]

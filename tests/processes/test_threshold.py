@@ -69,6 +69,8 @@ def test_sums_add_paths_and_have_words():
     steps = both.ensemble(50, view="differences")
     assert steps.verdict().heading == "The differences are stationary."
     assert steps.paths == pytest.approx(np.diff(both.simulate(50, paths=20, seed=1)))
+    twice = regimes.differenced().differenced().simulate(48, seed=1)
+    assert twice == pytest.approx(np.diff(regimes.simulate(50, seed=1), 2))
     assert "exact" not in str([mark.label for mark in steps.chart().marks])
 
 
