@@ -30,6 +30,7 @@ Joined = tuple[np.ndarray, list[int]]  # the dates as text, and the columns that
 def from_year(grid: CellGrid, year: int, years: np.ndarray) -> Joined | None:
     """The dates, if other columns say where in its year each row lies."""
     parts = max(named_parts(grid, year), _parts_by_content(grid, year), key=len)
+    parts = parts or _counted_days(grid, year)
     worded = [j for j in range(min(40, len(grid.names))) if _holds_seasons(grid.cells[:, j])]
     if worded:
         within, seasons = worded[0], each(_season, grid.cells[:, worded[0]])
@@ -95,6 +96,17 @@ def _parts_by_content(grid: CellGrid, year: int) -> dict[str, int]:
         if max(months) < 12 and years > 2:  # more likely the numbers of several series
             return {}
     return parts
+
+
+def _counted_days(grid: CellGrid, year: int) -> dict[str, int]:
+    """Days of the year, which show by running to 365 or by having their 24 hours beside them."""
+    after = [parse_numbers(cells) for cells in grid.cells[:800, year + 1 : year + 3].T]
+    if len(after) < 2 or not np.isin(after[0], range(1, 367)).all():
+        return {}
+    if set(after[1]) == {*range(24)} and (np.diff(24 * after[0] + after[1]) == 1).mean() > 0.9:
+        return {"day": year + 1, "hour": year + 2}
+    daily = after[0].max() >= 365 and (np.diff(after[0]) == 1).mean() > 0.9
+    return {"day": year + 1} if daily else {}
 
 
 def _is_calendar(numbers: Floats) -> bool:

@@ -28,6 +28,7 @@ from sandbox.data.split_dates import from_year, named_parts, with_clock
 
 _PACKED_WEEK = re.compile(r"(19|20)\d\d[0-5]\d")
 _REFERENCE_PERIOD = re.compile(r"(time|ref)[ _](period|date)\b", re.IGNORECASE)
+_ENDS_IN_YEAR = re.compile(r"(\d\d?\.|\d{3,4})(19|20)\d\d")
 _TWO_DIGITS = re.compile(r"\d\d")
 _MONTH_POINT_YEAR = re.compile(r"(0?[1-9]|1[0-2])\.(19|20)\d\d")
 
@@ -47,6 +48,8 @@ def find_timing(
         if kinds[j] != "number":
             return _written(grid, j, order)
         sample = spread(grid.cells[:, j])
+        sure = j == chosen or _spells_dates(grid.cells[:200, j])
+        named[j] |= sure
         if not (named[j] or _one_way(parse_numbers(sample)) or _are_dates(grid.cells[:, j])):
             continue
         values = parse_numbers(grid.cells[:, j])
@@ -57,7 +60,7 @@ def find_timing(
             if j == chosen or _is_time_alone(grid.names[j]):
                 return _checked(grid, Timing(pd.Index(values)), [j], grid.cells[:, j])
             continue
-        if found := _numeric(grid, j, values, named[j], j == chosen, order):
+        if found := _numeric(grid, j, values, named[j], sure, order):
             return found
         steps = np.abs(np.diff(values))
         counts = (j == 0 and (steps == 1).all()) or (_is_time_alone(grid.names[j]) and steps.all())
@@ -94,6 +97,23 @@ def _candidates(grid: CellGrid, kinds: list[str], named: list[bool]) -> list[int
 
 def _is_time_alone(name: str) -> bool:
     return bool(TIME_WORD.fullmatch(name.partition(" (")[0]) or _REFERENCE_PERIOD.match(name))
+
+
+def _spells_dates(cells: np.ndarray) -> bool:
+    """Whether numbers such as 01.2024 or 31012024, read as dates, come one after another."""
+    distinct = pd.unique(cells.astype(object))
+    if len(distinct) < 6 or not all(map(_ENDS_IN_YEAR.fullmatch, distinct)):
+        return False
+    padded = [cell if "." in cell else cell.zfill(8) for cell in distinct]
+    spellings = ("%m.%Y", "%d%m%Y", "%m%d%Y")
+    readings = (pd.to_datetime(padded, format=each, errors="coerce") for each in spellings)
+    whole = (dates for dates in readings if not dates.hasnans)
+    return any(_is_even(dates) and frequency(dates.sort_values()).season > 1 for dates in whole)
+
+
+def _is_even(index: pd.Index) -> bool:
+    rhythm = frequency(index.dropna().unique().sort_values())
+    return rhythm.name not in ("irregular", "unknown") and bool((rhythm.steps == 1).mean() > 0.8)
 
 
 def _one_way(values: Floats) -> bool:
@@ -160,9 +180,7 @@ def _is_regular(index: pd.Index, in_order: bool, named: bool, first: bool) -> bo
     if index.dtype.kind == "f":  # decimal years that are no months or quarters
         steps = np.abs(np.diff(index))
         return bool((named or first) and in_order and np.ptp(steps) < np.median(steps) / 2 < 0.05)
-    rhythm = frequency(index.dropna().unique().sort_values())
-    even = rhythm.name not in ("irregular", "unknown") and (rhythm.steps == 1).mean() > 0.8
-    return bool(even and (in_order or named))
+    return (in_order or named) and _is_even(index)
 
 
 def _split(grid: CellGrid, j: int, years: Ints) -> Timing | None:

@@ -124,6 +124,7 @@ LAYOUTS = {
     + monthly("8;B;{y}{m:02};{x}"),
     "a source's number that changes": monthly("{d},10700{y},{v}", "Date,SOURCE,TG\n"),
     "signs in another code page": monthly("{y}年{m}月,{v}", "年月,気温\n").encode("cp932"),
+    "month and year under any name": monthly("A;{m:02}.{y};{v}", "Navn;Tid;Temperatur\n"),
     "Roman months": by_year(";{}", ";", "Rok;I;II;III;IV;V;VI;VII;VIII;IX;X;XI;XII\n"),
     "Swedish months": by_year(";{}", ";", "År;jan;feb;mar;apr;maj;jun;jul;aug;sep;okt;nov;dec\n"),
     "pairs of months": by_year(",{}", ",", "YEAR,DJ,JF,FM,MA,AM,MJ,JJ,JA,AS,SO,ON,ND\n"),
@@ -305,6 +306,21 @@ def test_years_quarters_and_months_in_one_column():
     assert "leaves out 2 quarterly rows and 2 yearly rows" in loaded.cautions[0]
     assert dated(read(text, group="quarterly")) == {"2021Q3": 3.5, "2021Q4": 4.5}
     assert dated(read(text, group="yearly")) == {"2020": 1.5, "2021": 2.5}
+
+
+@pytest.mark.parametrize(
+    ("step", "row"), [("B", "{:%d%m%Y};220;A;"), ("h", "{:%Y %j %H} "), ("D", "{:%Y %j} ")]
+)
+def test_dates_without_a_header_show_by_their_rhythm(step, row):
+    times = pd.date_range("2020-12-16", periods=28, freq=step)
+    text = "".join(f"{row.format(d)}{v}\n" for d, v in zip(times, VALUES, strict=True))
+    assert read(text).series.to_dict() == dict(zip(times, VALUES, strict=True))
+
+
+def test_rates_that_look_like_months_and_years_are_values():
+    rates = [round(1.1995 + i * 7 % 11 / 1e4, 4) for i in range(11)]
+    text = "n,rate,x\n" + "".join(f"{i},{rate:.4f},{i % 3}\n" for i, rate in enumerate(rates))
+    assert read(text).series.tolist() == rates
 
 
 def test_a_column_for_each_day_of_the_month():
