@@ -72,7 +72,7 @@ def likelihoods(count: int = 500, **options) -> Row:
 def gretl_fit(y: np.ndarray) -> float:
     """On a series that it already holds, so without the simulation that our times include."""
     values = "\n".join(f"y[{t}] = {value:.6f}" for t, value in enumerate(y, 1))
-    return gretl_time("catch garch 1 1 ; y const --fcp --quiet", N, 20, f"series y = 0\n{values}")
+    return gretl_time("catch garch 1 1 ; y const --fcp --quiet", N, 4, f"series y = 0\n{values}")
 
 
 def fits() -> Iterator[Row]:
@@ -81,7 +81,7 @@ def fits() -> Iterator[Row]:
         paths, name = process.simulate(N, paths=100, seed=11), f"{law.short_name}, n = {N:,}"
         models = list(map(arch_model_of, paths[:10]))
         peers = {
-            "gretl": float(np.mean(list(map(gretl_fit, paths[:5])))),
+            "gretl": float(np.mean(list(map(gretl_fit, paths[:40])))),  # it varies fivefold
             "arch": best_time(lambda: [m.fit(disp="off").std_err for m in models], 2) / 10,  # noqa: B023
         }
         for known, words in (True, "standard errors"), (False, "default intervals"):

@@ -73,7 +73,7 @@ def test_history_slides_over_ties():
 
 def test_days_whose_fit_fails_are_counted_apart():
     found = sb.backtest(np.r_[np.zeros(70), Y[:60]], 0.05, window=60)
-    assert (found.failures, found.days) == (11, 59) and "11 days" in str(found)
+    assert (found.failures, found.days) == (11, 59) and "11 steps" in str(found)
 
 
 def test_no_breach_in_a_year_is_not_rare():

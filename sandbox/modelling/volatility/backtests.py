@@ -194,17 +194,17 @@ class Backtest(Report):
             ]
             for each in (self, *others)
         ]
-        title = f"Breaches of the {per_cent(self.rule.level)} value at risk in {self.days:,} days"
+        title = f"Breaches of the {per_cent(self.rule.level)} value at risk in {self.days:,} steps"
         return Table(["method", "breaches", "rate", "p, right rate", "p, independent"], rows, title)
 
     def text(self, alpha: float = 0.05) -> Text:
         """The verdict, which is that of the joint test, and what lies behind it."""
         breaches, promised = self.breaches, self.rule.level * self.days
         sentences = [
-            f"It is breached on {breaches.sum():,} of {self.days:,} days, where {number(promised)} "
-            f"are expected. Kupiec's test of the rate gives {p_equals(self.kupiec.pvalue)}, and "
-            f"Christoffersen's of rate and independence together "
-            f"{p_equals(self.christoffersen.pvalue)}."
+            f"It is breached in {breaches.sum():,} of {self.days:,} steps, where "
+            f"{number(promised)} are expected. Kupiec's test of the rate gives "
+            f"{p_equals(self.kupiec.pvalue)}, and Christoffersen's of rate and independence "
+            f"together {p_equals(self.christoffersen.pvalue)}."
         ]
         if breaches.any():
             lost, foreseen = -self.actual[breaches].mean(), self.expected_shortfall[breaches].mean()
@@ -213,7 +213,7 @@ class Backtest(Report):
                 f"{number(foreseen)}."
             )
         if self.failures:
-            sentences.append(f"Left out, as the fit failed: {count(self.failures, 'day')}.")
+            sentences.append(f"Left out, as the fit failed: {count(self.failures, 'step')}.")
         rejected = self.christoffersen.rejects(alpha)
         heading = f"The value at risk is {'' if rejected else 'not '}rejected."
         return Text(" ".join(sentences), heading, "warning" if rejected else "plain")
@@ -241,6 +241,6 @@ class Backtest(Report):
             basis += f", on windows of {self.window:,}"
         if self.rule.fits:
             basis += ", refitted " + (
-                "daily" if self.rule.refit == 1 else f"every {self.rule.refit:,} days"
+                "every step" if self.rule.refit == 1 else f"every {self.rule.refit:,} steps"
             )
         return f"{self.block()}\n{basis}.\n{self.text()}"

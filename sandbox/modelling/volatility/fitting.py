@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtri, stdtr
 
-from sandbox.charts import Axis, Band, Chart, Line, Mark, Table
+from sandbox.charts import Axis, Chart, Line, Mark, Table
 from sandbox.core.arrays import Bools, Floats, PerPath
 from sandbox.core.errors import InputError
 from sandbox.core.text import MISSING, number
@@ -308,8 +308,9 @@ class GARCHFit(Fitted):
         x, y = time_axis(self.index, self.paths.shape[1])[-self.nobs :], self.paths[0, -self.nobs :]
         mean, sd = y - self.residuals, self.volatility
         marks: list[Mark] = [
-            Band(x, mean - 2 * sd, mean + 2 * sd, colour="theory", label="±2 fitted s.d."),
-            Line(x, y, width=1, label="series"),
+            Line(x, y, width=1, opacity=0.5, label="series"),
+            Line(x, mean + 2 * sd, width=1.2, colour="theory", label="±2 fitted s.d."),
+            Line(x, mean - 2 * sd, width=1.2, colour="theory", name="−2 fitted s.d."),
         ]
         words = f"The volatility runs from {number(sd.min())} to {number(sd.max())}."
         axis = Axis("t" if self.index is None else "", integer=self.index is None)

@@ -69,7 +69,7 @@ def _profile_ends(found: Estimates, rows: Ints, columns: Ints, sides: Ints, cuts
     offsets = np.minimum(np.where(room < 2 * guess, room / 2, guess), room)
     inner, outer = np.zeros((2, len(rows))), np.array([room, np.full(len(rows), np.inf)])
     going = np.flatnonzero(room > 0)
-    for _ in range(MOST_ROUNDS):
+    for turn in range(MOST_ROUNDS):
         if not len(going):
             break
         tried, cut = offsets[going], cuts[going]
@@ -83,7 +83,9 @@ def _profile_ends(found: Estimates, rows: Ints, columns: Ints, sides: Ints, cuts
         share = (cut - below) / (above - below)
         close = abs(distance - cut) < CLOSE
         between = low + np.where(close, share, share.clip(0.1, 0.9)) * (high - low)
-        beyond = np.minimum(low * cut / np.maximum(below, cut / 4), high)
+        # A profile can level off just short of the cut, so each miss makes the next stride bolder.
+        stride = (cut / np.maximum(below, cut / 4)) ** np.where(close, 1, 1.2 + 1.5 * turn)
+        beyond = np.minimum(low * np.minimum(stride, 4), high)
         offsets[going] = np.where(np.isinf(above), beyond, between)
         going = going[~close & (high - low > 1e-3 * high)]
     return at + sides * offsets
