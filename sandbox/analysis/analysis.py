@@ -25,7 +25,7 @@ def analyze(
     period: int | None = None,
     alpha: float = 0.05,
 ) -> "Analysis":
-    """Diagnose a real series: its shape, memory and unit root, then a model and a forecast.
+    """Diagnose a real series: its shape, memory and unit root, then models, risk and a forecast.
 
     Parameters
     ----------
@@ -88,12 +88,16 @@ class Analysis(Findings, Report):
         What was done to it.
     joint : SeriesReading
         As from `joint_reading`: the `outcome`, the largest root, breaks and outliers.
+    memory : Memory
+        The memory parameter d, from `local_whittle`.
     phillips_perron, ljung_box, arch_lm, jarque_bera : TestResult
         A third unit-root test, and tests of autocorrelation, volatility clusters and normality.
     selection : Selection
         The choice of a model for the last 10,000 values at most.
     own_selection, recent_errors : Selection, Evaluation or None
         The same for the values or their logs, from which the report forecasts, and its scores.
+    volatility : Volatility
+        With `fit`, a GARCH model of the series' moves, or None without ARCH effects.
 
     Raises
     ------

@@ -5,6 +5,7 @@ from functools import cached_property
 import pandas as pd
 
 from sandbox.analysis.source import Source
+from sandbox.analysis.volatility import Volatility
 from sandbox.core.arrays import Floats, as_paths
 from sandbox.core.errors import InputError
 from sandbox.core.parameters import ALPHA, Number, Optional
@@ -14,6 +15,7 @@ from sandbox.diagnostics.rolling import STEP, WINDOW, Rolling, rolling_tests
 from sandbox.diagnostics.series_reading import TREND, SeriesReading, joint_reading
 from sandbox.modelling import Evaluation, Forecast, Selection, select
 from sandbox.modelling.evaluation import check_units
+from sandbox.modelling.memory import Memory, local_whittle
 from sandbox.modelling.selection import PERIOD
 
 FEWEST_VALUES = 20
@@ -70,6 +72,10 @@ class Findings:
         return PhillipsPerron(trend=self.joint.trend)(self.values)
 
     @cached_property
+    def memory(self) -> Memory:
+        return local_whittle(self.values, trend=self.joint.trend)
+
+    @cached_property
     def ljung_box(self) -> TestResult:
         """The robust form, since real series so often have volatility clusters."""
         return LjungBox(lags=self.lags, robust=True)(self.values)
@@ -87,18 +93,28 @@ class Findings:
         """Of the values or their logs, whose forecasts can be given in the series' own units."""
         if self.transform.words() in ("values", "logs"):
             return self.selection
+        return select(self._own_series, period=self.period)
+
+    @cached_property
+    def _own_series(self) -> pd.Series:
         scale = Transform(scale="level" if self.transform.scale == "level" else "log")
-        return select(scale(self._completed.iloc[-MOST_MODELLED:]), period=self.period)
+        return scale(self._completed.iloc[-MOST_MODELLED:])
+
+    @cached_property
+    def volatility(self) -> Volatility:
+        logs = self.transform.scale != "level"
+        return Volatility.of(self._own_series, self.own_selection.best, logs, self.alpha)
 
     def forecast(self, horizon: int = 12, *, own_units: bool = False) -> Forecast:
         """Of the transformed series, except that plain logs are turned back into levels.
 
         With `own_units` it is of the series itself, whatever the transform, as the report has it.
+        Where there are ARCH effects, the intervals follow the volatility.
         """
         if own_units or self.transform.words() == "logs":
-            forecast = self.own_selection.forecast(horizon)
+            forecast = self.volatility.followed(self.own_selection.forecast(horizon))
             return forecast if self.transform.scale == "level" else forecast.exp()
-        return self.selection.forecast(horizon)
+        return self.volatility.followed(self.selection.forecast(horizon))
 
     @cached_property
     def recent_errors(self) -> Evaluation | None:

@@ -9,9 +9,10 @@ import numpy as np
 from sandbox.analysis.findings import MOST_MODELLED, ROOT, Findings
 from sandbox.analysis.power import power
 from sandbox.charts import Axis, Chart, Layout, Line, Mark, Table, Text
+from sandbox.charts.blocks import with_minus_signs
 from sandbox.core.errors import InputError
 from sandbox.core.parameters import Choice
-from sandbox.core.text import count, fixed, number, p_equals
+from sandbox.core.text import count, fixed, listing, number, p_equals
 from sandbox.data.dates import axis_values
 from sandbox.diagnostics import correlogram
 from sandbox.diagnostics.battery import results_table
@@ -31,6 +32,7 @@ TITLES = {
     "rolling": "Rolling tests",
     "model": "Choosing a model",
     "residuals": "Checking its residuals",
+    "volatility": "Volatility and risk",
     "forecast": "Forecast",
 }
 
@@ -47,7 +49,7 @@ def _steps(
     horizon = HORIZON.check(horizon, "horizon")
     step = None if step is None else STEP.check(step)
     steps: list[Any] = [(series, window), (shape,), (memory,), (unit_root,), (power, root)]
-    steps += [(rolling, window, step), (model,), (residuals,), (forecast, horizon)]
+    steps += [(rolling, window, step), (model,), (residuals,), (volatility,), (forecast, horizon)]
     return dict(zip(TITLES, steps, strict=True))
 
 
@@ -171,7 +173,28 @@ def unit_root(analysis: Findings) -> Layout:
     found = {"ADF, bootstrapped": joint.adf, "KPSS": joint.kpss, "Phillips-Perron": third}
     table = results_table(found | {"ADF, by the textbook": joint.adf.textbook}, alpha)
     chart = series_chart(analysis, *joint.marks(axis_values(analysis.series.index)))
-    return [chart, table, joint.block(), *joint.remarks(), Text(tally)]
+    return [chart, table, joint.block(), *joint.remarks(), _long_memory(analysis), Text(tally)]
+
+
+def _long_memory(analysis: Findings) -> Text:
+    """The tests choose between d = 0 and d = 1, and the truth may be neither."""
+    try:
+        found = analysis.memory
+    except InputError as error:
+        return Text(str(error), "No memory parameter.")
+    lower, upper = found.interval()
+    whole = [d for d in (-1, 0, 1, 2) if lower <= d <= upper]
+    names = {-1: "over-differencing", 0: "short memory", 1: "a unit root", 2: "two unit roots"}
+    if whole:
+        reading = f"That allows {listing([f'{names[d]} (d = {d})' for d in whole], 'or')}."
+    elif lower > 0 and upper < 1:
+        reading = (
+            "That lies between short memory (d = 0) and a unit root (d = 1). It may be long "
+            "memory, but breaks and a root near 1 look the same."
+        )
+    else:
+        reading = "That holds no whole number, but strong short-run correlation can move it."
+    return Text(with_minus_signs(f"{found.as_text()} {reading}"), "The memory parameter.")
 
 
 def rolling(analysis: Findings, window: int | None = None, step: int | None = None) -> Layout:
@@ -198,6 +221,10 @@ def residuals(analysis: Findings) -> Layout:
     return layout
 
 
+def volatility(analysis: Findings) -> Layout:
+    return analysis.volatility.layout()
+
+
 def forecast(analysis: Findings, horizon: int = 12, scored: bool = True) -> Layout:
     selection, ahead = analysis.own_selection, analysis.forecast(horizon, own_units=True)
     chart = ahead.chart().but(title=f"Forecast of {analysis.source.name}")
@@ -206,11 +233,19 @@ def forecast(analysis: Findings, horizon: int = 12, scored: bool = True) -> Layo
         sentence += f" This is the series itself, not its {analysis.transform.words()}."
     if ahead.of_logs:
         sentence += " The models are of logs, so turned back they give the median, below the mean."
+    if analysis.volatility.fit:
+        sentence += f" The intervals follow the volatility. {analysis.volatility.outlook()}"
     tables = [ahead.block(rows=6), selection.weights_block(rows=6)]
     heading = f"From {count(len(ahead.weights), 'model')}."
     layout: list[Any] = [chart, tables, Text(sentence, heading)]
     if scores:
-        layout += [scores.block(ahead.of_logs), Text(_against_rivals(scores, selection))]
+        unfollowed = " The intervals that are scored do not use the GARCH model." * bool(
+            analysis.volatility.fit
+        )
+        layout += [
+            scores.block(ahead.of_logs),
+            Text(_against_rivals(scores, selection) + unfollowed),
+        ]
     return layout
 
 

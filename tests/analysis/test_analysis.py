@@ -104,7 +104,7 @@ def test_the_command_prints_what_analyze_does_and_names_stay_text(tmp_path, caps
     assert capsys.readouterr().out.strip() == repr(sb.analyze(file, "log"))
     page = BeautifulSoup(report.read_text("utf-8"), "html.parser")
     assert page.h1.text == header and file.name in page.text and not page.script
-    assert len(page("h2")) == 9 and all(image["src"].startswith("data:") for image in page("img"))
+    assert len(page("h2")) == 10 and all(image["src"].startswith("data:") for image in page("img"))
     assert main(words) == 2 and "exists already" in capsys.readouterr().err
     assert main(["analyze", str(tmp_path / "absent.csv")]) == 2
 

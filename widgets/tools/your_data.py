@@ -1,6 +1,7 @@
 """The page "Your data": a file or an example, through every step of the diagnosis."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -24,6 +25,7 @@ STEPS = {
     "rolling": "Rolling",
     "model": "Model",
     "residuals": "Residuals",
+    "volatility": "Risk",
     "forecast": "Forecast",
 }
 LABELS = {"duplicates": "repeated dates", "gaps": "gaps", "period": "season's length"}
@@ -103,9 +105,9 @@ def undecided(source: sb.Source, error: Any) -> Layout:
 
 
 def header(analysis: sb.Analysis, step: str) -> sb.Text:
-    """The series, and any transform of it. A forecast is of the series itself, and says so."""
+    """The series, and any transform of it. The last two steps say what they are of."""
     line, words = analysis.source.line(), analysis.transform.words()
-    if words == "values" or step == "forecast":
+    if words == "values" or step in ("volatility", "forecast"):
         return line
     return sb.Text(f"{line.text} Below are its {words}.", line.heading)
 
@@ -122,6 +124,9 @@ def downloads(analysis: sb.Analysis, step: str, settings: dict[str, Any]) -> lis
         found.append(Download("Download the rolling table", "rolling.csv", rolling_table))
     if step in ("model", "residuals", "forecast"):
         found.append(explorer_link(analysis.selection.best.process, len(analysis.values)))
+    if step == "volatility" and (fit := analysis.volatility.fit):
+        with suppress(sb.InputError):  # at a persistence of 1 there is no process
+            found.append(explorer_link(fit.process, fit.nobs))
     return list(filter(None, found))
 
 
@@ -131,6 +136,7 @@ def downloads(analysis: sb.Analysis, step: str, settings: dict[str, Any]) -> lis
     presets=[
         Preset("Log prices", {**UNDIFFERENCED, "scale": "log", "step": "unit_root"}),
         Preset("Returns", {**UNDIFFERENCED, "scale": "log-returns", "step": "memory"}),
+        Preset("Value at risk", {**UNDIFFERENCED, "scale": "log-returns", "step": "volatility"}),
         Preset(
             "Is GDP trend-stationary?",
             {"example": "gdp", "scale": "log", "step": "power"},
