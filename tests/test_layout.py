@@ -23,7 +23,7 @@ def test_compiled_loops_live_in_loops_folders():
     }
 
 
-@pytest.mark.parametrize("name", ["ThresholdAR", "Laplace", "Median"])
+@pytest.mark.parametrize("name", ["TwoRegimes", "Laplace", "Median"])
 def test_a_users_class_is_short_and_needs_public_names_only(name):
     (block,) = [b for b in examples(ROOT / "docs" / "architecture.md") if f"class {name}" in b]
     assert len([line for line in block.splitlines() if line.strip()]) <= 15

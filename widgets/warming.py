@@ -31,6 +31,7 @@ def warm_up() -> Iterator[None]:
         yield
     # What pages reach only when a control or a button asks for it.
     y = sb.WhiteNoise(shocks=sb.GARCH()).simulate(100, seed=1)
+    sb.ThresholdAR().simulate(10, seed=1)
     for test in BATTERY.values():
         test(y), test.replace(null="asymptotic")(y)
         yield

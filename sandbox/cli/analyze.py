@@ -26,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--transform", default="level", help="level, log, returns or log-returns")
     add("--differences", type=int, default=0)
     add("--seasonal-differences", type=int, default=0)
+    add("--fractional", type=float, default=0.0, metavar="D", help="a fractional difference")
     add("--detrend", action="store_true")
     add("--period", type=int, help="the season's length; default: from the dates")
     add("--trend", default="auto", help="of the unit-root tests: auto, c or ct")
@@ -51,7 +52,8 @@ def run(arguments: argparse.Namespace) -> None:
 
         report.check_free(arguments.report, arguments.overwrite, [source])
     scale = Transform.scale.check(arguments.transform, "--transform")
-    transform = Transform(scale=scale, **chosen("differences seasonal_differences detrend period"))
+    steps = chosen("differences seasonal_differences fractional detrend period")
+    transform = Transform(scale=scale, **steps)
     name = arguments.file.removeprefix("example:")
     layout = chosen("column sheet group date_column date_order decimal first_row last_row encoding")
     is_example = name != arguments.file

@@ -92,7 +92,7 @@ class UnitRootTest(Test):
         return tables.finite_sample(self.form, self.trend, n, most_lags)
 
     def _outside(self, process: Process) -> str:
-        return truth.outside_the_model(process.traits, TERMS[self.trend], 1)
+        return truth.outside_the_model(process.traits, TERMS[self.trend], 1, long_memory=True)
 
     def _short_run(self, process: Process, n: int) -> dict[str, object]:
         """What is wrong with the test's allowance for correlated steps."""

@@ -1,6 +1,6 @@
 """Lo and MacKinlay's test that a series' steps are uncorrelated."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sandbox.core.arrays import Floats
@@ -85,7 +85,7 @@ class VarianceRatio(Test):
         return TwoSidedNormal()
 
     def truth(self, process: Process, n: int) -> Truth:
-        traits = process.traits
+        traits = replace(process.traits, fractional=0.0)  # below d = 1.5, just correlated steps
         if outside := truth.outside_the_model(traits, 2 if self.trend == "c" else 1, 1):
             return Truth("neither", outside)
         if traits.uncorrelated_steps:

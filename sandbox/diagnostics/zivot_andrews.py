@@ -99,7 +99,7 @@ class ZivotAndrews(Augmented):
         parts = getattr(process, "parts", ())
         broken = [p for p in parts or [process] if p.traits.level_shifts or p.traits.trend_breaks]
         dates = {getattr(part, "at", index) for index, part in enumerate(broken)}
-        return truth.outside_the_model(traits, 2, 1, breaks=True) or truth.notes(
+        return truth.outside_the_model(traits, 2, 1, breaks=True, long_memory=True) or truth.notes(
             {
                 "a unit root and a break, which the null omits": dates and traits.unit_roots,
                 "more than one break": len(dates) > 1,

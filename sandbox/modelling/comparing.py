@@ -76,7 +76,7 @@ class Comparison(Test):
             return Truth("neither", outside)
         if process.traits.trend_degree < 0:
             if not process.has_theory:
-                return Truth("size")
+                return Truth("size", "long memory" * (process.traits.fractional > 0))
             covariances = process.filter.autocovariance(self.steps + 50)
             beyond = (abs(covariances[self.steps :]) > 1e-12 * covariances[0]).any()
             return Truth("size", "correlated beyond the horizon" * bool(beyond))

@@ -133,7 +133,7 @@ def test_refusals(call, words):
 @pytest.mark.parametrize("d", [0.5, 0.6, 0.99, 1.2, 1.7])
 def test_no_rate_is_size_or_power_between_stationarity_and_a_unit_root(d):
     tests = [sb.ADF(), sb.DFGLS(), sb.PhillipsPerron(), sb.ZivotAndrews(), sb.KPSS()]
-    for test in [*tests, sb.VarianceRatio(), sb.LjungBox(), sb.McLeodLi(), sb.JarqueBera()]:
+    for test in [*tests, sb.LjungBox(), sb.McLeodLi(), sb.JarqueBera()]:
         found = test.truth(sb.ARFIMA(d=d) + sb.WhiteNoise(), 200)
         assert found == ("neither", f"d = {d}: neither stationary nor a unit root")
 
@@ -141,7 +141,9 @@ def test_no_rate_is_size_or_power_between_stationarity_and_a_unit_root(d):
 def test_marks_on_stationary_long_memory():
     process = sb.ARFIMA(d=0.3)
     assert sb.KPSS().truth(process, 200) == ("neither", "d = 0.3: stationary, but not I(0)")
-    assert sb.LjungBox().truth(process, 200).kind == "power"
+    for test in sb.ADF(), sb.DFGLS(), sb.ZivotAndrews(), sb.VarianceRatio(), sb.LjungBox():
+        assert test.truth(process, 200).kind == "power"
+    assert sb.VarianceRatio().truth(sb.ARFIMA(d=0.8), 200).kind == "power"
     assert sb.JarqueBera().truth(process, 200) == ("size", "autocorrelated values")
     assert sb.ADF().truth(process + sb.RandomWalk(), 200).kind == "size"
     for estimator in sb.LeastSquaresAR(), sb.MaximumLikelihood(), sb.SelectedOrder():

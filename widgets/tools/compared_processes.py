@@ -13,8 +13,9 @@ from widgets.controls import Form
 from widgets.tools.process_controls import SIDES, Values, coefficients, process_from
 
 SWEEPABLE = (
+    "memory", "below", "above",
     "phi1", "theta1", "seasonal_phi1", "drift", "slope", "reaction", "df", "skewness", "ratio",
-    "shift", "bend", "added_slope", "noise", "start",
+    "shift", "bend", "added_slope", "noise", "start", "asymmetry",
 )  # fmt: skip
 BELOW_UNIT_ROOT = np.array([0.4, 0.3, 0.2, 0.15, 0.1, 0.07, 0.04, 0.02, 0])
 

@@ -54,13 +54,13 @@ def controls(form: Form) -> dict[str, Any]:
         "n": form("n", sb.LENGTH.but(default=100, slider=(25, 1000, 1))),
         "alpha": form("alpha", sb.ALPHA),
         "adjusted": form("adjusted", sb.Flag("size-adjusted power", False)),
-        "envelope": form("envelope", sb.Flag("power envelope", False)),
         "seed": form("seed", sb.SEED),
     }
     declare_departures(form)
     form.section("Tests and simulation", folded=True)
     declare_test_options(form)
     form("textbook", sb.Flag("the textbook's test beside each", False))
+    with_envelope = form("envelope", sb.Flag("power envelope", False))
     options = swept_parameters(form)
     swept = form("swept", sb.Choice("parameter of the power curve", next(iter(options)), options))
     arguments["replications"] = form(
@@ -70,7 +70,7 @@ def controls(form: Form) -> dict[str, Any]:
     tests = compared_tests(form.values, process.traits.trend_degree > 0)
     settings = curve_through(form, swept, list(tests.values()))
     curve = {point: process_from(values) for point, values in settings.items()}
-    if arguments.pop("envelope"):
+    if with_envelope:
         arguments["envelope"] = envelope_along(curve, list(tests.values()), arguments["n"])
     if arguments["adjusted"]:
         arguments["curve_nulls"] = {
