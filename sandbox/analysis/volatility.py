@@ -35,7 +35,7 @@ class Volatility:
         What is modelled, and its name: the values or their changes where those are nearly
         uncorrelated, as returns are, and else the mean model's one-step errors.
     arch_lm : TestResult or None
-        The test for ARCH effects in those errors; None for under 100 of them.
+        The test for ARCH effects in those errors; None for under 100, or for ones of a single size.
     fit : GARCHFit or None
         The best by BIC of GARCH(1,1) and GJR, with normal and t innovations. It is None unless
         both ARCH-LM and the fit reject a constant variance.
@@ -61,7 +61,10 @@ class Volatility:
                     plain,
                     [["values", "logs"], ["changes", "log-returns"]][len(lags)][logs],
                 )
-        return cls(moves, words, ARCHLM(lags=5)(errors), alpha)
+        try:
+            return cls(moves, words, ARCHLM(lags=5)(errors), alpha)
+        except InputError:  # their squares are constant, and a forecast must still be made
+            return cls(moves, words, None, alpha)
 
     @cached_property
     def fit(self) -> GARCHFit | None:
@@ -131,7 +134,7 @@ class Volatility:
 
     def _absence(self) -> Text:
         if self.arch_lm is None:
-            words = f"It needs at least {FEWEST_VALUES} one-step errors that vary."
+            words = f"It needs at least {FEWEST_VALUES} one-step errors that vary in size."
             return Text(words, "Volatility is not modelled.")
         if self.arch_lm.rejects(self.alpha):
             words = (

@@ -35,6 +35,7 @@ def test_the_sp500_has_leverage_heavy_tails_and_a_backtest():
     [
         (sb.AR(phi=0.5).simulate(300, seed=1), "No ARCH effects are found"),
         (sb.WhiteNoise(shocks=LAW).simulate(60, seed=1), "at least 100"),
+        (np.tile([1.0, -1], 150), "that vary in size"),
     ],
 )
 def test_without_arch_effects_the_forecast_is_left_alone(y, expected):

@@ -151,7 +151,7 @@ def test_a_persistence_of_one_has_no_long_run_variance():
     [
         (E[:13], {}, "at least 50 values, not 13"),
         (np.full(99, 0.1), {}, "no variance"),
-        (np.sin(np.arange(200) / 2), {"ar": 2}, "fits perfectly"),
+        (np.sin(np.arange(200) / 2), {"ar": 2}, "most values perfectly"),
         (E * 1e200, {}, "squared safely"),
         (np.r_[E, np.nan], {}, "position 200"),
         (E, {"order": (0, 1)}, "1 to 6 alphas"),

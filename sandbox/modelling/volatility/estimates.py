@@ -14,6 +14,7 @@ from sandbox.modelling.volatility.model import Model
 
 NO_PEAK = max(sums.REASONS) + 1
 REASONS = sums.REASONS | {
+    sums.PERFECT_FIT: "its mean fits most values perfectly, or one outlier dwarfs them",
     NO_PEAK: "the search found no peak of the likelihood",
     search.UNSQUARABLE: "its size is outside 1e-100 to 1e100, so it cannot be squared safely",
 }
