@@ -1,6 +1,7 @@
 """Each step of a diagnosis as charts and tables, ending in a plain sentence."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -209,7 +210,8 @@ def model(analysis: Findings) -> Layout:
     notes = [Text(f"Models are fitted to the {which}.")] * (which != "values")
     best = selection.best
     cautions = [Text(line) for line in best.cautions()]
-    return [[selection.block(), best.table()], *notes, *cautions, selection.text()]
+    weights = [selection.weights_block(rows=6)] if words in ("values", "logs") else []
+    return [[selection.block(), best.table()], *weights, *notes, *cautions, selection.text()]
 
 
 def residuals(analysis: Findings) -> Layout:
@@ -217,7 +219,11 @@ def residuals(analysis: Findings) -> Layout:
     over_time, *others = check.charts()
     layout: list[Any] = [[over_time, others[0]], others[1:], check.block()]
     if check.ljung_box.rejects() and not analysis.period and analysis.selection.period == 1:
-        layout.append(Text("No season was tried. If the series has one, give its period."))
+        layout.append(
+            Text(
+                "No season was tried. If the series has one, give its period, the season's length."
+            )
+        )
     return layout
 
 
@@ -235,18 +241,13 @@ def forecast(analysis: Findings, horizon: int = 12, scored: bool = True) -> Layo
         sentence += " The models are of logs, so turned back they give the median, below the mean."
     if analysis.volatility.fit:
         sentence += f" The intervals follow the volatility. {analysis.volatility.outlook()}"
-    tables = [ahead.block(rows=6), selection.weights_block(rows=6)]
-    heading = f"From {count(len(ahead.weights), 'model')}."
-    layout: list[Any] = [chart, tables, Text(sentence, heading)]
+    tables, record = [ahead.block(rows=6)], []
     if scores:
-        unfollowed = " The intervals that are scored do not use the GARCH model." * bool(
-            analysis.volatility.fit
-        )
-        layout += [
-            scores.block(ahead.of_logs),
-            Text(_against_rivals(scores, selection) + unfollowed),
-        ]
-    return layout
+        title = f"The last {count(len(scores.actual), 'value')}, each forecast a step before"
+        tables.append(replace(scores, title=title).block(ahead.of_logs))
+        unfollowed = " Their intervals do not use the GARCH model." * bool(analysis.volatility.fit)
+        record.append(Text(_against_rivals(scores, selection) + unfollowed))
+    return [chart, tables, Text(f"{sentence} {ahead.basis()}"), *record]
 
 
 def _against_rivals(scores: Evaluation, selection: Selection) -> str:

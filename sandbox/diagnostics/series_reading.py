@@ -72,8 +72,10 @@ class SeriesReading(JointReading):
         near = min((abs(1 - end) for end in (lower, upper) if end != 1), default=1)
         digits = int(np.clip(np.ceil(-np.log10(near)), 2, 6))
         high = f"to {fixed(upper, digits)}" if np.isfinite(upper) else "upwards"
-        explosive = " That is explosive, which neither test is about." * (lower > 1)
-        return f"Its largest root is anything from {fixed(lower, digits)} {high}, {at}.{explosive}"
+        remark = " That is explosive, which neither test is about." * (lower > 1)
+        if lower <= 1 <= upper and self.adf.rejects(self.alpha):
+            remark = " This counts seasonal and cyclical roots too, which ADF does not test."
+        return f"Its largest root is anything from {fixed(lower, digits)} {high}, {at}.{remark}"
 
     def _place(self, found: Irregularity) -> str:
         when = str(self._when(found)).removesuffix(" 00:00:00")

@@ -120,7 +120,7 @@ def test_row_labels_do_not_undo_a_sort():
 def test_sentences_do_not_claim_too_much():
     gdp, returns = sb.analyze(sb.example("gdp"), "log"), sb.analyze(sb.example("sp500"), "returns")
     assert "judge normality from the residuals" in str(sections.shape(gdp)[-1])
-    assert "MAPE" not in sections.forecast(gdp)[-2].columns
+    assert "MAPE" not in sections.forecast(gdp)[1][1].columns
     # Returns beat the naive forecast by 1/√2 with no skill at all.
     noise = sections.forecast(sb.analyze(returns.series))
     said = re.search(r"([\d.]+) times the naive ones and ([\d.]+)", str(noise))

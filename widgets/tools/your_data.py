@@ -29,7 +29,7 @@ STEPS = {
     "forecast": "Forecast",
 }
 LABELS = {"duplicates": "repeated dates", "gaps": "gaps", "period": "season's length"}
-UNDIFFERENCED = {"differences": 0, "seasonal_differences": 0, "detrend": False}
+UNDIFFERENCED = {"differences": 0, "seasonal_differences": 0, "fractional": 0, "detrend": False}
 MOST_WINDOW_VALUES = 50_000_000  # keeps the rolling tests of a long file within a second
 
 
@@ -49,7 +49,7 @@ def controls(form: Form) -> dict[str, Any]:
         options[name] = optional(form, name, LABELS[name], remedies, "choose…") if present else None
     form.section("Transform")
     scale = form("scale", sb.Transform.scale.but(label="take"))
-    orders = {
+    orders: dict[str, Any] = {
         name: form(name, sb.Choice(label, 0, range(top + 1)), "compact")
         for name, label, top in (
             ("differences", "differences", 3),
@@ -59,6 +59,7 @@ def controls(form: Form) -> dict[str, Any]:
     periods = {str(period): str(period) for period in (2, 4, 5, 7, 12, 24, 52)} | {"1": "none"}
     period = optional(form, "period", LABELS["period"], periods, "from the dates")
     options["period"] = period and int(period)
+    orders["fractional"] = form("fractional", sb.Transform.fractional)
     detrend = form("detrend", sb.Transform.detrend)
     transform = sb.Transform(scale=scale, period=options["period"], detrend=detrend, **orders)
 
