@@ -118,7 +118,7 @@ class GARCHFit(Fitted):
         found, model = self._found, self.model
         errors = np.sqrt(found.peaks.robust) * found.units
         errors[:, model.columns("df")] /= found.points[:, model.columns("df")] ** 2
-        errors[np.ix_(~found.clustered, model.columns("beta"))] = np.inf
+        errors[np.flatnonzero(~found.clustered)[:, None], model.columns("beta")] = np.inf
         return self._by_name(errors)
 
     def coefficient_ends(self, coverage: float) -> Floats:

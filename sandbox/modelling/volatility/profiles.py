@@ -49,7 +49,7 @@ def _distances(
     weak = found.ratios[rows] < 2 * WEAK_RATIO
     for chosen, others in (~weak, model.starts[:0]), (weak, model.starts[1:3]):
         if chosen.any():
-            tries = [near[chosen], *(np.tile(start, (chosen.sum(), 1)) for start in others)]
+            tries = [near[chosen], *(np.tile(start, (int(chosen.sum()), 1)) for start in others)]
             starts = np.stack(
                 [_holding(x, columns[chosen], values[chosen], model) for x in tries], 1
             )
@@ -146,5 +146,5 @@ def tails(found: Estimates) -> Floats:
     rows, columns = np.arange(len(out)).repeat(len(tested)), np.tile(tested, len(out))
     distance, _ = _distances(found, rows, columns, np.zeros(len(rows)), found.points[rows])
     out[rows, columns] = stdtr(df[rows], -distance)
-    out[np.ix_(~found.clustered, model.columns("beta"))] = 0.5
+    out[np.flatnonzero(~found.clustered)[:, None], model.columns("beta")] = 0.5
     return np.where(found.codes[:, None], np.nan, out)
