@@ -31,7 +31,7 @@ def slowly():
         print("worker", flush=True)
     time.sleep(0.02)
 
-study = sb.Study([sb.RandomWalk()], {"own": lambda y: slowly() or float(y[-1] > 0)}, 30,
+study = sb.Study([sb.RandomWalk()], {"own": lambda y: slowly() or (y[-1] > 0) / 2}, 30,
                  replications=1000)
 try:
     results = study.run(workers=2, checkpoint="saved", progress=False)
