@@ -17,12 +17,12 @@ from sandbox.data.sheets import TEXT
 TIME_WORD = re.compile(
     r"(?<![a-z])(date|datetime|time|timestamp|day|week|month|quarter|year|yr|period|t|ds|dt"
     r"|yy(?:yy\w*)?|datum|zeit|jahr|monat|fecha|año|mes|periodo|période|année|mois|anno|ano"
-    r"|jaar|år)(?![a-z])",
+    r"|jaar|år|rok|vuosi|év)(?![a-z])",
     re.IGNORECASE,
 )
 PACKED_DATE = re.compile(r"(1[6-9]|20)\d\d(0[1-9]|1[0-2])([0-3]\d)?")
 WHOLE_YEAR = "year"
-_YEAR = re.compile(r"(?:F?Y|YR|X)?((?:1\d|2[0-2])\d\d)(?:\.0|年)?")
+_YEAR = re.compile(r"(?:F?Y|YR|X)?((?:1\d|2[0-2])\d\d)(?:\.0?|年)?")
 _PARTS_OF_YEAR = [
     ("M", r"(?:m|monat)(0[1-9]|1[0-2])"),
     ("M", r"(0?[1-9]|1[0-2])[月월]"),

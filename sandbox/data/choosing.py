@@ -16,7 +16,7 @@ from sandbox.data.questions import OptionNeeded, chosen
 Column = str | int | None  # a name, a position from 0, or left to be found
 VALUE_NAMES = [
     "adj close", "close", "close/last", "price", "value", "obs_value", "wert", "valeur", "valor",
-    "y",
+    "valore", "waarde", "värde", "verdi", "hodnota", "wartosc", "wartość", "y",
 ]  # fmt: skip
 _ID = re.compile(
     r"(.*[ _.])?(id|code|flag)|lat(itude)?|lon(gitude)?|station|qn(_\d+)?", re.IGNORECASE
@@ -79,7 +79,7 @@ def position(grid: CellGrid, column: str | int, option: str, cautions: list[str]
 
 
 def doubt(grid: CellGrid, j: int, index: pd.Index | None, one: Ints | slice) -> int:
-    """2 for a column that is the dates over again, 1 for an id or a part of them, and else 0.
+    """2 for the dates over again, 1 for a part of them, a count or a code, and else 0.
 
     `one` are the rows of one series, in which its id does not change.
     """
@@ -91,13 +91,18 @@ def doubt(grid: CellGrid, j: int, index: pd.Index | None, one: Ints | slice) -> 
             return 2
         if any((values == getattr(dates, part)).all() for part in ("month", "day", "day_of_year")):
             return 1
+        elapsed = (dates.to_numpy() - dates.to_numpy()[0]) / np.timedelta64(1, "D")
+        if np.ptp(elapsed) > 60 and np.ptp(values - elapsed) <= 2:  # days since some start
+            return 1
     whole = (values % 1 == 0).all()
-    counts = whole and (np.abs(np.diff(parse_numbers(grid.cells[:1000, j]))) == 1).all()
+    steps = np.diff(parse_numbers(grid.cells[:1000, j]))
+    counts = whole and max((steps == 1).sum(), (steps == -1).sum()) > 0.8 * len(steps)
+    coded = whole and len(set(values)) < 4 and 20 * np.count_nonzero(steps) < len(steps)
     serial = whole and values.min() > 9999 and 5 * len(set(values)) <= len(rows)  # a station's
     constant = len(own := grid.cells[:, j][one]) > 2 and own[0] != "" and (own == own[0]).all()
     name = grid.names[j]
     named = _ID.fullmatch(name) or (TIME_WORD.fullmatch(name) and name != "T")  # a temperature
-    return int(bool(named or (len(rows) > 2 and (counts or serial or constant))))
+    return int(bool(named or (len(rows) > 2 and (counts or coded or serial or constant))))
 
 
 def _restates(values: Floats, dates: pd.DatetimeIndex) -> bool:

@@ -27,13 +27,17 @@ CLOCK = re.compile(
 )
 MONTHS = list(get_month_names("abbreviated", locale="en").values())
 SPANS = {"": "single days", "M": "monthly", "Q": "quarterly", "H": "half-yearly", "Y": "yearly"}
-_LANGUAGES = ["ru", "tr", "pl", "cs", "sv", "nb", "nl", "pt", "it", "es", "fr", "de", "en_GB", "en"]
+_LANGUAGES = [
+    "id", "el", "uk", "ro", "hu", "fi", "da", "ru", "tr", "pl", "cs", "sv", "nb", "nl", "pt", "it",
+    "es", "fr", "de", "en_GB", "en",
+]  # fmt: skip
 _FORMS: list[Any] = [("wide", "stand-alone"), ("wide", "format"), ("abbreviated", "format")]
 _ERAS = {"S": 1925, "H": 1988, "R": 2018}  # Japan's, by the year before their first
 _IN_ERA = re.compile(r"([SHR])(\d\d?)\.(\d\d?)\.(\d\d?)")
 # 2020年1月5日 and 2020년 1월, also where another code page has garbled their signs.
 _SIGN = r"[^\0-\x7f\xa0–—][^\d ]? ?"
 _WITH_SIGNS = re.compile(rf"(\d{{4}}){_SIGN}(\d\d?){_SIGN}(?:(\d\d?){_SIGN})?")
+_PACKED_TIME = re.compile(r"^(\d{8})[T :]([0-2]\d)([0-5]\d)([0-5]\d)?Z?$")
 _OF_FOUR = re.compile(r"(\d{4})[. ]+([1-4])/4")
 _EARLY_YEAR = r"\b1[3-6]\d\d\b"
 _FOOTNOTES = re.compile(rf"(?: ?(?:{FOOTNOTE})| [pre]){{1,3}}$")
@@ -81,9 +85,20 @@ def _words() -> dict[str, str]:
             words[name.lower().rstrip(".")] = MONTHS[month - 1]
     days = [name.lower() for name in get_day_names(locale="en").values()]
     idle = [*days, *(day[:3] for day in days), "st", "nd", "rd", "th", "m", "de", "年", "月", "日"]
-    words |= dict.fromkeys([*idle, "mm"], "") | {"w": "W", "h": "H", "s": "H", "mär": "Mar"}
+    words |= dict.fromkeys([*idle, "mm", "e"], "") | {"w": "W", "h": "H", "s": "H", "mär": "Mar"}
     words |= {roman: f"Q-{i}" for i, roman in enumerate(["i", "ii", "iii", "iv"], 1)}
-    quarters = ["q", "t", "k", "qtr", "quarter", "quartal", "trimestre", "trim"]
+    quarters = [
+        "q",
+        "t",
+        "k",
+        "qtr",
+        "quarter",
+        "quartal",
+        "kvartal",
+        "kwartaal",
+        "trimestre",
+        "trim",
+    ]
     return words | dict.fromkeys(quarters, "Q") | {"mrz": "Mar"}
 
 
@@ -115,8 +130,13 @@ def month_number(cell: str) -> int:
     return MONTHS.index(name) + 1 if name in MONTHS else 0
 
 
+def _with_clock_unpacked(cell: str) -> str:
+    match = _PACKED_TIME.match(cell)
+    return f"{match[1]} {':'.join(filter(None, match.groups()[1:]))}" if match else cell
+
+
 def looks_like_date(cell: str) -> bool:
-    tidy = _tidy(CLOCK.sub("", cell[:60]))
+    tidy = _tidy(CLOCK.sub("", _with_clock_unpacked(cell[:60])))
     one_year = len(re.findall(r"\d{3,}", tidy)) < 2 or spans_two_years(tidy)
     return bool(_SHAPE.fullmatch(tidy)) and one_year
 
@@ -130,6 +150,8 @@ def parse_dates(cells: np.ndarray, order: str | None = None, like: str = "") -> 
     ):
         dates = pd.to_datetime(texts, format="ISO8601", errors="coerce", utc=True)
         return Timing(pd.DatetimeIndex(dates).tz_localize(None))
+    if _PACKED_TIME.match(texts[0]):
+        texts = texts.map(_with_clock_unpacked)
     timed = any(map(CLOCK.search, texts[:50]))
     cuts = [max(text.find(":") - 2, 0) or None if timed else None for text in texts]
     codes, days = pd.factorize(

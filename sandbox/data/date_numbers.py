@@ -27,6 +27,10 @@ def numeric_dates(values: Floats, named: bool, order: str | None, padded: bool) 
         too_late = low > (pd.Timestamp.now() - DAY_ZERO).days + 730
         if named and (too_late or padded) and (packed := _packed(digits, order)):
             return packed
+        if named and low > 1_900_000 and high < 2_100_000:  # 2020366
+            days = pd.to_datetime(digits, format="%Y%j", errors="coerce")
+            if not days.hasnans:
+                return Timing(days, "Dates were read as a year and a day of that year.")
         quarters = low > 15_000 and high < 23_000 and set(values % 10) == {1, 2, 3, 4}
         if named and quarters and high - low > 4:  # 20204, 20211
             return _fractional_years(values // 10, values % 10 / 10)
@@ -35,9 +39,10 @@ def numeric_dates(values: Floats, named: bool, order: str | None, padded: bool) 
     if named and low >= 3000 and high < 60_000:
         dates = pd.to_datetime(values, unit="D", origin=DAY_ZERO).round("s")
         return Timing(dates, "Dates were read as spreadsheet day numbers.")
-    if named and low >= 1e8:
+    if named and low >= 1e8 and not padded:
         per_second = 1000 ** np.floor(np.log10(values / 5e6) / 3)  # each row may have its own unit
-        if (values / per_second).min() >= 1e8 and per_second.max() <= 1e9:
+        seconds, soon = values / per_second, pd.Timestamp.now().timestamp() + 2 * 365 * 86400
+        if 1e8 <= seconds.min() <= soon and per_second.max() <= 1e9:  # 2001000101 is no 2033
             microseconds = (
                 np.rint(values * (1e6 / per_second)).astype(np.int64).astype("datetime64[us]")
             )

@@ -132,7 +132,10 @@ def _is_code(code: float, times: int, others: Floats) -> bool:
     if len(others) < 10 and code > -99.5:
         return False
     if code > 0:
-        return bool(nines > 3 and code - others.max() > 2 * np.ptp(others))
+        # Unlike a price of 99, a code comes again and again, far above values that vary.
+        heaped = times > 1 and code >= max(99, 2 * others.max()) and len(np.unique(others)) > 9
+        far_above = code - others.max() > np.ptp(others) * (1 if heaped else 2)
+        return bool(far_above and (heaped or nines > 3))
     gap = others.min() - code
     far = gap > max(np.ptp(others), 1) or (nines > 3 and gap > -code / 10)
     return bool(far or (never_negative and code < -9 and (nines > 2 or times > 2)))

@@ -1,5 +1,7 @@
 """Tables in which time runs across, with a row for each series."""
 
+import re
+
 import numpy as np
 
 from sandbox.core.arrays import Bools
@@ -18,6 +20,7 @@ from sandbox.data.questions import second_table
 from sandbox.data.repairs import carried_years
 from sandbox.data.sheets import TEXT, Sheet
 
+_YEAR_POINT_MONTH = re.compile(r"(1[89]|20)\d\d\.(0[1-9]|1[0-2])")
 _NUMBERED = [str(month) for month in range(1, 13)]
 
 
@@ -74,7 +77,7 @@ def _series_rows(
 
 def _dates_across(sheet: Sheet, i: int) -> np.ndarray | None:
     """The date at the head of each column, or "", if row `i` has them or has the years' months."""
-    row = sheet.cells[i]
+    row = _with_dashes(sheet.cells[i])
     if (row != "").sum() < 3 or is_comment(row[0]) or share(_is_value, row) > 0.3:
         return None
     row = np.array([cell.partition(" [")[0] for cell in row], TEXT)
@@ -96,6 +99,13 @@ def _dates_across(sheet: Sheet, i: int) -> np.ndarray | None:
     if not in_order or len(set(row[dated])) < dated.sum() or any(map(is_number, others)):
         return None
     return np.where(years > 0, years.astype(TEXT), np.where(dated, row, ""))
+
+
+def _with_dashes(row: np.ndarray) -> np.ndarray:
+    """1991.01 and 1991.02 are months, if the row has many and no other numbers."""
+    months = share(_YEAR_POINT_MONTH.fullmatch, row)
+    dated = len(row) > 6 and months > 0.5 and months == share(is_number, row)
+    return np.strings.replace(row, ".", "-") if dated else row
 
 
 def _is_value(cell: str) -> bool:

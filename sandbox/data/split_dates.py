@@ -1,7 +1,6 @@
 """Dates that are spread over several columns: the year, the month, the day and the hour."""
 
 import re
-from functools import partial
 from itertools import takewhile
 
 import numpy as np
@@ -14,16 +13,16 @@ from sandbox.data.numbers import parse_numbers
 from sandbox.data.sheets import TEXT
 
 _PARTS = {
-    "month": r"month|mth|mon|mo|mn|mm?|period|monat|mes|mês|mese|mois|maand",
+    "month": r"month|mth|mon|mo|mn|mm?|period|monat|mes|mês|mese|mois|maand|m[eě]s[ií]c",
     "quarter": r"quarter|qtr|q|quartal|trimestre",
     "week": r"week|wk|kw|woche|semana|semaine",
     "day": r"#?day|dd?|da|dy|doy|tag|d[ií]a|jour",
-    "hour": r"hr|hh?|stunde|(hour|hora|heure)( \(?(utc|gmt|lst|ending)\)?)?",
+    "hour": r"hr|hh?|<time>|stunde|(hour|hora|heure)( \(?(utc|gmt|lst|ending)\)?)?",
     "minute": r"minute|mi|mn|mm|minuto",
     "second": r"second|sec|ss",
 }
 _MOST = {"month": 13, "quarter": 4, "week": 53, "day": 366}
-_PACKED_CLOCK = re.compile(r"^([0-2]\d)([0-5]\d)\b")
+_PACKED_CLOCK = re.compile(r"^([0-2]\d)([0-5]\d)([0-5]\d)?\b")
 Joined = tuple[np.ndarray, list[int]]  # the dates as text, and the columns that they are from
 
 
@@ -128,10 +127,14 @@ def with_clock(grid: CellGrid, days: np.ndarray, parts: dict[str, int]) -> Joine
     if "hour" not in parts:
         return days, []
     used = [parts[part] for part in takewhile(parts.__contains__, ("hour", "minute", "second"))]
-    cells = days + " " + each(partial(_PACKED_CLOCK.sub, r"\1:\2"), _whole(grid, used[0]))
+    cells = days + " " + each(_with_colons, _whole(grid, used[0]))
     for j in used[1:]:
         cells = cells + ":" + np.strings.zfill(_whole(grid, j), 2)
     return cells + ":00" if len(used) == 1 and ":" not in cells[0] else cells, used
+
+
+def _with_colons(clock: str) -> str:
+    return _PACKED_CLOCK.sub(lambda match: ":".join(filter(None, match.groups())), clock)
 
 
 def _days_of_year(

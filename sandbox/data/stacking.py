@@ -51,8 +51,9 @@ def seasons_stacked(grid: CellGrid) -> CellGrid:
     year = next((j for j in dated if share(_first_year, grid.cells[:, j]) > 0.8), None)
     if year is None:
         return grid
-    if by_day := _days_stacked(grid, year):
+    if by_day := _days_stacked(grid, year, parts):
         return by_day
+    grid = _without_second_rows(grid, year)
     if _twelve_months(grid, year):
         parts[year + 1 : year + 13] = MONTHS
         caution = "The twelve columns after the year were taken as January to December."
@@ -99,6 +100,17 @@ def _first_year(cell: str) -> int:
     return year_of(cell[:4] if spans_two_years(f"{cell[:4]}-{cell[5:]}") else cell)
 
 
+def _without_second_rows(grid: CellGrid, year: int) -> CellGrid:
+    """Under each year's months and their mean, a row without a mean may give their coverage."""
+    upper, lower = grid.cells[::2], grid.cells[1::2]
+    paired = upper.shape == lower.shape == (len(upper), year + 14) and grid.is_unnamed(year + 13)
+    if not (paired and (upper[:, year] == lower[:, year]).all() and (lower[:, -1] == "").all()):
+        return grid
+    cautions = (*grid.cautions, "Each year has a second, shorter row, which was left out.")
+    skipped = tuple(sorted([*grid.skipped, *grid.lines[1::2, 0].tolist()]))
+    return replace(grid, cells=upper, lines=grid.lines[::2], skipped=skipped, cautions=cautions)
+
+
 def _twelve_months(grid: CellGrid, year: int) -> bool:
     """Columns such as 1 to 12 or I to XII, or twelve without names and their mean or sum."""
     rest = range(year + 1, len(grid.names))
@@ -120,21 +132,39 @@ def _bare(names: list[str]) -> list[str]:
     return [re.sub(r" COLUMN \d+$|^0|[^\dA-Z]", "", name.upper()) for name in names]
 
 
-def _days_stacked(grid: CellGrid, year: int) -> CellGrid | None:
-    """A year, a month and columns 1 to 31, less the days that the month does not have."""
-    columns = slice(year + 2, year + 33)
-    names = [name.removeprefix("DAY").removeprefix("D") for name in _bare(grid.names[columns])]
-    if [name.lstrip("0") for name in names] != _NUMBERED:
+def _days_stacked(grid: CellGrid, year: int, parts: list[str]) -> CellGrid | None:
+    """A year, a month and 31 days, or a year, a day and 12 months, less days that do not exist."""
+    years, second = grid.cells[:, year], grid.cells[:, year + 1 : year + 2].ravel()
+    after = range(year + 2, len(grid.names))
+    names = [name.removeprefix("DAY").removeprefix("D") for name in _bare(grid.names[year + 2 :])]
+    bare_months = len(after) == 12 and all(map(grid.is_unnamed, after))
+    if [name.lstrip("0") for name in names[:31]] == _NUMBERED:
+        name, width = "days 1 to 31", 31
+        months, days = second[:, None], np.arange(1, 32)
+    elif (bare_months or parts[year + 2 : year + 14] == MONTHS) and _are_days(second):
+        name, width = "January to December", 12
+        months, days = np.array(MONTHS, TEXT), second.astype(np.int64)[:, None]
+    else:
         return None
-    months = parse_dates(grid.cells[:, year] + "-" + grid.cells[:, year + 1]).index
-    if not isinstance(months, pd.PeriodIndex):
+    shape = (len(years), width)
+    periods = parse_dates(np.broadcast_to(years[:, None] + "-" + months, shape).ravel()).index
+    if not isinstance(periods, pd.PeriodIndex):
         return None
-    rows, days = np.nonzero(np.arange(31) < months.days_in_month.to_numpy()[:, None])
-    dates = (months.asfreq("D", "start").asi8[rows] + days).astype("datetime64[D]").astype(str)
-    values = grid.cells[rows, year + 2 + days]
-    cells = np.column_stack([dates.astype(TEXT), values, grid.cells[rows, :year]])
-    lines = grid.lines[rows, :1]
-    return _in_place_of(grid, ["day", "days 1 to 31", *grid.names[:year]], cells, lines)
+    days = np.broadcast_to(days, shape).ravel()
+    dates = (periods.asfreq("D", "start").asi8 + days - 1).astype("datetime64[D]")
+    real = np.flatnonzero(days <= periods.days_in_month)
+    if width == 12:  # month by month, within each year's rows
+        real = real[np.lexsort((real % 12, real // (12 * 31)))]
+    values = grid.cells[:, year + 2 : year + 2 + width].ravel()[real]
+    labels = [grid.cells[:, j][real // width] for j in range(year)]
+    cells = np.column_stack([dates[real].astype(str).astype(TEXT), values, *labels])
+    lines = grid.lines[real // width, :1]
+    return _in_place_of(grid, ["day", name, *grid.names[:year]], cells, lines)
+
+
+def _are_days(cells: np.ndarray) -> bool:
+    numbers = parse_numbers(cells)
+    return len(cells) >= 31 and bool((numbers == np.arange(len(cells)) % 31 + 1).all())
 
 
 def _in_place_of(grid: CellGrid, names: list[str], cells: np.ndarray, lines: Ints) -> CellGrid:

@@ -12,8 +12,10 @@ from sandbox.core.arrays import Floats, Ints
 from sandbox.core.errors import InputError
 from sandbox.core.text import count, listing
 from sandbox.data.cells import CellGrid, kind, spread, year_of
+from sandbox.data.checks import check_group, check_undated, repeated_dates
 from sandbox.data.choosing import VALUE_NAMES, Column, answering_to, columns_named, doubt, position
 from sandbox.data.date_formats import SPANS, Timing
+from sandbox.data.dates import has_dates
 from sandbox.data.groups import Groups, find_groups
 from sandbox.data.numbers import is_missing, parse_numbers
 from sandbox.data.questions import OptionNeeded, chosen, some
@@ -114,6 +116,7 @@ class Table:
         grid, timing = self.grid, self.timing
         cautions, notes = list(grid.cautions), [timing.note] if timing and timing.note else []
         column, group = self._as_meant(column, group)
+        self._check_calendar(group)
         if timing and not self.dates_chosen:
             dated = [j for j, held in enumerate(self.kinds) if held == "date"]
             if len(dated) > 1 and timing.columns[0] in dated:
@@ -133,7 +136,7 @@ class Table:
         values = cells.values(decimal, neighbours, grid.separator)
         if timing:
             series = pd.Series(values, timing.of(rows).rename(grid.names[timing.columns[0]]))
-            self._check_repeats(series.dropna().index, cautions)
+            cautions += repeated_dates(series.dropna().index, self.dates_chosen)
         else:
             series, lines = self._undated(values, lines, notes)
             if not self.dates_chosen and {"text", "date"} & {*self.kinds}:
@@ -169,7 +172,7 @@ class Table:
             raise InputError(f"None of the columns {some(names)} holds a series of numbers.")
 
         def rank(j: int) -> tuple[int, int]:
-            name = names[j].lower()
+            name = names[j].lower().strip("<>")
             return (0, VALUE_NAMES.index(name)) if name in VALUE_NAMES else (1, doubts[j])
 
         best = min(doubts, key=rank)
@@ -214,6 +217,14 @@ class Table:
         telling = len(names) > 1 or groups.keys or wanted is not None
         return name if telling else "", groups.rows[name]
 
+    def _check_calendar(self, group: object) -> None:
+        """What the user has chosen is not questioned."""
+        index = self.timing.index if self.timing else pd.Index([])
+        if not self.dates_chosen and not has_dates(index) and index.dtype.kind != "f":
+            check_undated(self.grid, self.kinds)
+        if group is None and self.groups.keys:
+            check_group(self.grid, self.groups, index)
+
     def _check_dates_are_its_own(self, j: int) -> None:
         """Tables side by side have their dates after an empty column, or under one name."""
         if self.dates_chosen or not self.timing:
@@ -230,19 +241,6 @@ class Table:
             ):
                 cause = f"Column {grid.names[j]!r} seems to have dates of its own."
                 raise OptionNeeded(cause, "date_column", {grid.names[k]: ""})
-
-    def _check_repeats(self, index: pd.Index, cautions: list[str]) -> None:
-        """Dates that mostly repeat belong to several series, or lack a part that was not found."""
-        repeats = len(index) - index.nunique()
-        if repeats < max(2, len(index) / 3):
-            return
-        cause = (
-            f"The {len(index):,} values have only {count(index.nunique(), 'date')} among them, and "
-            "no column was found that tells them apart."
-        )
-        if getattr(index, "freqstr", "") == "Y-DEC" and not self.dates_chosen:
-            raise InputError(f"{cause} Give each row its month, or the name of its series.")
-        cautions.append(cause)
 
     def _undated(self, values: Floats, lines: Ints, notes: list[str]) -> tuple[pd.Series, Ints]:
         """In a lone column a blank line is an empty cell, unless the file is double-spaced."""

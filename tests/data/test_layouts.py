@@ -131,6 +131,24 @@ LAYOUTS = {
     "numbered months and the year's": by_year(
         ",{}", ",", "Year,1,2,3,4,5,6,7,8,9,10,11,12,Annual\n", end=",4.25"
     ),
+    "a row of coverage under each year": "".join(
+        f"{row}{np.mean(VALUES[12 * i :][:12]):7.2f}\n{row[:4]}{'     86' * 12}\n"
+        for i, row in enumerate(by_year("{:7}", " -99.99").splitlines())
+    ),
+    "months with points across": "Code,Area"
+    + across(",{d.year}.{d.month:02}")
+    + "\n0,All"
+    + across(",{v}")
+    + "\n",
+    "the month before the year": monthly("{v},{m},{y}", "hodnota,mesic,rok\n"),
+    "a level of quality first": monthly("{d},1,{v}", "Date,Level,Rain\n").replace(
+        "01,1,", "01,2,", 1
+    ),
+    "a count that skips, and days elapsed": "trip,days,date,heat\n"
+    + "".join(
+        f"{d.ordinal + d.year},{d.start_time.toordinal() - 730000},{d},{v}\n"
+        for d, v in zip(MONTHS, VALUES, strict=True)
+    ),
     "the same dates again": monthly(
         "{y} {m} {v}", foot="\n# by another method\n" + monthly("{y} {m} {x}")
     ),
@@ -223,6 +241,21 @@ def test_every_layout_gives_the_whole_series(name):
             "Date,A,B,Close / 2020-01,1,2,5 / 2020-02,3,4,7 / Date,B,Close / 2020-03,1,6",
             {"2020-01": 5, "2020-02": 7, "2020-03": 6},
         ),
+        (
+            "<DATE>,<TIME>,<OPEN>,<CLOSE> / 20200925,093000,1,5 / 20200925,100000,2,7",
+            {"2020-09-25 09:30:00": 5, "2020-09-25 10:00:00": 7},
+        ),
+        ("Év;Hó;x / 2020.;január;5 / ;február;7", {"2020-01": 5, "2020-02": 7}),
+        (
+            "20200925 093000;5 / 20200925 100000;7",
+            {"2020-09-25 09:30:00": 5, "2020-09-25 10:00:00": 7},
+        ),
+        (
+            "t,x / 20200925:0010,5 / 20200925:0110,7",
+            {"2020-09-25 00:10:00": 5, "2020-09-25 01:10:00": 7},
+        ),
+        ("date,x / 2020366,5 / 2021001,7", {"2020-12-31": 5, "2021-01-01": 7}),
+        ("t;x / 2020 4e kwartaal;5 / 2021 1e kwartaal;7", {"2020Q4": 5, "2021Q1": 7}),
         ("id,year,x / 7011,2001,5 / 7020,2002,7 / 7013,2003,6", {"2001": 5, "2002": 7, "2003": 6}),
     ],
 )
@@ -330,6 +363,41 @@ def test_a_column_for_each_day_of_the_month():
     assert read(wide.rename_axis(["Year", "Month"]).to_csv()).series.to_dict() == series.to_dict()
 
 
+@pytest.mark.parametrize("header", [True, False])
+def test_a_row_for_each_day_of_the_month(header):
+    days = pd.date_range("2019-01-01", "2020-12-31")
+    series = pd.Series(np.arange(len(days)) * 7 % 11 + 0.5, days)
+    wide = series.groupby([days.year, days.day, days.month]).first().unstack()
+    text = wide.rename_axis(["Year", "Day"]).to_csv(header=header and NAMES, na_rep="-999")
+    assert read(text).series.to_dict() == series.to_dict()
+
+
+@pytest.mark.parametrize(
+    "row", ["{y}KW{m:02},{v}", "{y}00{m:02}{m:02},{v}", "{y}_{m}_x,{v}", "{once},x{b},{v}"]
+)
+def test_dates_that_were_not_understood_are_not_dropped_unasked(row):
+    text = monthly(row)
+    with pytest.raises(OptionNeeded, match="seems to hold dates"):
+        read(text)
+    assert read(text, -1, date_column="none").series.tolist() == VALUES
+
+
+def test_time_across_without_dates_is_not_read_downwards():
+    with pytest.raises(OptionNeeded, match="seems to run across"):
+        read("Area" + across(",p{d.ordinal}") + "\nA" + across(",{v}") + "\nB" + across(",{v}"))
+
+
+@pytest.mark.parametrize(("name", "parts"), [("Slot", 48), ("Trading period", 6)])
+def test_parts_of_a_day_are_not_taken_for_series_unasked(name, parts):
+    values = [i * 7 % 101 + 0.5 for i in range(3 * parts)]
+    rows = [f"2020-01-0{i // parts + 1},{i % parts + 1},{v}\n" for i, v in enumerate(values)]
+    text = f"Date,{name},Load\n" + "".join(rows)
+    with pytest.raises(OptionNeeded, match="may be a part of the date"):
+        read(text)
+    assert read(text, "Load", date_column="none").series.tolist() == values
+    assert read(text, group=2).series.tolist() == values[1::parts]
+
+
 def test_numbered_shops_within_months_are_no_days():
     rows = "\n".join(monthly(f"{{y}},{{m}},{k},{{v}}{k}").rstrip() for k in range(1, 10))
     in_order = sorted(rows.split("\n"), key=lambda row: list(map(float, row.split(",")[:3])))
@@ -404,6 +472,9 @@ def test_a_header_that_comes_again_in_any_order(order, cut, gap):
         ([0, 310, 45, 12, 230, 99, 7, 80, 150, 60], [-99.9]),
         ([3.5, -2, 8, 4, 1, 0, -6, 5, 2, 9], [-99.99, -999, 999.9]),
         ([3.5, -2, 8, 4], [9.99999962e35, -1e30]),
+        ([*range(0, 360, 30)], [999, 999]),
+        ([*range(12)], [99, 99]),
+        ([*range(50, 62), 99, 99], []),
         ([2e24, 5e25, 7e24, 9e26], []),
         ([0, 31, 45, 12, 23, 99, 7, 80, 15, 60], [-1, -1, -1]),
         ([-1, -1, -1, 0, 1, 2, 2, 5, 14, 9, 12], []),
