@@ -1,13 +1,14 @@
 """Signs in what was read that the file's calendar was missed, whatever its layout."""
 
 import re
+from collections import Counter
 
 import numpy as np
 import pandas as pd
 
 from sandbox.core.errors import InputError
 from sandbox.core.text import count
-from sandbox.data.cells import TIME_WORD, CellGrid, share, year_of
+from sandbox.data.cells import TIME_WORD, CellGrid, part_of_year, share, year_of
 from sandbox.data.date_formats import NO_DATES
 from sandbox.data.dates import frequency
 from sandbox.data.groups import Groups
@@ -43,8 +44,9 @@ def _look_like_dates(cells: np.ndarray, held: str) -> bool:
     """Labels that each have a year, a run of years, or digits that have one and tick evenly."""
     distinct = pd.unique(cells.astype(object))
     if held != "number":
-        short = share(lambda cell: len(cell) < 30 and _YEAR_IN_WORDS.search(cell), cells) > 0.9
-        return short and len(distinct) > 5
+        if len(distinct) > 5 and share(_has_year, cells) > 0.9:
+            return True
+        distinct = [re.sub(r"\D", "", cell) for cell in distinct]  # a station's code and its year
     years = np.array([year_of(cell) for cell in distinct if cell])
     if len(years) > 2 and years.all() and (np.abs(np.diff(years)) == 1).all():
         return bool(np.ptp(years) + 1 == len(years))
@@ -52,6 +54,25 @@ def _look_like_dates(cells: np.ndarray, held: str) -> bool:
         return False
     _, times = np.unique(np.diff(list(map(int, distinct))), return_counts=True)
     return bool(times.max() > times.sum() / 2)
+
+
+def _has_year(cell: str) -> bool:
+    return len(cell) < 45 and bool(_YEAR_IN_WORDS.search(cell))
+
+
+def check_default_column(grid: CellGrid, columns: list[str]) -> None:
+    """One of 24 numbered columns is an hour of each day, and one "Day" across is one of a year."""
+    numbered = Counter(re.sub(r"\d+", "#", name) for name in columns if not grid.reshaped)
+    del numbered["column #"]
+    across = {24, 25, 31, 48} & {*numbered.values()}
+    down = grid.reshaped and any(
+        row[0].lower() in ("day", "week") and share(str.isdecimal, np.array(row[1:])) > 0.9
+        for row in grid.headings
+    )
+    if across or down:
+        cause = "Time seems to run both down the table and across it, so a column is only a part."
+        whole = "else rewrite the table with a row for each time"
+        raise OptionNeeded(cause, "column", dict.fromkeys(columns, ""), whole)
 
 
 def check_group(grid: CellGrid, groups: Groups, dates: pd.Index) -> None:
@@ -62,10 +83,11 @@ def check_group(grid: CellGrid, groups: Groups, dates: pd.Index) -> None:
         known = np.unique(numbers)
         counted = len(known) in parts and known[0] in (0, 1) and (np.diff(known) == 1).all()
         named = TIME_WORD.search(grid.names[j]) and not np.isnan(known).any()
-        if (counted or named) and (np.diff(numbers) != 0).mean() > 0.5:
+        seasons = 12 in parts and share(part_of_year, grid.cells[:, j]) == 1
+        if seasons or ((counted or named) and (np.diff(numbers) != 0).mean() > 0.5):
             cause = (
-                f"Column {grid.names[j][:60]!r} may be a part of the date or time, or may number "
-                "several series. If it numbers series, choose one as the group."
+                f"Column {grid.names[j][:60]!r} may be a part of the date or time, or may name "
+                "several series. If it names series, choose one as the group."
             )
             if len(groups.keys) > 1:
                 raise OptionNeeded(cause, "group", dict.fromkeys(groups.rows, ""), _REWRITE)

@@ -21,6 +21,7 @@ from sandbox.data.repairs import carried_years
 from sandbox.data.sheets import TEXT, Sheet
 
 _YEAR_POINT_MONTH = re.compile(r"(1[89]|20)\d\d\.(0[1-9]|1[0-2])")
+_LABELLED_DATE = re.compile(r"([^\W\d].*) ((?:1[89]|20)\d\d(?:[MQK]\d\d?)?)")
 _NUMBERED = [str(month) for month in range(1, 13)]
 
 
@@ -77,7 +78,7 @@ def _series_rows(
 
 def _dates_across(sheet: Sheet, i: int) -> np.ndarray | None:
     """The date at the head of each column, or "", if row `i` has them or has the years' months."""
-    row = _with_dashes(sheet.cells[i])
+    row = _with_dashes(_without_common_label(sheet.cells[i]))
     if (row != "").sum() < 3 or is_comment(row[0]) or share(_is_value, row) > 0.3:
         return None
     row = np.array([cell.partition(" [")[0] for cell in row], TEXT)
@@ -99,6 +100,19 @@ def _dates_across(sheet: Sheet, i: int) -> np.ndarray | None:
     if not in_order or len(set(row[dated])) < dated.sum() or any(map(is_number, others)):
         return None
     return np.where(years > 0, years.astype(TEXT), np.where(dated, row, ""))
+
+
+def _without_common_label(row: np.ndarray) -> np.ndarray:
+    """Offices that use PxWeb name the measure before each date: "Index 2020M01"."""
+    found = [_LABELLED_DATE.fullmatch(cell[:400]) for cell in row]
+    labels = [match[1] for match in found if match]
+    if (
+        len(labels) < max(3, len(row) / 2)
+        or len(set(labels)) > 1
+        or kind(f"{labels[0]} 2020") == "date"
+    ):
+        return row
+    return np.array([m[2] if m else cell for m, cell in zip(found, row, strict=True)], TEXT)
 
 
 def _with_dashes(row: np.ndarray) -> np.ndarray:

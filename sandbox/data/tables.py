@@ -12,7 +12,7 @@ from sandbox.core.arrays import Floats, Ints
 from sandbox.core.errors import InputError
 from sandbox.core.text import count, listing
 from sandbox.data.cells import CellGrid, kind, spread, year_of
-from sandbox.data.checks import check_group, check_undated, repeated_dates
+from sandbox.data.checks import check_default_column, check_group, check_undated, repeated_dates
 from sandbox.data.choosing import VALUE_NAMES, Column, answering_to, columns_named, doubt, position
 from sandbox.data.date_formats import SPANS, Timing
 from sandbox.data.dates import has_dates
@@ -176,6 +176,8 @@ class Table:
             return (0, VALUE_NAMES.index(name)) if name in VALUE_NAMES else (1, doubts[j])
 
         best = min(doubts, key=rank)
+        if self.timing and has_dates(self.timing.index) and rank(best)[0]:
+            check_default_column(self.grid, self.columns)
         if len(doubts) > 1:
             cautions.append(chosen("column", self.columns, names[best]))
         return best

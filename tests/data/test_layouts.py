@@ -140,6 +140,11 @@ LAYOUTS = {
     + "\n0,All"
     + across(",{v}")
     + "\n",
+    "a label before each date across": "region"
+    + across(",Index {d.year}M{d.month:02}")
+    + "\nAll"
+    + across(",{v}")
+    + "\n",
     "the month before the year": monthly("{v},{m},{y}", "hodnota,mesic,rok\n"),
     "a level of quality first": monthly("{d},1,{v}", "Date,Level,Rain\n").replace(
         "01,1,", "01,2,", 1
@@ -373,13 +378,24 @@ def test_a_row_for_each_day_of_the_month(header):
 
 
 @pytest.mark.parametrize(
-    "row", ["{y}KW{m:02},{v}", "{y}00{m:02}{m:02},{v}", "{y}_{m}_x,{v}", "{once},x{b},{v}"]
+    "row",
+    [
+        "{y}KW{m:02},{v}",
+        "{y}00{m:02}{m:02},{v}",
+        "{y}_{m}_x,{v}",
+        "{once},x{b},{v}",
+    ],
 )
 def test_dates_that_were_not_understood_are_not_dropped_unasked(row):
     text = monthly(row)
     with pytest.raises(OptionNeeded, match="seems to hold dates"):
         read(text)
     assert read(text, -1, date_column="none").series.tolist() == VALUES
+
+
+def test_years_inside_a_stations_code_are_noticed():
+    with pytest.raises(OptionNeeded, match="seems to hold dates"):
+        read("".join(f"US07{1990 + i}T,{v}\n" for i, v in enumerate(VALUES)))
 
 
 def test_time_across_without_dates_is_not_read_downwards():
@@ -394,8 +410,24 @@ def test_parts_of_a_day_are_not_taken_for_series_unasked(name, parts):
     text = f"Date,{name},Load\n" + "".join(rows)
     with pytest.raises(OptionNeeded, match="may be a part of the date"):
         read(text)
-    assert read(text, "Load", date_column="none").series.tolist() == values
+    assert read(text, date_column="none").series.tolist() == values
     assert read(text, group=2).series.tolist() == values[1::parts]
+
+
+def test_a_slice_of_the_calendar_is_read_only_if_asked_for():
+    hours = "".join(f"2020-01-0{d},{','.join(map(str, VALUES[d:][:24]))}\n" for d in (1, 2))
+    days = "".join(f"1,{i + 1},{v},{v + 1},{v + 3}\n" for i, v in enumerate(VALUES))
+    quarters = "".join(
+        f"{2001 + i // 4}-0{2 + i // 4},Q{i % 4 + 1},{v}\n" for i, v in enumerate(VALUES)
+    )
+    for text, option, answer, expected in [
+        ("Date" + "".join(f",H{h}" for h in range(24)) + "\n" + hours, "column", "H0", VALUES[1:3]),
+        ("Month,Day,2019,2020,2021\n" + days, "column", 1, [50.5, 51.5, 53.5]),
+        ("Year,Quarter,GDP\n" + quarters, "group", "Q1", VALUES[::4]),
+    ]:
+        with pytest.raises(OptionNeeded, match="a part"):
+            read(text)
+        assert read(text, **{option: answer}).series.tolist() == expected
 
 
 def test_numbered_shops_within_months_are_no_days():
