@@ -143,7 +143,7 @@ def _days_stacked(grid: CellGrid, year: int, parts: list[str]) -> CellGrid | Non
         months, days = second[:, None], np.arange(1, 32)
     elif (bare_months or parts[year + 2 : year + 14] == MONTHS) and _are_days(second):
         name, width = "January to December", 12
-        months, days = np.array(MONTHS, TEXT), second.astype(np.int64)[:, None]
+        months, days = np.array(MONTHS, TEXT), np.arange(len(second))[:, None] % 31 + 1
     else:
         return None
     shape = (len(years), width)

@@ -374,6 +374,7 @@ def test_a_row_for_each_day_of_the_month(header):
     series = pd.Series(np.arange(len(days)) * 7 % 11 + 0.5, days)
     wide = series.groupby([days.year, days.day, days.month]).first().unstack()
     text = wide.rename_axis(["Year", "Day"]).to_csv(header=header and NAMES, na_rep="-999")
+    text = text.replace("2019,7,", "2019,7²,")  # a footnote's mark
     assert read(text).series.to_dict() == series.to_dict()
 
 
