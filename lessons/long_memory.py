@@ -342,8 +342,8 @@ def part_of_a_difference(taken: float, n: int, seed: int) -> Iterator[Layout]:
         f"Random walks, differenced by {taken:g}" if taken else "Random walks",
         [
             sb.Band(t, -margin, margin, label="95% band", colour="theory", theory=True),
-            sb.Line(t, y[1:], width=1, colour="muted", opacity=0.3),
-            sb.Line(t, y[0]),
+            sb.Line(t, y[1:], width=1, colour="muted", opacity=0.3, name="other path"),
+            sb.Line(t, y[0], name="first path"),
         ],
         sb.Axis("t"),
         sb.Axis(),
@@ -361,7 +361,7 @@ def part_of_a_difference(taken: float, n: int, seed: int) -> Iterator[Layout]:
         words = f"ADF rejects I(1) in {adf} of samples, and KPSS I(0) in {kpss}."
         tests = sb.Chart(
             f"Rejections at 5%, of {len(rejected):,}",
-            [sb.Bars([0, 1, 2], rates, 0.6), sb.Rule(y=0.05, dashed=True)],
+            [sb.Bars([0, 1, 2], rates, 0.6, name="rate"), sb.Rule(y=0.05, dashed=True, name="5%")],
             sb.Axis(limits=(-0.5, 2.5), ticks=dict(enumerate(["ADF", "KPSS", "both"]))),
             sb.Axis("", (0, 1), percent=True),
             words,

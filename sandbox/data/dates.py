@@ -55,9 +55,12 @@ class DaysOfMonth:
         return date + pd.DateOffset(days=int(ahead.astype(np.int64)))
 
     def _days(self, places: Ints) -> np.ndarray:
-        months = (places // len(self.days)).astype("datetime64[M]")
-        wanted = months.astype("datetime64[D]") + np.array(self.days)[places % len(self.days)] - 1
-        return np.minimum(wanted, (months + 1).astype("datetime64[D]") - 1)
+        months, day = np.divmod(places, len(self.days))
+        first, following = (
+            (months + ahead).astype("datetime64[M]").astype("datetime64[D]") for ahead in (0, 1)
+        )
+        one = np.timedelta64(1, "D")
+        return np.minimum(first + (np.array(self.days)[day] - 1) * one, following - one)
 
 
 def on_calendar(step: Any) -> bool:
@@ -164,7 +167,7 @@ def _on_days_of_month(dates: pd.DatetimeIndex) -> Frequency | None:
     spans = np.diff(dates.to_numpy())
     counts = np.bincount(np.where(dates.is_month_end, 31, dates.day))
     days = tuple(np.flatnonzero(counts > counts.max() / 3).tolist())
-    in_weeks = (spans % np.timedelta64(7, "D") == np.timedelta64(0)).all()
+    in_weeks = (spans % np.timedelta64(7, "D") == np.timedelta64(0, "D")).all()
     if len(days) > 3 or len(dates) < 2 * len(days) or in_weeks:
         return None
     places, apart = DaysOfMonth(days).places(dates)

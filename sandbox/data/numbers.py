@@ -128,7 +128,7 @@ def _is_code(code: float, times: int, others: Floats) -> bool:
         return bool(np.abs(others).max() < abs(code) / 1e10)
     if code == -1:  # a real −1 would be no commoner than the values just above zero
         small = ((others > 0) & (others <= 2)).sum()
-        return bool(never_negative and others.max() > 10 and times > max(2, 2 * small))
+        return bool(never_negative and others.max() > 10 and times > 2 * max(int(small), 1))
     if len(others) < 10 and code > -99.5:
         return False
     if code > 0:
