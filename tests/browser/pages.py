@@ -79,7 +79,6 @@ def drag(page, title, start, end):
     page.mouse.down()
     page.mouse.move(*place_of(page, title, *end), steps=4)
     page.mouse.up()
-    settle(page)
 
 
 def table_rows(page):

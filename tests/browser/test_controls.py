@@ -61,11 +61,14 @@ def test_drags_catch_at_the_unit_root_and_keys_do_not(explorer):
     assert value_of(explorer, "phi1") == 0.99
 
     drag(explorer, "Inverse roots", (0.99, 0), (-1.03, 0))
+    settle(explorer)
     assert value_of(explorer, "phi1") == -1
     press(explorer, "Cycles")
     drag(explorer, "triangle", (1.5, -0.85), (-4, 2))
+    settle(explorer)
     assert [value_of(explorer, "phi1"), value_of(explorer, "phi2")] == [-2, 1.2]
     drag(explorer, "triangle", (-2, 1.2), (0.5, 0.53))
+    settle(explorer)
     phi1, phi2 = value_of(explorer, "phi1"), value_of(explorer, "phi2")
     assert phi1 + phi2 == pytest.approx(1, abs=1e-12)
     explorer.mouse.move(*place_of(explorer, "triangle", -1, 0))
