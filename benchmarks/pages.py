@@ -85,7 +85,7 @@ def beside_usual_page(page, slider) -> tuple[float, float]:
     """Both medians, over ever new values. The pages take turns, since a machine's speed drifts."""
     ours, theirs, keys = [], [], ["ArrowLeft"] * 20
     with usual_page() as site, page.context.browser.new_page(viewport=SCREEN) as usual:
-        usual.goto(site.home)
+        usual.goto(site.home, wait_until="commit")
         usual.wait_for_selector(PICTURE, timeout=120_000)
         until_quiet(site)
         for _ in range(6):
